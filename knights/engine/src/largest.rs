@@ -1,0 +1,246 @@
+//! The homework's second question: how large a square board can be toured in an hour?
+//!
+//! Nobody waits the hour. The experiment times growing boards within a short budget, and the
+//! report then extrapolates from the last two, keeping the two kinds of figure apart.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use knights::{Board, doubling_experiment, knights_tour};
+
+use crate::plain::plain_tour;
+
+const HOUR_SECONDS: f64 = 3600.0;
+
+/// The memory of the computer that the report imagines.
+const DESKTOP_BYTES: f64 = 16e9;
+
+/// The next board would need several gigabytes.
+const LARGEST_SEARCHED: usize = 4096;
+
+/// Below this size, timings are mostly noise.
+const SMALLEST_EXTRAPOLATED: usize = 128;
+
+/// A way to find a tour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Depth-first search that tries the neighbors in their numbered order.
+    Plain,
+    /// The lab's `knights_tour`, which tries the most hemmed-in neighbor first.
+    Ordered,
+}
+
+/// What the experiment measured for one method.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    method: Method,
+    finished: Vec<Run>,
+    /// The board on which the budget ran out, if it did.
+    unfinished: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Run {
+    n: usize,
+    seconds: f64,
+    peak_bytes: Option<u64>,
+}
+
+impl Experiment {
+    /// Times `method` for at most `budget`.
+    ///
+    /// `peak_bytes` gives the most memory that the process has held so far, where that is known.
+    /// An ordered search that overruns keeps its thread busy, so run that method last.
+    pub fn run(method: Method, budget: Duration, peak_bytes: fn() -> Option<u64>) -> Experiment {
+        let (mut finished, mut unfinished) = (Vec::new(), None);
+        let record = |timing: knights::Timing| match timing.time {
+            Some(time) => finished.push(Run {
+                n: timing.n,
+                seconds: time.as_secs_f64(),
+                peak_bytes: peak_bytes(),
+            }),
+            None => unfinished = Some(timing.n),
+        };
+        match method {
+            Method::Plain => {
+                // Later than the budget, so that giving up is never timed as finishing.
+                let deadline = Instant::now() + budget + Duration::from_millis(200);
+                let search = move |m, n| plain_tour(Board::new(m, n), deadline);
+                doubling_experiment(search, LARGEST_SEARCHED, budget, record);
+            }
+            Method::Ordered => doubling_experiment(knights_tour, LARGEST_SEARCHED, budget, record),
+        }
+        Experiment {
+            method,
+            finished,
+            unfinished,
+        }
+    }
+
+    /// Writes what was measured, and then what follows from it.
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let title = match self.method {
+            Method::Plain => "Plain search",
+            Method::Ordered => "Ordered search (the lab's knights_tour)",
+        };
+        writeln!(out, "{title}\n\n  Measured:")?;
+        writeln!(out, "{:>10}{:>14}{:>14}", "n", "seconds", "peak memory")?;
+        for run in &self.finished {
+            let memory = run
+                .peak_bytes
+                .map_or("unknown".into(), |peak| bytes(peak as f64));
+            writeln!(out, "{:>10}{:>14.6}{memory:>14}", run.n, run.seconds)?;
+        }
+        if let Some(n) = self.unfinished {
+            writeln!(out, "{n:>10}    unfinished when the budget ran out")?;
+        }
+
+        writeln!(out, "\n  Extrapolated, not measured:")?;
+        match (self.method, self.in_an_hour()) {
+            (Method::Plain, _) => writeln!(
+                out,
+                "    Nothing. The time of a plain search follows no power of n, and an hour buys\n    \
+                 at most a size or two more than the table shows."
+            ),
+            (_, None) => writeln!(
+                out,
+                "    Nothing, from so few boards. Give it a larger budget."
+            ),
+            (_, Some(forecast)) => forecast.write_text(out),
+        }
+    }
+
+    /// Writes a JSON object for each experiment, under the key `methods`.
+    pub fn write_json(out: &mut dyn Write, experiments: &[Experiment]) -> io::Result<()> {
+        let methods: Vec<_> = experiments.iter().map(Experiment::to_json).collect();
+        writeln!(out, "{}", serde_json::json!({ "methods": methods }))
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        use serde_json::json;
+        let measured = self
+            .finished
+            .iter()
+            .map(|run| json!({ "n": run.n, "seconds": run.seconds, "peak_bytes": run.peak_bytes }));
+        let extrapolated = self.in_an_hour().map(|forecast| {
+            json!({ "n": forecast.n as u64, "peak_bytes": forecast.peak_bytes().map(|b| b as u64) })
+        });
+        json!({
+            "method": if self.method == Method::Plain { "plain" } else { "backtrack" },
+            "measured": measured.collect::<Vec<_>>(),
+            "unfinished": self.unfinished,
+            "extrapolated": extrapolated,
+        })
+    }
+
+    fn in_an_hour(&self) -> Option<Forecast> {
+        let [.., before, last] = self.finished[..] else {
+            return None;
+        };
+        if self.method == Method::Plain || before.n < SMALLEST_EXTRAPOLATED {
+            return None;
+        }
+        // No tour takes less than time in proportion to its n² squares.
+        let exponent = (last.seconds / before.seconds).log2().max(2.0);
+        let added_squares = (last.n * last.n - before.n * before.n) as f64;
+        let added_bytes = last
+            .peak_bytes
+            .zip(before.peak_bytes)
+            .map(|(a, b)| a.saturating_sub(b));
+        Some(Forecast {
+            exponent,
+            n: last.n as f64 * (HOUR_SECONDS / last.seconds).powf(1.0 / exponent),
+            bytes_per_square: added_bytes.map(|added| added as f64 / added_squares),
+        })
+    }
+}
+
+struct Forecast {
+    exponent: f64,
+    n: f64,
+    bytes_per_square: Option<f64>,
+}
+
+impl Forecast {
+    fn peak_bytes(&self) -> Option<f64> {
+        self.bytes_per_square.map(|each| each * self.n * self.n)
+    }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let (exponent, n) = (self.exponent, two_figures(self.n));
+        writeln!(
+            out,
+            "    Time grows like n^{exponent:.1}, so an hour reaches about n = {n}."
+        )?;
+        let (Some(each), Some(total)) = (self.bytes_per_square, self.peak_bytes()) else {
+            let least = bytes(size_of::<knights::Location>() as f64 * self.n * self.n);
+            return writeln!(out, "    The tour alone would fill {least}.");
+        };
+        writeln!(
+            out,
+            "    At {each:.0} bytes a square, that needs {}.",
+            bytes(total)
+        )?;
+        if total > DESKTOP_BYTES {
+            let (memory, n) = (
+                bytes(DESKTOP_BYTES),
+                two_figures((DESKTOP_BYTES / each).sqrt()),
+            );
+            writeln!(
+                out,
+                "    With {memory}, memory runs out first, at about n = {n}."
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn two_figures(value: f64) -> u64 {
+    let unit = 10f64.powf(value.log10().floor() - 1.0);
+    ((value / unit).round() * unit) as u64
+}
+
+fn bytes(count: f64) -> String {
+    if count < 1e9 {
+        format!("{:.0} MB", count / 1e6)
+    } else {
+        format!("{:.0} GB", count / 1e9)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Four times the time for twice the side, so 3600 s is 60 times the side that took 1 s.
+    #[test]
+    fn the_report_keeps_forecasts_apart_from_measurements() {
+        let run = |n: usize, seconds| Run {
+            n,
+            seconds,
+            peak_bytes: Some(2_000_000 + 40 * (n * n) as u64),
+        };
+        let experiment = Experiment {
+            method: Method::Ordered,
+            finished: vec![run(500, 0.25), run(1000, 1.0)],
+            unfinished: Some(2000),
+        };
+        let mut text = Vec::new();
+        experiment.write_text(&mut text).unwrap();
+        insta::assert_snapshot!(String::from_utf8(text).unwrap(), @r"
+        Ordered search (the lab's knights_tour)
+
+          Measured:
+                 n       seconds   peak memory
+               500      0.250000         12 MB
+              1000      1.000000         42 MB
+              2000    unfinished when the budget ran out
+
+          Extrapolated, not measured:
+            Time grows like n^2.0, so an hour reaches about n = 60000.
+            At 40 bytes a square, that needs 144 GB.
+            With 16 GB, memory runs out first, at about n = 20000.
+        ");
+    }
+}

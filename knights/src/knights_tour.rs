@@ -1,0 +1,137 @@
+//! Finds a tour: a path of knight's hops that visits every square exactly once.
+
+use std::cmp::Reverse;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use crate::{Board, Location, get_neighbor, number_of_neighbors, starting_square};
+
+/// Finds a tour of the board with `m` rows and `n` columns, by depth-first backtracking.
+///
+/// The tour starts on the square that [`starting_square`] names, and need not end next to it.
+/// The result is empty exactly when the board has no tour.
+///
+/// ```
+/// # use knights::{Location, knights_tour};
+/// let tour = knights_tour(5, 5);
+/// assert_eq!(tour.len(), 25);
+/// assert_eq!(tour[0], Location::new(1, 1));
+/// assert!(knights_tour(4, 4).is_empty());
+/// ```
+pub fn knights_tour(m: usize, n: usize) -> Vec<Location> {
+    let board = Board::new(m, n);
+    let Some(start) = starting_square(board) else {
+        return Vec::new();
+    };
+    // A wrong turn near the start takes ages to back out of. It is quicker to give up on a search
+    // that drags, and to begin again with ties broken another way.
+    let mut attempt = 0;
+    loop {
+        if let Some(tour) = Search::new(board, attempt).run(start) {
+            return tour;
+        }
+        attempt += 1;
+    }
+}
+
+/// An attempt gives up after this many hops for each square of the board.
+const PATIENCE: usize = 4;
+
+/// One attempt at a tour.
+struct Search {
+    board: Board,
+    attempt: usize,
+    path: Vec<Location>,
+    visited: Vec<Vec<bool>>,
+}
+
+impl Search {
+    fn new(board: Board, attempt: usize) -> Search {
+        Search {
+            board,
+            attempt,
+            path: Vec::new(),
+            visited: vec![vec![false; board.cols()]; board.rows()],
+        }
+    }
+
+    /// Searches depth first. A recursive search would overflow the call stack on a large board,
+    /// so this one keeps a stack of its own: each untried hop, with the length of the path
+    /// that it continues.
+    fn run(mut self, start: Location) -> Option<Vec<Location>> {
+        let mut untried = vec![(0, start)];
+        for _ in 0..PATIENCE * self.squares() {
+            let (length, square) = untried.pop()?;
+            self.back_up_to(length);
+            self.visit(square);
+            if self.path.len() == self.squares() {
+                return Some(self.path);
+            }
+            for next in self.choices_best_last(square) {
+                untried.push((self.path.len(), next));
+            }
+        }
+        None
+    }
+
+    fn visit(&mut self, square: Location) {
+        self.visited[square.row()][square.col()] = true;
+        self.path.push(square);
+    }
+
+    fn back_up_to(&mut self, length: usize) {
+        for square in self.path.drain(length..) {
+            self.visited[square.row()][square.col()] = false;
+        }
+    }
+
+    /// Warnsdorff's rule: the best hop is to the square with the fewest ways out, since that
+    /// square is the likeliest to be cut off if it is left for later.
+    fn choices_best_last(&self, from: Location) -> Vec<Location> {
+        let mut choices = self.unvisited_neighbors(from);
+        choices.retain(|&to| !self.crosses_at_the_wrong_time(from, to));
+        choices.sort_by_cached_key(|&to| {
+            let ways_out = self.unvisited_neighbors(to).len();
+            (Reverse(ways_out), self.tie_break(to))
+        });
+        choices
+    }
+
+    fn unvisited_neighbors(&self, square: Location) -> Vec<Location> {
+        let mut neighbors = Vec::new();
+        for t in 1..=number_of_neighbors(self.board, square) {
+            let neighbor = get_neighbor(self.board, square, t);
+            if !self.visited[neighbor.row()][neighbor.col()] {
+                neighbors.push(neighbor);
+            }
+        }
+        neighbors
+    }
+
+    /// Larger is better. The first attempt keeps away from the centre; later ones shuffle.
+    fn tie_break(&self, square: Location) -> u64 {
+        if self.attempt == 0 {
+            // Doubled, so that the centre of an even board is a whole number too.
+            let rows = (2 * square.row() + 1).abs_diff(self.board.rows()) as u64;
+            let cols = (2 * square.col() + 1).abs_diff(self.board.cols()) as u64;
+            return rows * rows + cols * cols;
+        }
+        let mut hasher = DefaultHasher::new();
+        (self.attempt, square).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// On a board with a side of 4, every tour hops between the two inner lines exactly once,
+    /// when half of the squares are done. Any other such hop is a dead end.
+    fn crosses_at_the_wrong_time(&self, from: Location, to: Location) -> bool {
+        let inner = |square: Location| match (self.board.rows(), self.board.cols()) {
+            (4, _) => matches!(square.row(), 1 | 2),
+            (_, 4) => matches!(square.col(), 1 | 2),
+            _ => false,
+        };
+        inner(from) && inner(to) && self.path.len() != self.squares() / 2
+    }
+
+    fn squares(&self) -> usize {
+        self.board.rows() * self.board.cols()
+    }
+}

@@ -1,0 +1,59 @@
+//! The `labs` command: its arguments, and which library each one goes to.
+
+// The students' build uses only some of what the commands share.
+#![cfg_attr(not(feature = "instructor"), allow(dead_code))]
+
+#[cfg(feature = "instructor")]
+mod complexity;
+mod exit;
+#[cfg(feature = "instructor")]
+mod knights;
+mod output;
+#[cfg(feature = "instructor")]
+mod queens;
+mod waiting;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Three classic course labs, and the tool that runs a course on them
+#[derive(Parser)]
+#[command(name = "labs", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  labs knights tour 10x10
+
+Exit codes: 0 an answer, 1 a definite no, 2 bad input, 3 no answer in time.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Knight's tours
+    #[cfg(feature = "instructor")]
+    #[command(subcommand, after_help = "Example:\n  labs knights tour 10x10")]
+    Knights(knights::Command),
+    /// Queens that do not attack each other
+    #[cfg(feature = "instructor")]
+    #[command(subcommand, after_help = "Example:\n  labs queens solve 8")]
+    Queens(queens::Command),
+    /// How often a loop runs
+    #[cfg(feature = "instructor")]
+    #[command(subcommand, after_help = "Example:\n  labs complexity answers")]
+    Complexity(complexity::Command),
+}
+
+fn main() -> ExitCode {
+    exit::code(match Arguments::parse().command {
+        #[cfg(feature = "instructor")]
+        Command::Knights(command) => command.run(),
+        #[cfg(feature = "instructor")]
+        Command::Queens(command) => command.run(),
+        #[cfg(feature = "instructor")]
+        Command::Complexity(command) => command.run(),
+    })
+}

@@ -1,0 +1,3 @@
+//! The graded tests, in one module for each part.
+
+mod location;

@@ -1,0 +1,33 @@
+use queens::upper_left;
+use rstest::rstest;
+
+use crate::support::{TIME_LIMIT, try_every_full_board, try_every_pair};
+
+// Each board is written row by row. Squares with the same letter share one of this check's lines.
+const FOUR: &str = "abc. bc.. c... ....";
+const EVEN: [&str; 3] = [
+    "a. ..",
+    FOUR,
+    "abcdefg. bcdefg.. cdefg... defg.... efg..... fg...... g....... ........",
+];
+const ODD: [&str; 3] = [
+    "ab. b.. ...",
+    "abcd. bcd.. cd... d.... .....",
+    "abcdefgh. bcdefgh.. cdefgh... defgh.... efgh..... fgh...... gh....... h........ .........",
+];
+
+#[rstest]
+#[case::even_boards(EVEN)]
+#[case::odd_boards(ODD)]
+#[timeout(TIME_LIMIT)]
+fn is_right_for_every_pair_of_queens(#[case] boards: [&'static str; 3]) {
+    for lines in boards {
+        try_every_pair(upper_left, lines);
+    }
+}
+
+#[rstest]
+#[timeout(TIME_LIMIT)]
+fn is_right_with_a_queen_in_every_row() {
+    try_every_full_board(upper_left, FOUR);
+}
