@@ -1,0 +1,66 @@
+use board_diagram::{ListError, read_squares};
+use rstest::rstest;
+
+fn read(text: &str) -> Result<Vec<(i64, i64)>, ListError> {
+    let squares = read_squares(text.as_bytes()).map(|entry| Ok(entry?.square.row_and_col(3, 0)));
+    squares.collect()
+}
+
+#[rstest]
+#[case::clean("0 0\n1 2\n2 0\n")]
+#[case::no_last_newline("0\t0\r\n\r\n 1  2 \r\n2 0")]
+#[case::sheet("My tour;;\nrow;col;\n\"0\";\"0\";\n1.0;2.0;\n;;\n2;0;\n")]
+#[case::columns_first("col,row\n0,0\n2,1\n0,2\n")]
+#[case::steps_first("step,row,col\n1,0,0\n2,1,2\n3,2,0\n")]
+#[case::steps_last("row,col,step\n0,0,0\n1,2,1\n2,0,2\n")]
+#[case::table("| row | col |\n|---|---|\n| 0 | 0 |\n| 1 | 2 |\n| 2 | 0 |")]
+#[case::titled("3x4\nTour from (0, 0):\n(0, 0)\n(1, 2)\n(2, 0)\nTook 2 ms")]
+#[case::narrated("Step 1: (0, 0)\nStep 2: (1, 2) # a hop\nMove 3 to (2, 0)")]
+#[case::spelled_out("1. row 0, col 0\n2. row 1, col 2\n3. row 2, col 0")]
+#[case::arrows("(0,0) -> (1,2) → (2,0)")]
+#[case::tight("0,0 1,2 2,0")]
+#[case::python("path = [(0, 0), (1, 2), (2, 0)]")]
+#[case::debug("[Location { row: 0, col: 0 }, Location { row: 1, col: 2 },\n{2, 0}]")]
+#[case::chess("a3 c2 a1")]
+#[case::game("1. Na3 2. ♘c2\n3. A1")]
+#[case::dashes("a3-c2-a1")]
+fn a_list_reads_the_same_however_it_is_written(#[case] text: &str) {
+    let squares = read(text).unwrap();
+    assert_eq!(squares, [(0, 0), (1, 2), (2, 0)]);
+}
+
+#[test]
+fn a_square_off_the_board_is_kept_for_the_caller_to_judge() {
+    assert_eq!(read("-1 2\n(3, −4)").unwrap(), [(-1, 2), (3, -4)]);
+}
+
+#[rstest]
+#[case::lines(|n| format!("{n} 7\n"))]
+#[case::one_line(|n| format!("({n}, 7), "))]
+#[case::one_tight_line(|n| format!("{n},7 "))]
+fn nothing_is_lost_between_buffers(#[case] write: fn(i64) -> String) {
+    let text: String = (0..30_000).map(write).collect();
+    assert!(
+        read(&text)
+            .unwrap()
+            .into_iter()
+            .eq((0..30_000).map(|n| (n, 7)))
+    );
+}
+
+#[test]
+fn each_refusal_names_its_line() {
+    let texts = [
+        "0 0\n1\n2 0",
+        "0 0\n1 z",
+        "0 0\n1.5 2",
+        "(0, 0) (1, 2, 3)",
+        "(0, 0) (1, 2",
+        "1 0 0\n3 1 2",
+        "1 0 0\n2 1\n",
+        "0 0\n\noops 1\n1 2",
+        "0 99999999999999999999",
+    ];
+    let messages = texts.map(|text| read(text).unwrap_err().to_string());
+    insta::assert_snapshot!(messages.join("\n"));
+}
