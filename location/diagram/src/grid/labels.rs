@@ -20,13 +20,18 @@ pub(super) struct Labels<'a> {
 
 impl<'a> Labels<'a> {
     pub(super) fn new<'t>(
-        tokens: impl Iterator<Item = &'t str>,
+        lines: impl Iterator<Item = &'t [&'t str]>,
         is_cell: &'a dyn Fn(&str) -> bool,
     ) -> Labels<'a> {
-        let mut twos = tokens.filter(|token| token.parse() == Ok(2));
+        let (mut twos, mut has_two_in_a_row_of_cells) = (0, false);
+        for line in lines {
+            let here = line.iter().filter(|token| token.parse() == Ok(2)).count();
+            twos += here;
+            has_two_in_a_row_of_cells |= here > 0 && period(line).is_none();
+        }
         Labels {
             is_cell,
-            has_second_two: twos.nth(1).is_some(),
+            has_second_two: twos > 1 && has_two_in_a_row_of_cells,
         }
     }
 
@@ -37,23 +42,24 @@ impl<'a> Labels<'a> {
         self.run_along(&filled) || (after_corner.len() >= 3 && self.run_along(after_corner))
     }
 
-    /// Tells whether `tokens` count up from 0, 1 or `a`, or down to it. The count may start
-    /// again, as it does beside the next board.
+    /// Tells whether `tokens` are the labels along one edge.
     pub(super) fn run_along(&self, tokens: &[&str]) -> bool {
-        let values: Option<Vec<u32>> = tokens.iter().map(|token| label_value(token)).collect();
-        let Some(mut values) = values.filter(|values| values.len() >= 2) else {
-            return false;
-        };
-        if values[0] > values[1] {
-            values.reverse();
-        }
-        let first = values[0];
-        let period = values[1..].iter().take_while(|&&v| v != first).count() + 1;
-        let counts = first <= 1
-            && (period >= 3 || period == values.len())
-            && values.len().is_multiple_of(period)
-            && (values.iter().enumerate()).all(|(i, &v)| (v - v.min(first)) as usize == i % period);
-        let could_be_cells = tokens.iter().all(|token| (self.is_cell)(token));
-        counts && (!could_be_cells || (period >= 3 && self.has_second_two))
+        let could_be_cells = || tokens.iter().all(|token| (self.is_cell)(token));
+        period(tokens).is_some_and(|side| !could_be_cells() || (side >= 3 && self.has_second_two))
     }
+}
+
+/// How far `tokens` count, if they count up from 0, 1 or `a`, or down to it. The count may start
+/// again, as it does beside the next board.
+fn period(tokens: &[&str]) -> Option<usize> {
+    let values: Option<Vec<u32>> = tokens.iter().map(|token| label_value(token)).collect();
+    let mut values = values.filter(|values| values.len() >= 2)?;
+    if values[0] > values[1] {
+        values.reverse();
+    }
+    let first = values[0];
+    let period = values[1..].iter().take_while(|&&v| v != first).count() + 1;
+    let is_count = |lap: &[u32]| lap.iter().copied().eq((first..).take(period));
+    let is_long_enough = period >= 3 || period == values.len();
+    (first <= 1 && is_long_enough && values.chunks(period).all(is_count)).then_some(period)
 }

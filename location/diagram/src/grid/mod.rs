@@ -92,8 +92,7 @@ pub fn read_grids<T>(
     let text = plain(text);
     let is_cell = |token: &str| cell(token).is_some();
     let mut lines = split_lines(&text, &is_cell);
-    let all_tokens = lines.iter().flat_map(|line| line.tokens.iter().copied());
-    let labels = Labels::new(all_tokens, &is_cell);
+    let labels = Labels::new(lines.iter().map(|line| &line.tokens[..]), &is_cell);
     classify(&mut lines, &labels, &is_cell);
     settle_blanks(&mut lines);
     let Some(width) = commonest_width(&lines) else {

@@ -40,8 +40,9 @@ impl Layout {
         !self.col_first && self.last_step.is_none()
     }
 
-    pub(super) fn read(&mut self, line: &str) -> Meaning {
-        let line = plain(line);
+    /// Reads the next line. `begun` tells whether any square came before it.
+    pub(super) fn read(&mut self, line: &str, begun: bool) -> Meaning {
+        let line = without_decimal_commas(plain(line));
         let line = line.split('#').next().unwrap_or_default();
         let line = line.split("//").next().unwrap_or_default();
         let tokens = tokens(line);
@@ -52,7 +53,7 @@ impl Layout {
         }
         let is_prose = words.iter().any(|word| !LIST_WORDS.contains(&&**word));
         let squares = match marked_squares(&tokens) {
-            Some(squares) if squares.is_empty() && !is_prose => self.bare_squares(&tokens),
+            Some(squares) if squares.is_empty() && !is_prose => self.bare_squares(&tokens, begun),
             marked => marked,
         };
         let has_word = words.iter().any(|word| has_word(word));
@@ -76,7 +77,7 @@ impl Layout {
     }
 
     /// Reads `1 2`, the same with a step number, or `1,2 3,4`.
-    fn bare_squares(&mut self, tokens: &[Token]) -> Option<Vec<Written>> {
+    fn bare_squares(&mut self, tokens: &[Token], begun: bool) -> Option<Vec<Written>> {
         let numbers: Vec<i64> = tokens.iter().filter_map(number).collect();
         let (step, first, second) = match numbers[..] {
             [first, second] if self.last_step.is_none() => {
@@ -95,7 +96,7 @@ impl Layout {
             }
         };
         let counts_on = match self.last_step.replace(step) {
-            None => step == 0 || step == 1,
+            None => !begun && (step == 0 || step == 1),
             Some(last) => last.checked_add(1) == Some(step),
         };
         counts_on.then(|| vec![self.pair(first, second)])
@@ -106,6 +107,16 @@ impl Layout {
             true => Written::Pair(second, first),
             false => Written::Pair(first, second),
         }
+    }
+}
+
+/// Where commas are decimal points, a spreadsheet may save the square `1;2` as `1,00;2,00`.
+fn without_decimal_commas(line: String) -> String {
+    let fields = line.split([';', '\t']).filter(|field| !field.is_empty());
+    let is_whole = |field: &str| field.trim_matches('"').trim_end_matches('0').ends_with(',');
+    match fields.clone().count() >= 2 && fields.clone().all(is_whole) {
+        true => line.replace(',', "."),
+        false => line,
     }
 }
 

@@ -153,7 +153,7 @@ impl<R: BufRead> Reader<R> {
             line,
             text: excerpt(text),
         };
-        match self.layout.read(text) {
+        match self.layout.read(text, self.begun) {
             Meaning::Squares(squares) => {
                 self.interruption.take().map_or(Ok(()), Err)?;
                 self.begun = true;

@@ -83,7 +83,8 @@ fn every_board_is_found(#[case] text: &str, #[case] boards: &[&str]) {
 
 #[test]
 fn cells_that_happen_to_count_up_are_not_labels() {
-    let grids = read_grids("1 2 3\n4 5 6\n7 8 9", number).unwrap();
+    let grids = read_grids(&"1 2 3\n4 5 6\n7 8 9\n\n".repeat(2), number).unwrap();
+    assert_eq!(grids.len(), 2);
     assert_eq!((grids[0].rows(), grids[0].cols()), (3, 3));
 }
 

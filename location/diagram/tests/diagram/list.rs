@@ -10,6 +10,7 @@ fn read(text: &str) -> Result<Vec<(i64, i64)>, ListError> {
 #[case::clean("0 0\n1 2\n2 0\n")]
 #[case::no_last_newline("0\t0\r\n\r\n 1  2 \r\n2 0")]
 #[case::sheet("My tour;;\nrow;col;\n\"0\";\"0\";\n1.0;2.0;\n;;\n2;0;\n")]
+#[case::decimal_commas("0,00;0,00\n1,00;2,00\n2,00;0,00")]
 #[case::columns_first("col,row\n0,0\n2,1\n0,2\n")]
 #[case::steps_first("step,row,col\n1,0,0\n2,1,2\n3,2,0\n")]
 #[case::steps_last("row,col,step\n0,0,0\n1,2,1\n2,0,2\n")]
