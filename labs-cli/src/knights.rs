@@ -1,16 +1,19 @@
 //! `labs knights`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Result, ensure};
 use board_diagram::{ArgumentError, parse_size, parse_square};
 use clap::{Args, Subcommand, ValueEnum};
-use knights::{Board, Location, get_neighbor, knights_tour, number_of_neighbors, obstacle};
+use knights::{Board, Location, obstacle};
 use knights_engine::largest::{self, Experiment};
-use knights_engine::output as write;
+use knights_engine::output::{self as write, Format};
+use knights_engine::verify::{Hints, Origin, verify};
+use knights_engine::{Ending, Tour, choose_start};
 
 use crate::exit::{Outcome, Verdict, remark};
-use crate::output::{Output, TextListOrJson, TextOrJson};
+use crate::output::{Output, TextOrJson};
 use crate::waiting::{parse_duration, spinner, within};
 
 /// Backtracking holds the whole tour, and every hop that it has yet to try, in memory.
@@ -22,8 +25,11 @@ pub enum Command {
     #[command(after_help = "Example:\n  labs knights neighbors 8x8 3,3")]
     Neighbors(Neighbors),
     /// Find a path of knight's hops that visits every square once
-    #[command(after_help = "Example:\n  labs knights tour 10x10")]
-    Tour(Tour),
+    #[command(after_help = "Example:\n  labs knights tour 8x10 --start 3,4 --closed")]
+    Tour(FindTour),
+    /// Check a tour from any program, and name its first fault
+    #[command(after_help = "Example:\n  labs knights verify tour.txt")]
+    Verify(Verify),
     /// Estimate the largest square board that can be toured in an hour
     #[command(after_help = "Example:\n  labs knights largest --budget 1s")]
     Largest(Largest),
@@ -34,6 +40,7 @@ impl Command {
         match self {
             Command::Neighbors(command) => command.run(),
             Command::Tour(command) => command.run(),
+            Command::Verify(command) => command.run(),
             Command::Largest(command) => command.run(),
         }
     }
@@ -41,6 +48,32 @@ impl Command {
 
 fn parse_board(text: &str) -> Result<Board, ArgumentError> {
     parse_size(text).map(|(rows, cols)| Board::new(rows, cols))
+}
+
+fn ensure_on(board: Board, at: Location) -> Result<()> {
+    let corner = Location::new(board.rows() - 1, board.cols() - 1);
+    ensure!(
+        board.contains(at),
+        "{at} is off the {board} board; choose a square from (0, 0) to {corner}"
+    );
+    Ok(())
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AnyFormat {
+    Text,
+    List,
+    Json,
+    Svg,
+}
+
+fn format_of(output: &Output<AnyFormat>) -> Result<Format> {
+    Ok(match output.format()? {
+        AnyFormat::Text => Format::Text,
+        AnyFormat::List => Format::List,
+        AnyFormat::Json => Format::Json,
+        AnyFormat::Svg => Format::Svg,
+    })
 }
 
 #[derive(Args)]
@@ -52,82 +85,142 @@ pub struct Neighbors {
     #[arg(value_parser = parse_square, allow_hyphen_values = true)]
     square: Location,
     #[command(flatten)]
-    output: Output<TextListOrJson>,
+    output: Output<AnyFormat>,
 }
 
 impl Neighbors {
     fn run(self) -> Outcome {
-        let (board, at, format) = (self.board, self.square, self.output.format()?);
-        let corner = Location::new(board.rows() - 1, board.cols() - 1);
-        ensure!(
-            board.contains(at),
-            "{at} is off the {board} board; choose a square from (0, 0) to {corner}"
-        );
-        let neighbors: Vec<_> = (1..=number_of_neighbors(board, at))
-            .map(|t| get_neighbor(board, at, t))
-            .collect();
-        self.output.write(|out| {
-            match format {
-                TextListOrJson::Text => write::write_neighbors_text(out, board, at, &neighbors)?,
-                TextListOrJson::List => write::write_list(out, &neighbors)?,
-                TextListOrJson::Json => write::write_neighbors_json(out, &neighbors)?,
-            }
-            Ok(Verdict::Answer)
-        })
+        let (board, at, format) = (self.board, self.square, format_of(&self.output)?);
+        ensure_on(board, at)?;
+        (self.output).write(|out| Ok(write::write_neighbors(out, format, board, at)?))?;
+        Ok(Verdict::Answer)
     }
 }
 
 #[derive(Args)]
-pub struct Tour {
-    /// The board: 8, or 8x10 with rows first
+pub struct FindTour {
+    /// The board: 8, or 8x10 with rows first; up to 1000000000 a side
     #[arg(value_parser = parse_board, allow_hyphen_values = true)]
     board: Board,
+    /// The first square: row,col counting from 0 [default: 1,1, or 0,0 if no tour starts there]
+    #[arg(long, value_parser = parse_square, allow_hyphen_values = true, value_name = "SQUARE")]
+    start: Option<Location>,
+    /// End one hop from the start
+    #[arg(long)]
+    closed: bool,
+    /// Give only the square of this step, counting from 1
+    #[arg(long, value_name = "K")]
+    step: Option<u64>,
     /// How to find the tour
     #[arg(long, value_enum, default_value = "auto")]
     method: TourMethod,
-    /// Give up a search after this long
+    /// Give up backtracking after this long
     #[arg(long, value_parser = parse_duration, default_value = "10s", value_name = "TIME")]
     time_limit: Duration,
     #[command(flatten)]
-    output: Output<TextListOrJson>,
+    output: Output<AnyFormat>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum TourMethod {
-    /// Whatever suits the board
+    /// Backtracking up to 60x60, unless --start or --closed is given; otherwise blocks
     Auto,
     /// The lab's knights_tour
     Backtrack,
+    /// Small blocks, spliced together; any board at once
+    Blocks,
 }
 
-impl Tour {
+impl FindTour {
     fn run(self) -> Outcome {
-        let (board, format) = (self.board, self.output.format()?);
-        let (rows, cols) = (board.rows(), board.cols());
-        let tour = if let Some(reason) = obstacle(board, Location::new(0, 0)) {
-            remark(format_args!("The {board} board has no tour: {reason}."));
-            Vec::new()
+        let (board, format) = (self.board, format_of(&self.output)?);
+        let is_homework = self.start.is_none() && !self.closed;
+        ensure!(
+            is_homework || self.method != TourMethod::Backtrack,
+            "the lab's backtracking takes no --start or --closed; use --method blocks"
+        );
+        self.start.map_or(Ok(()), |start| ensure_on(board, start))?;
+        let ending = if self.closed {
+            Ending::Closed
         } else {
-            ensure!(
-                rows as u64 * cols as u64 <= MOST_BACKTRACKED_SQUARES,
-                "{board} is too large for backtracking; keep to {MOST_BACKTRACKED_SQUARES} squares"
-            );
-            if let Some(reason) = obstacle(board, Location::new(1, 1)) {
-                remark(format_args!(
-                    "This tour starts at (0, 0), as none starts at (1, 1): {reason}."
-                ));
-            }
-            within(self.time_limit, move || knights_tour(rows, cols))?
+            Ending::Open
         };
-        self.output.write(|out| {
-            match format {
-                TextListOrJson::Text if tour.is_empty() => {}
-                TextListOrJson::Text => write!(out, "{}", knights::numbered_grid(board, &tour))?,
-                TextListOrJson::List => write::write_list(out, &tour)?,
-                TextListOrJson::Json => write::write_tour_json(out, board, &tour)?,
+        let start = match choose_start(board, self.start, ending) {
+            Ok(start) => start,
+            Err(reason) => {
+                remark(reason);
+                if format == Format::Json {
+                    (self.output).write(|out| Ok(write::write_no_tour_json(out, board)?))?;
+                }
+                return Ok(Verdict::No);
             }
-            Ok(Verdict::yes_if(!tour.is_empty()))
-        })
+        };
+        let tour = match self.method {
+            TourMethod::Backtrack => self.backtrack()?,
+            TourMethod::Auto if is_homework && Tour::suits_backtracking(board) => {
+                self.backtrack()?
+            }
+            _ => Tour::by_blocks(board, start, ending)?,
+        };
+        let busy = self.output.file().map(|_| spinner("Writing"));
+        self.output.write(|out| match self.step {
+            Some(step) => Ok(write::write_step(out, format, &tour, step)?),
+            None => Ok(write::write_tour(out, format, &tour)?),
+        })?;
+        drop(busy);
+        if let (None, Some(reason)) = (self.start, obstacle(board, Location::new(1, 1))) {
+            remark(format_args!(
+                "This tour starts at (0, 0), as none starts at (1, 1): {reason}."
+            ));
+        }
+        Ok(Verdict::Answer)
+    }
+
+    fn backtrack(&self) -> Result<Tour> {
+        let board = self.board;
+        ensure!(
+            board.rows() as u64 * board.cols() as u64 <= MOST_BACKTRACKED_SQUARES,
+            "{board} is too large for backtracking; keep to {MOST_BACKTRACKED_SQUARES} squares, \
+             or use --method blocks"
+        );
+        let search = move || Tour::by_backtracking(board);
+        Ok(within(self.time_limit, search)??)
+    }
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// A numbered grid, a list of squares, chess notation or JSON; - for standard input
+    file: PathBuf,
+    /// The board, so that a list of any length can be checked [default: the smallest that fits]
+    #[arg(long, value_parser = parse_board, allow_hyphen_values = true)]
+    board: Option<Board>,
+    /// Whether a grid's steps, or a list's rows and columns, count from 0 or from 1
+    #[arg(long, value_name = "0|1")]
+    origin: Option<Origin>,
+    #[command(flatten)]
+    output: Output<ReportFormat>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ReportFormat {
+    Text,
+    Json,
+    Svg,
+}
+
+impl Verify {
+    fn run(self) -> Outcome {
+        let format = self.output.format()?;
+        let hints = Hints::new(self.board, self.origin);
+        let report = verify(classroom::text::open(&self.file)?, hints)?;
+        let text = match format {
+            ReportFormat::Text => format!("{report}\n"),
+            ReportFormat::Json => report.to_json() + "\n",
+            ReportFormat::Svg => report.to_svg()?,
+        };
+        self.output.write(|out| Ok(write!(out, "{text}")?))?;
+        Ok(Verdict::yes_if(report.fault().is_none()))
     }
 }
 
@@ -147,6 +240,8 @@ pub struct Largest {
 enum TimedMethod {
     /// Depth-first search that tries the neighbors in their numbered order
     Plain,
+    /// Small blocks, spliced together
+    Blocks,
     /// The lab's knights_tour, an ordered search
     #[value(alias = "ordered")]
     Backtrack,
@@ -160,11 +255,13 @@ impl Largest {
             .map_or(TimedMethod::value_variants().to_vec(), |one| vec![one]);
         let budget = self.budget / methods.len() as u32;
         let busy = spinner("Measuring");
-        let measure = |method| match method {
-            TimedMethod::Plain => Experiment::run(largest::Method::Plain, budget, peak_bytes),
-            TimedMethod::Backtrack => Experiment::run(largest::Method::Ordered, budget, peak_bytes),
-        };
-        let experiments: Vec<_> = methods.into_iter().map(measure).collect();
+        let methods = methods.into_iter().map(|method| match method {
+            TimedMethod::Plain => largest::Method::Plain,
+            TimedMethod::Blocks => largest::Method::Blocks,
+            TimedMethod::Backtrack => largest::Method::Ordered,
+        });
+        let measure = |method| Experiment::run(method, budget, peak_bytes);
+        let experiments: Vec<_> = methods.map(measure).collect();
         drop(busy);
         self.output.write(|out| {
             match format {

@@ -3,12 +3,15 @@
 //! Nobody waits the hour. The experiment times growing boards within a short budget, and the
 //! report then extrapolates from the last two, keeping the two kinds of figure apart.
 
+use std::hint::black_box;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use knights::{Board, doubling_experiment, knights_tour};
+use knights::{Board, Location, doubling_experiment, knights_tour};
 
 use crate::plain::plain_tour;
+use crate::tour::LONGEST_SIDE;
+use crate::{Ending, Tour};
 
 const HOUR_SECONDS: f64 = 3600.0;
 
@@ -27,6 +30,8 @@ const SMALLEST_EXTRAPOLATED: usize = 128;
 pub enum Method {
     /// Depth-first search that tries the neighbors in their numbered order.
     Plain,
+    /// Blocks spliced together. Every square is walked, and none is kept.
+    Blocks,
     /// The lab's `knights_tour`, which tries the most hemmed-in neighbor first.
     Ordered,
 }
@@ -62,10 +67,14 @@ impl Experiment {
             }),
             None => unfinished = Some(timing.n),
         };
+        // Later than the budget, so that giving up is never timed as finishing.
+        let deadline = Instant::now() + budget + Duration::from_millis(200);
         match method {
+            Method::Blocks => {
+                let walk = move |m, n| walk_blocks(Board::new(m, n), deadline);
+                doubling_experiment(walk, LONGEST_SIDE, budget, record);
+            }
             Method::Plain => {
-                // Later than the budget, so that giving up is never timed as finishing.
-                let deadline = Instant::now() + budget + Duration::from_millis(200);
                 let search = move |m, n| plain_tour(Board::new(m, n), deadline);
                 doubling_experiment(search, LARGEST_SEARCHED, budget, record);
             }
@@ -82,6 +91,7 @@ impl Experiment {
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let title = match self.method {
             Method::Plain => "Plain search",
+            Method::Blocks => "Blocks (every square walked, none kept)",
             Method::Ordered => "Ordered search (the lab's knights_tour)",
         };
         writeln!(out, "{title}\n\n  Measured:")?;
@@ -127,7 +137,11 @@ impl Experiment {
             json!({ "n": forecast.n as u64, "peak_bytes": forecast.peak_bytes().map(|b| b as u64) })
         });
         json!({
-            "method": if self.method == Method::Plain { "plain" } else { "backtrack" },
+            "method": match self.method {
+                Method::Plain => "plain",
+                Method::Blocks => "blocks",
+                Method::Ordered => "backtrack",
+            },
             "measured": measured.collect::<Vec<_>>(),
             "unfinished": self.unfinished,
             "extrapolated": extrapolated,
@@ -151,20 +165,49 @@ impl Experiment {
         Some(Forecast {
             exponent,
             n: last.n as f64 * (HOUR_SECONDS / last.seconds).powf(1.0 / exponent),
-            bytes_per_square: added_bytes.map(|added| added as f64 / added_squares),
+            memory: match (self.method, added_bytes) {
+                (Method::Blocks, _) => Memory::Fixed(last.peak_bytes),
+                (_, Some(added)) => Memory::PerSquare(added as f64 / added_squares),
+                (_, None) => Memory::Unknown,
+            },
         })
+    }
+}
+
+/// Plans a tour and visits each of its squares, giving up at `deadline`.
+fn walk_blocks(board: Board, deadline: Instant) {
+    const SQUARES_BETWEEN_CLOCK_READINGS: u64 = 1 << 24;
+    let tour = Tour::by_blocks(board, Location::new(1, 1), Ending::Open);
+    let tour = tour.expect("every square board from 5x5 has a tour from (1, 1)");
+    for (step, square) in (1u64..).zip(tour.squares()) {
+        black_box(square);
+        if step.is_multiple_of(SQUARES_BETWEEN_CLOCK_READINGS) && Instant::now() > deadline {
+            return;
+        }
     }
 }
 
 struct Forecast {
     exponent: f64,
     n: f64,
-    bytes_per_square: Option<f64>,
+    memory: Memory,
+}
+
+/// How many bytes a method needs.
+#[derive(Clone, Copy)]
+enum Memory {
+    PerSquare(f64),
+    Fixed(Option<u64>),
+    Unknown,
 }
 
 impl Forecast {
     fn peak_bytes(&self) -> Option<f64> {
-        self.bytes_per_square.map(|each| each * self.n * self.n)
+        match self.memory {
+            Memory::PerSquare(each) => Some(each * self.n * self.n),
+            Memory::Fixed(peak) => peak.map(|peak| peak as f64),
+            Memory::Unknown => None,
+        }
     }
 
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -173,8 +216,11 @@ impl Forecast {
             out,
             "    Time grows like n^{exponent:.1}, so an hour reaches about n = {n}."
         )?;
-        let (Some(each), Some(total)) = (self.bytes_per_square, self.peak_bytes()) else {
-            let least = bytes(size_of::<knights::Location>() as f64 * self.n * self.n);
+        if let Memory::Fixed(_) = self.memory {
+            return writeln!(out, "    Only the plan is kept, so memory sets no limit.");
+        }
+        let (Memory::PerSquare(each), Some(total)) = (self.memory, self.peak_bytes()) else {
+            let least = bytes(size_of::<Location>() as f64 * self.n * self.n);
             return writeln!(out, "    The tour alone would fill {least}.");
         };
         writeln!(

@@ -3,9 +3,7 @@
 use knights::{Board, Location, check_tour, knights_tour, numbered_grid, obstacle};
 use rstest::rstest;
 
-/// Each line has a board, whether it has a closed tour, and a 1 on each square that starts a tour.
-/// The table was computed by exhaustive search.
-const STARTS: &str = include_str!("data/tour-starts.tsv");
+use crate::STARTS;
 
 #[test]
 fn the_rule_for_starting_squares_agrees_with_exhaustive_search() {

@@ -1,0 +1,258 @@
+//! The tours here were worked by hand, or are judged by the lab's own checker.
+
+use knights::{Board, Location, check_tour, knights_tour, numbered_grid};
+use knights_engine::output::{Format, write_tour};
+use knights_engine::verify::{FaultKind, Hints, Origin, Report, VerifyError, verify};
+use knights_engine::{Ending, Tour};
+use proptest::prelude::*;
+use rstest::rstest;
+
+use crate::seeded;
+
+const GRID: &str = " 1  4  7 10\n12  9  2  5\n 3  6 11  8\n";
+
+fn check(text: &str, board: Option<Board>, origin: Option<Origin>) -> Result<Report, VerifyError> {
+    verify(text.as_bytes(), Hints::new(board, origin))
+}
+
+fn fault_of(report: &Report) -> Option<(FaultKind, u64)> {
+    report.fault().map(|fault| (fault.kind, fault.step))
+}
+
+/// Writes a tour, given its board.
+type Writer = fn(Board, &[Location]) -> String;
+
+fn each(tour: &[Location], between: &str, write: impl Fn(usize, usize) -> String) -> String {
+    let squares: Vec<String> = tour.iter().map(|at| write(at.row(), at.col())).collect();
+    squares.join(between)
+}
+
+fn lines(_: Board, tour: &[Location]) -> String {
+    each(tour, "\n", |row, col| format!("{row} {col}"))
+}
+
+fn lines_from_one(_: Board, tour: &[Location]) -> String {
+    each(tour, "\n", |row, col| format!("({}, {})", row + 1, col + 1))
+}
+
+fn one_line(_: Board, tour: &[Location]) -> String {
+    each(tour, " -> ", |row, col| format!("({row},{col})"))
+}
+
+fn sized(board: Board, tour: &[Location]) -> String {
+    format!("{} {}\n{}", board.rows(), board.cols(), lines(board, tour))
+}
+
+fn stepped(board: Board, tour: &[Location]) -> String {
+    let number = |(index, line)| format!("{index} {line}\n");
+    lines(board, tour).lines().enumerate().map(number).collect()
+}
+
+fn chess(board: Board, tour: &[Location]) -> String {
+    let name = |row, col| format!("{}{}", char::from(b'a' + col as u8), board.rows() - row);
+    each(tour, " ", name)
+}
+
+fn json(board: Board, tour: &[Location]) -> String {
+    let (rows, cols) = (board.rows(), board.cols());
+    let squares = each(tour, ",", |row, col| format!("[{row},{col}]"));
+    format!(r#"{{"rows":{rows},"cols":{cols},"squares":[{squares}]}}"#)
+}
+
+fn json_size_last(board: Board, tour: &[Location]) -> String {
+    let (rows, cols, squares) = (board.rows(), board.cols(), pretty_array(board, tour));
+    format!("{{\n  \"squares\": {squares}, \"by\": [1], \"cols\": {cols}, \"rows\": {rows}}}")
+}
+
+fn pretty_array(_: Board, tour: &[Location]) -> String {
+    let pairs: Vec<_> = tour.iter().map(|at| (at.row(), at.col())).collect();
+    serde_json::to_string_pretty(&pairs).unwrap()
+}
+
+fn renumbered(board: Board, tour: &[Location], write: fn(usize) -> String) -> String {
+    let row = |line: &str| {
+        let steps = line.split_whitespace().map(|step| step.parse().unwrap());
+        steps.map(write).collect::<String>() + "\n"
+    };
+    numbered_grid(board, tour).lines().map(row).collect()
+}
+
+fn grid_from_zero(board: Board, tour: &[Location]) -> String {
+    renumbered(board, tour, |step| format!("{:02} ", step - 1))
+}
+
+fn grid_of_decimals(board: Board, tour: &[Location]) -> String {
+    renumbered(board, tour, |step| format!("{step}.00;"))
+}
+
+#[rstest]
+fn every_form_of_a_tour_is_valid(
+    #[values(
+        numbered_grid,
+        grid_from_zero,
+        grid_of_decimals,
+        lines,
+        lines_from_one,
+        one_line,
+        sized,
+        stepped,
+        chess,
+        json,
+        json_size_last,
+        pretty_array
+    )]
+    write: Writer,
+) {
+    for (rows, cols) in [(1, 1), (3, 4), (4, 3), (5, 5), (8, 8), (10, 3), (700, 26)] {
+        let board = Board::new(rows, cols);
+        let tour = Tour::by_blocks(board, Location::new(0, 0), Ending::Open).unwrap();
+        let text = write(board, &tour.squares().collect::<Vec<_>>());
+        for given in [None, Some(board)] {
+            let report = check(&text, given, None).unwrap();
+            assert_eq!((report.board(), report.fault()), (board, None), "{text}");
+        }
+    }
+}
+
+#[rstest]
+#[case::swapped(" 1 4 7 10\n12 9 2 6\n3 5 11 8", FaultKind::NotAHop, 5)]
+#[case::from_zero("0 3 6 9\n11 8 1 5\n2 4 10 7", FaultKind::NotAHop, 5)]
+#[case::counted_off("1 2 3\n4 5 6\n7 8 9", FaultKind::NotAHop, 2)]
+#[case::twice("1 4 7 10\n4 9 2 5\n3 6 11 8", FaultKind::SharedNumber, 4)]
+#[case::skipped("1 4 8 11\n13 10 2 5\n3 6 12 9", FaultKind::MissingNumber, 7)]
+#[case::gap("1 4 0 10\n12 9 2 5\n3 6 11 8", FaultKind::MissingNumber, 7)]
+#[case::zeros("1 4 0 0\n0 0 2 5\n3 0 0 0", FaultKind::TooShort, 6)]
+#[case::minus_ones("0 3 -1 -1\n-1 -1 1 4\n2 -1 -1 -1", FaultKind::TooShort, 6)]
+#[case::blanks("1,4,,\n,,2,5\n3,,,", FaultKind::TooShort, 6)]
+#[case::decimal_commas("1,0;4,0;7,0\n6,0;9,0;2,0\n3,0;8,0;5,0", FaultKind::NotAHop, 9)]
+#[case::three_along("0 0\n0 3", FaultKind::NotAHop, 2)]
+#[case::standing_still("0 0\n0 0", FaultKind::Repeat, 2)]
+#[case::negative("1 1\n-1 2", FaultKind::OffTheBoard, 2)]
+#[case::least_number("0 0\n-9223372036854775808 0", FaultKind::OffTheBoard, 2)]
+#[case::no_squares(r#"{"rows":4,"cols":4,"squares":[]}"#, FaultKind::TooShort, 1)]
+fn the_first_fault_is_named(#[case] text: &str, #[case] kind: FaultKind, #[case] step: u64) {
+    let report = check(text, None, None).unwrap();
+    assert_eq!(fault_of(&report), Some((kind, step)));
+    assert!(!report.is_closed());
+}
+
+#[test]
+fn a_closed_tour_may_name_its_start_again_but_only_once() {
+    let board = Board::new(3, 10);
+    let tour = Tour::by_blocks(board, Location::new(0, 0), Ending::Closed).unwrap();
+    let list = lines(board, &tour.squares().collect::<Vec<_>>());
+    let report = |more: &str| check(&(list.clone() + more), None, None).unwrap();
+    assert!(report("").is_closed() && report("\n0 0").is_closed());
+    assert_eq!(
+        fault_of(&report("\n0 0\n0 0")),
+        Some((FaultKind::Repeat, 32))
+    );
+    assert!(!check(GRID, None, None).unwrap().is_closed());
+}
+
+#[rstest]
+#[case::grid("1 4 7 10\n11 9 2 5\n3 6 0 8", None, [(FaultKind::NotAHop, 2), (FaultKind::NotAHop, 11)])]
+#[case::list(
+    "2 3\n4 4\n2 3\n", Some(Board::new(4, 4)), [(FaultKind::OffTheBoard, 2), (FaultKind::Repeat, 3)]
+)]
+fn the_origin_decides_which_fault_comes_first(
+    #[case] text: &str,
+    #[case] board: Option<Board>,
+    #[case] faults: [(FaultKind, u64); 2],
+) {
+    let fault = |origin| fault_of(&check(text, board, Some(origin)).unwrap()).unwrap();
+    assert_eq!([Origin::Zero, Origin::One].map(fault), faults);
+}
+
+#[test]
+fn verdicts_and_refusals_read_well() {
+    let small = Some(Board::new(3, 4));
+    let cases = [
+        (GRID, None),
+        ("a3 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2", None),
+        ("0 3 6 9\n11 8 1 5\n2 4 10 7", None),
+        ("1 4 7 10\n4 9 2 5\n3 6 11 8", None),
+        ("1 4 . 10\n12 9 2 5\n3 6 11 8", None),
+        ("(1, 1)\n(2, 3)\n(1, 1)", None),
+        ("0 0\n1 2\n3 3", small),
+        ("0 0\n1 2", small),
+        ("", None),
+        ("Dear grader,\nno tour exists.", None),
+        ("1 4 7 10\n11 9 2 5\n3 6 0 8", None),
+        ("2 2\n3 4\n1 3\n0 1", small),
+        ("1 4 7 10\n12 9 2\n3 6 11 8", None),
+        ("1 4 7 10\n12 9 z 5\n3 6 11 8", None),
+        ("0 0\n1 z\n2 0\n0 1", None),
+        ("0 0\n1 2 0\n2 0\n0 1", None),
+        ("0 0\nb3", None),
+        (GRID, Some(Board::new(4, 3))),
+        ("1 2 3\n4 5 6\n7 8 9\n\n1 2 3\n4 5 6\n7 8 9", None),
+        ("0 0\n99999 99999", None),
+        (r#"{"path": []}"#, None),
+        (r#"{"rows": 3, "cols": 4, "squares": [[0, 0], [1"#, None),
+    ];
+    let entry = |(text, board)| match check(text, board, None) {
+        Ok(report) => format!("{text:?}\n{report}\n{}\n", report.to_json()),
+        Err(error) => format!("{text:?}\nerror: {error}\n"),
+    };
+    insta::assert_snapshot!(cases.map(entry).join("\n"));
+}
+
+#[test]
+fn a_list_too_long_to_keep_needs_its_board() {
+    let board = Board::new(2001, 2000);
+    let tour = Tour::by_blocks(board, Location::new(9, 9), Ending::Closed).unwrap();
+    let (mut list, format) = (Vec::new(), Format::List);
+    write_tour(&mut list, format, &tour).unwrap();
+    let list = String::from_utf8(list).unwrap();
+    assert!(matches!(
+        check(&list, None, None),
+        Err(VerifyError::NeedsBoard)
+    ));
+    assert!(check(&list, Some(board), None).unwrap().is_closed());
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_damaged_tour_is_judged_as_the_lab_judges_it(
+        (rows, cols) in (5..9usize, 5..9usize),
+        (index, row, col) in (1..25usize, 0..10usize, 0..10usize),
+        dropped in 0..3usize,
+        write in proptest::sample::select(vec![lines as Writer, one_line, json]),
+    ) {
+        let (board, mut tour) = (Board::new(rows, cols), knights_tour(rows, cols));
+        match dropped {
+            0 => tour[index] = Location::new(row, col),
+            _ => tour.truncate(tour.len() - dropped),
+        }
+        let expected = check_tour(board, &tour).err().map(|fault| match fault {
+            knights::Fault::OffTheBoard { step } => (FaultKind::OffTheBoard, step as u64),
+            knights::Fault::NotAHop { step } => (FaultKind::NotAHop, step as u64),
+            knights::Fault::Repeat { step, .. } => (FaultKind::Repeat, step as u64),
+            _ => (FaultKind::TooShort, tour.len() as u64 + 1),
+        });
+        let report = check(&write(board, &tour), Some(board), Some(Origin::Zero)).unwrap();
+        prop_assert_eq!(fault_of(&report), expected);
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+
+    #[test]
+    fn any_text_gets_a_verdict_or_a_reason(
+        text in r"([0-3a-cN]|1[0-2]|-1|[ ,;|\t\n] ?|\n|[-+.:()\[\]é]|row|9223372036854775807){0,40}",
+        board in proptest::option::of(Just(Board::new(3, 4))),
+    ) {
+        match check(&text, board, None) {
+            Ok(report) => {
+                let says_valid = report.to_string().starts_with("A valid");
+                prop_assert_eq!(says_valid, report.to_json().contains(r#""valid":true"#));
+                prop_assert!(report.to_svg().map_or(true, |svg| svg.ends_with("</svg>\n")));
+            }
+            Err(error) => prop_assert!(error.to_string().contains("; "), "{error}"),
+        }
+    }
+}
