@@ -1,12 +1,26 @@
-//! N queens beyond the lab: whole runs of the odometer, the marking method, and output formats.
+//! N queens beyond the lab.
+//!
+//! | To | Use |
+//! |---|---|
+//! | count solutions | [`count`] |
+//! | find, construct or complete them | [`solve`], then [`output`] |
+//! | read a board and name its conflicts | [`read`], then [`check`] |
+//! | show what the lab's `position` explores | [`tree`] |
+//! | run the odometer | [`odometer`] |
 //!
 //! This crate is never handed out, so it also holds what would give the lab's answers away.
 
 mod attack;
-mod marking;
+mod bits;
+pub mod check;
+pub mod count;
 pub mod odometer;
 pub mod output;
 mod pace;
+mod pictures;
+pub mod read;
 pub mod solve;
+mod symmetry;
+pub mod tree;
 
 pub use pace::TooLong;

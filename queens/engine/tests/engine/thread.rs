@@ -1,20 +1,17 @@
 //! Holds the lab's and the thread's methods to tables that other programs computed.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use queens::{Piece, row_and_col};
 use queens_engine::odometer::{Odometer, Rule};
 use queens_engine::output::{Format, SolutionWriter};
-use queens_engine::solve::{Method, Solver};
+use queens_engine::solve::{Method, Solver, Wanted};
 use rstest::rstest;
 
-const NO_HURRY: Duration = Duration::from_secs(3600);
+use crate::support::{assert_solves, first, rows, solutions};
 
-fn rows(table: &str) -> impl Iterator<Item = Vec<&str>> {
-    table.lines().skip(1).map(|line| line.split('\t').collect())
-}
+const NO_HURRY: Duration = Duration::from_secs(3600);
 
 fn numbers(list: &str) -> Option<Vec<usize>> {
     list.split(',').map(|number| number.parse().ok()).collect()
@@ -38,13 +35,16 @@ fn whole_runs_and_first_solutions_match_the_table() {
         let expected = (row[2].parse().unwrap(), row[3].parse().unwrap());
         assert_eq!(totals(odometer.clone()), expected, "{row:?}");
 
-        let first = Solver::new(n, Method::Odometer(piece)).unwrap().first();
+        let first = first(n, Method::Odometer(piece));
         let Some(digits) = numbers(row[4]) else {
             assert_eq!(first, None);
             continue;
         };
         let squares: BTreeSet<_> = digits.iter().map(|&s| row_and_col(s, n)).collect();
-        assert_eq!(first.unwrap().squares(), Vec::from_iter(squares));
+        assert_eq!(
+            first.unwrap().squares().collect::<Vec<_>>(),
+            Vec::from_iter(squares)
+        );
         let mut run = std::iter::once(vec![0; n]).chain(odometer);
         assert_eq!(run.nth(row[5].parse::<usize>().unwrap() - 1), Some(digits));
     }
@@ -95,10 +95,8 @@ fn a_hopeless_run_says_how_long_it_would_take(#[case] rule: Rule, #[case] piece:
 #[test]
 fn position_finds_the_boards_in_the_table() {
     for row in rows(include_str!("data/position.tsv")) {
-        let first = Solver::new(row[0].parse().unwrap(), Method::Position)
-            .unwrap()
-            .first();
-        let cols = first.map(|found| found.squares().iter().map(|queen| queen.1).collect());
+        let first = first(row[0].parse().unwrap(), Method::Position);
+        let cols = first.map(|found| found.squares().map(|queen| queen.1).collect());
         assert_eq!(cols, numbers(row[1]));
     }
 }
@@ -111,32 +109,21 @@ fn position_finds_the_boards_in_the_table() {
 fn every_method_finds_each_board_once(#[case] method: Method) {
     for row in rows(include_str!("data/counts.tsv")).take(8) {
         let n = row[0].parse().unwrap();
-        let mut boards = BTreeSet::new();
-        Solver::new(n, method).unwrap().each(&mut |solution| {
-            let queens = solution.squares();
-            let lines: [fn(usize, usize) -> usize; 4] =
-                [|r, _| r, |_, c| c, |r, c| r + c, |r, c| 99 + r - c];
-            for line in lines {
-                let used: BTreeSet<_> = queens.iter().map(|&(r, c)| line(r, c)).collect();
-                assert_eq!(used.len(), n, "{queens:?}");
-            }
-            assert!(boards.insert(queens));
-            ControlFlow::Continue(())
-        });
-        assert_eq!(boards.len().to_string(), row[1]);
+        for (wanted, known) in [(Wanted::All, row[1]), (Wanted::Distinct, row[2])] {
+            let boards = solutions(Solver::new(n, method, wanted).unwrap());
+            boards.iter().for_each(|queens| assert_solves(n, queens));
+            assert_eq!(BTreeSet::from_iter(&boards).len(), boards.len());
+            assert_eq!(boards.len().to_string(), known, "{wanted:?} of {n}");
+        }
     }
 }
 
 #[test]
 fn the_odometer_finds_each_placement_of_knights_once() {
     for row in rows(include_str!("data/knights.tsv")).take(5) {
-        let solver = Solver::new(row[0].parse().unwrap(), Method::Odometer(Piece::Knight));
-        let mut found = 0;
-        solver.unwrap().each(&mut |_| {
-            found += 1;
-            ControlFlow::Continue(())
-        });
-        assert_eq!(found.to_string(), row[1]);
+        let n = row[0].parse().unwrap();
+        let solver = Solver::new(n, Method::Odometer(Piece::Knight), Wanted::All);
+        assert_eq!(solutions(solver.unwrap()).len().to_string(), row[1]);
     }
 }
 
@@ -147,8 +134,6 @@ fn the_odometer_finds_each_placement_of_knights_once() {
 fn each_method_draws_its_own_board(#[case] name: &str, #[case] method: Method) {
     let mut text = Vec::new();
     let mut writer = SolutionWriter::new(&mut text, Format::Text, 4).unwrap();
-    writer
-        .write(&Solver::new(4, method).unwrap().first().unwrap())
-        .unwrap();
+    writer.write(&first(4, method).unwrap()).unwrap();
     insta::assert_snapshot!(name, String::from_utf8(text).unwrap());
 }

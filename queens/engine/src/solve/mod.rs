@@ -1,0 +1,257 @@
+//! Finds solved boards: by the lab's and the thread's methods, by formula, or from a given start.
+//!
+//! ```
+//! use std::ops::ControlFlow;
+//! use queens_engine::solve::{Method, Solver, Wanted};
+//!
+//! let mut boards = Vec::new();
+//! Solver::new(4, Method::Position, Wanted::Distinct).unwrap().each(&mut |solution| {
+//!     boards.push(Vec::from_iter(solution.squares()));
+//!     ControlFlow::Continue(())
+//! });
+//! assert_eq!(boards, [[(0, 1), (1, 3), (2, 0), (3, 2)]]); // The other is its mirror image.
+//! ```
+
+mod complete;
+mod construct;
+pub(crate) mod marking;
+mod repair;
+mod rows;
+mod vacancies;
+
+use std::ops::ControlFlow;
+
+use queens::{Chessboard, Piece, position, row_and_col};
+
+use crate::attack::Square;
+use crate::check::Report;
+use crate::odometer::{Odometer, OdometerError, Rule};
+use crate::read::Board;
+use crate::symmetry::is_first_of_its_kind;
+use complete::MOST_SEARCHED;
+use vacancies::Vacancies;
+
+/// Searching row by row is quick on every board up to this size.
+const LARGEST_SMALL: usize = 20;
+
+/// Searching row by row has no hope beyond this size.
+const LARGEST_SEARCHED: usize = 64;
+
+const LARGEST_CONSTRUCTED: usize = 1_000_000_000;
+
+/// Is shown each solved board, and may break the search off.
+type Visit<'a> = &'a mut dyn FnMut(&[Square]) -> ControlFlow<()>;
+
+/// A way to find solutions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// `Position` on a small board, and on a large one whatever is quick.
+    Auto,
+    /// The lab's recursive `position`.
+    Position,
+    /// The skip-ahead odometer, which can place knights too.
+    Odometer(Piece),
+    /// Marking attacked squares, from a first queen that `seed` picks.
+    Marking { seed: u64 },
+    /// A formula that gives one solution, in constant memory.
+    Construct,
+}
+
+/// Which solutions to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Wanted {
+    One,
+    All,
+    /// Of those that are turns or reflections of each other, the first in reading order.
+    Distinct,
+}
+
+/// Why a search cannot be tried.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SolveError {
+    #[error(
+        "this search works on boards of size 1 to {LARGEST_SEARCHED}, not {0}; --method construct gives one solution of a larger board"
+    )]
+    Size(usize),
+    #[error("a solution can be constructed for boards of size 1 to {LARGEST_CONSTRUCTED}, not {0}")]
+    ConstructSize(usize),
+    #[error("--method construct gives one solution only; leave it out to get more")]
+    ConstructsOne,
+    #[error(
+        "all solutions can be listed with up to {MOST_SEARCHED} queens to place, not {0}; leave out --all to get one"
+    )]
+    TooManyMissing(usize),
+    #[error(
+        "turning a board moves its given queens, so --distinct cannot go with --from; use --all"
+    )]
+    DistinctCompletions,
+    #[error("this board holds knights, and only queens can be completed; draw them as Q")]
+    CompletesQueens,
+    #[error(transparent)]
+    Odometer(#[from] OdometerError),
+}
+
+/// A solved board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub(crate) size: usize,
+    pub(crate) method: Method,
+    /// In the order in which they were placed. A constructed board stores none.
+    pub(crate) placed: Vec<Square>,
+    /// How many of them stood there from the start.
+    pub(crate) given: usize,
+}
+
+impl Solution {
+    /// The (row, column) of each piece, in reading order.
+    pub fn squares(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let (n, mut stored) = (self.size, self.placed.clone());
+        stored.sort_unstable();
+        let computed = (stored.len()..n).map(move |row| (row, construct::column(n, row)));
+        stored.into_iter().chain(computed)
+    }
+}
+
+/// A search that is ready to run.
+#[derive(Clone, Debug)]
+pub struct Solver {
+    n: usize,
+    wanted: Wanted,
+    search: Search,
+}
+
+#[derive(Clone, Debug)]
+enum Search {
+    Position,
+    Odometer(Odometer),
+    Marking {
+        seed: u64,
+    },
+    Construct,
+    Complete(Vacancies),
+    /// The given queens attack each other, as this says.
+    Hopeless(String),
+}
+
+impl Solver {
+    /// Checks that `method` can be tried on an empty n×n board.
+    pub fn new(n: usize, method: Method, wanted: Wanted) -> Result<Solver, SolveError> {
+        let search = match (method, wanted) {
+            (Method::Auto, Wanted::One) if n > LARGEST_SMALL => {
+                return Solver::new(n, Method::Construct, wanted);
+            }
+            (Method::Auto, Wanted::All) if n > MOST_SEARCHED => {
+                return Err(SolveError::TooManyMissing(n));
+            }
+            (Method::Auto, Wanted::All) if n > LARGEST_SMALL => {
+                Search::Complete(Vacancies::new(n, &[]))
+            }
+            (Method::Construct, _) if !(1..=LARGEST_CONSTRUCTED).contains(&n) => {
+                return Err(SolveError::ConstructSize(n));
+            }
+            (Method::Construct, Wanted::One) => Search::Construct,
+            (Method::Construct, _) => return Err(SolveError::ConstructsOne),
+            (Method::Odometer(piece), _) => {
+                Search::Odometer(Odometer::new(n, piece, Rule::SkipAhead)?)
+            }
+            _ if !(1..=LARGEST_SEARCHED).contains(&n) => return Err(SolveError::Size(n)),
+            (Method::Marking { seed }, _) => Search::Marking { seed },
+            (Method::Auto | Method::Position, _) => Search::Position,
+        };
+        Ok(Solver { n, wanted, search })
+    }
+
+    /// A search for the solutions that keep the queens of `board` where they stand.
+    pub fn completing(board: &Board, wanted: Wanted) -> Result<Solver, SolveError> {
+        let n = board.size;
+        let missing = n.saturating_sub(board.pieces.len());
+        let search = match (Report::new(board).conflicts.first(), wanted) {
+            _ if board.piece != Piece::Queen => return Err(SolveError::CompletesQueens),
+            (_, Wanted::Distinct) => return Err(SolveError::DistinctCompletions),
+            (Some(conflict), _) => Search::Hopeless(conflict.to_string()),
+            (_, Wanted::All) if missing > MOST_SEARCHED => {
+                return Err(SolveError::TooManyMissing(missing));
+            }
+            _ => Search::Complete(Vacancies::new(n, &board.pieces)),
+        };
+        Ok(Solver { n, wanted, search })
+    }
+
+    /// The side of the board.
+    pub fn size(&self) -> usize {
+        self.n
+    }
+
+    /// What to tell a reader if the search ends without a solution.
+    pub fn why_none(&self) -> String {
+        let n = self.n;
+        match &self.search {
+            Search::Hopeless(conflict) => format!("The board cannot be completed: {conflict}."),
+            Search::Complete(board) if !board.given.is_empty() => {
+                format!("No solution of the {n}x{n} board has all of these queens.")
+            }
+            _ => format!("The {n}x{n} board has no solution."),
+        }
+    }
+
+    /// Visits each wanted solution once, until `visit` breaks off. Except by `Construct`, the wait
+    /// for one has no bound, so a caller with a deadline runs this on a thread of its own.
+    pub fn each(&self, visit: &mut dyn FnMut(Solution) -> ControlFlow<()>) {
+        let (n, wanted) = (self.n, self.wanted);
+        let visit: Visit = &mut |pieces| match wanted {
+            Wanted::One => {
+                _ = visit(self.solution(pieces));
+                ControlFlow::Break(())
+            }
+            Wanted::Distinct if !is_first_of_its_kind(n, pieces) => ControlFlow::Continue(()),
+            Wanted::All | Wanted::Distinct => visit(self.solution(pieces)),
+        };
+        match (&self.search, wanted) {
+            (Search::Position, Wanted::One) => {
+                _ = first_by_position(n).map(|queens| visit(&queens))
+            }
+            (Search::Position, Wanted::All) => _ = rows::each_solution(n, n, visit),
+            (Search::Position, Wanted::Distinct) => {
+                _ = rows::each_solution(n, n.div_ceil(2), visit)
+            }
+            (Search::Odometer(odometer), _) => {
+                _ = odometer.each_solution(&mut |numbers| {
+                    visit(&Vec::from_iter(numbers.iter().map(|&s| row_and_col(s, n))))
+                })
+            }
+            (&Search::Marking { seed }, _) => _ = marking::each_solution(n, seed, visit),
+            (Search::Construct, _) if n != 2 && n != 3 => _ = visit(&[]),
+            (Search::Complete(board), Wanted::One) => {
+                _ = complete::first(board).map(|queens| visit(&queens))
+            }
+            (Search::Complete(board), _) => _ = complete::search(board, u64::MAX, visit),
+            (Search::Construct | Search::Hopeless(_), _) => {}
+        }
+    }
+
+    fn solution(&self, placed: &[Square]) -> Solution {
+        let (method, given) = match &self.search {
+            Search::Odometer(odometer) => (Method::Odometer(odometer.piece()), 0),
+            &Search::Marking { seed } => (Method::Marking { seed }, 0),
+            Search::Complete(board) => (Method::Auto, board.given.len()),
+            _ => (Method::Auto, 0),
+        };
+        Solution {
+            size: self.n,
+            method,
+            placed: placed.to_vec(),
+            given,
+        }
+    }
+}
+
+fn first_by_position(n: usize) -> Option<Vec<Square>> {
+    let mut board = Chessboard::new(n);
+    position(0, &mut board);
+    (0..n)
+        .map(|row| Some((row, board.queen_in(row)?)))
+        .collect()
+}
