@@ -2,6 +2,7 @@
 //! is the average, over the eight symmetries, of the boards that a symmetry leaves unchanged.
 
 use queens::Piece;
+use rayon::prelude::*;
 
 use crate::attack::{Square, clash};
 use crate::bits::members;
@@ -119,7 +120,11 @@ impl Orbits {
     }
 
     fn count(&self) -> u64 {
-        self.choose(self.pieces, (1 << self.sizes.len()) - 1)
+        let first_orbits = (0..self.sizes.len()).into_par_iter();
+        let fitting = first_orbits.filter(|&orbit| self.sizes[orbit] <= self.pieces);
+        fitting
+            .map(|orbit| self.choose(self.pieces - self.sizes[orbit], self.safe_after[orbit]))
+            .sum()
     }
 
     /// The ways to place `missing` more pieces on the orbits in `free`.
@@ -135,7 +140,11 @@ impl Orbits {
             if size > missing || size == largest && !missing.is_multiple_of(size) {
                 break;
             }
-            ways += self.choose(missing - size, free & self.safe_after[orbit]);
+            let still_free = free & self.safe_after[orbit];
+            ways += match size == largest && missing == 2 * size {
+                true => u64::from(still_free.count_ones()),
+                false => self.choose(missing - size, still_free),
+            };
         }
         ways
     }

@@ -8,13 +8,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
 
 use super::LARGEST_FOR_QUEENS;
 use super::cut::{Columns, Cut, Mask, REAL};
 use crate::bits::{list_subsets, members};
 
-/// The masks in the widest vector.
-const WIDEST: usize = 8;
+/// The masks in a vector. Groups are short, so a wider one would mostly hold padding.
+const LANES: usize = 4;
 
 /// Queens in the rows of one band, none attacking another.
 #[derive(Clone, Copy, Default)]
@@ -44,7 +45,7 @@ impl Band {
         let mask = |placement: Placement| Some(placement.diagonals);
         Band::new(
             groups(cut, cut.inner_rows()..cut.half(), allowed, mask),
-            WIDEST,
+            LANES,
         )
     }
 
@@ -181,10 +182,9 @@ impl Lister {
 /// overwrites it unless it was good.
 #[inline(always)]
 fn join<S: Simd>(simd: S, inner: &[Mask], outer: &[Mask], joined: &mut [Mask]) -> usize {
-    let lanes = S::u64s::LEN;
     let mut kept = 0;
-    // Packing the good lanes together pays only in a wide vector.
-    if lanes < 4 {
+    // Packing the good lanes together pays only where the processor has vectors that wide.
+    if S::u64s::LEN < LANES {
         for &near in inner {
             for &far in outer {
                 joined[kept] = near | far;
@@ -193,12 +193,12 @@ fn join<S: Simd>(simd: S, inner: &[Mask], outer: &[Mask], joined: &mut [Mask]) -
         }
         return kept;
     }
-    for far in outer.chunks_exact(lanes) {
-        let far = S::u64s::from_slice(simd, far);
+    for far in outer.chunks_exact(LANES) {
+        let far = u64x4::from_slice(simd, far);
         for &near in inner {
             let good = (far & near).simd_eq(0);
             let packed = (far | near).compress(good);
-            packed.store_slice(&mut joined[kept..kept + lanes]);
+            packed.store_slice(&mut joined[kept..kept + LANES]);
             kept += good.to_bitmask().count_ones() as usize;
         }
     }

@@ -17,6 +17,7 @@ mod knights;
 mod pairs;
 mod plan;
 mod queens;
+mod sieve;
 
 use std::fmt;
 use std::io::{self, Write};

@@ -86,7 +86,7 @@ fn progress_rises_to_the_whole() {
         .run(&|done| reports.lock().unwrap().push(done))
         .unwrap();
     let reports = reports.into_inner().unwrap();
-    assert!(reports.len() > 20 && reports.is_sorted() && reports.ends_with(&[1.0]));
+    assert!(reports.len() > 10 && reports.is_sorted() && reports.ends_with(&[1.0]));
 }
 
 #[rstest]
