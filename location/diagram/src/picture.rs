@@ -145,7 +145,14 @@ impl Picture {
     pub fn caption(&mut self, paragraph: &str) {
         let room = (SQUARE * self.cols).max(NARROWEST_CAPTION) / CAPTION_CHARACTER;
         let mut lines: Vec<String> = Vec::new();
-        for word in printable(paragraph).split_whitespace() {
+        // A square such as `(1, 2)` stays on one line.
+        let mut in_brackets = false;
+        let ends_word = |c: char| {
+            let was_in_brackets = in_brackets;
+            in_brackets = c == '(' || (in_brackets && !matches!(c, ' ' | ')'));
+            c == ' ' && !was_in_brackets
+        };
+        for word in printable(paragraph).split(ends_word) {
             match lines.last_mut() {
                 Some(line) if line.len() + word.len() < room => *line += &format!(" {word}"),
                 _ => lines.push(word.into()),

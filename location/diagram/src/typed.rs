@@ -36,6 +36,24 @@ pub(crate) fn excerpt(text: &str) -> String {
     shown
 }
 
+/// Tells whether `text` has what programs and spreadsheets write in place of a number.
+pub(crate) fn has_missing_value(text: &str) -> bool {
+    const MARKS: [&str; 7] = [
+        "nan",
+        "inf",
+        "infinity",
+        "null",
+        "none",
+        "undefined",
+        "#n/a",
+    ];
+    text.split([' ', '\t', ',', ';', '|', '"', '-'])
+        .any(|field| {
+            let is_sheet_error = field.starts_with('#') && field.ends_with(['!', '?']);
+            is_sheet_error || MARKS.iter().any(|mark| field.eq_ignore_ascii_case(mark))
+        })
+}
+
 /// Tells whether `text` has three letters in a row, as a title does and a square does not.
 pub(crate) fn has_word(text: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic())

@@ -1,7 +1,7 @@
 //! Checks `{"rows", "cols", "squares"}`, or the array of squares alone, without holding it all.
 
 use std::fmt;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 
 use board_diagram::Written;
 use knights::Board;
@@ -13,16 +13,29 @@ use super::report::{Form, Report};
 use super::{Hints, MOST_KEPT_SQUARES, VerifyError, agreed_board};
 use crate::point::Point;
 
-/// An object is JSON. An array is left to the list reader, unless its pairs span several lines.
-pub(super) fn is_json(head: &[u8]) -> bool {
-    let mut marks = (head.trim_ascii_start().iter()).filter(|byte| !b" \t\r".contains(byte));
-    let opening: Vec<u8> = marks.by_ref().take(4).copied().collect();
-    [&b"{\""[..], b"{\n\"", b"[\n[\n"]
-        .iter()
-        .any(|start| opening.starts_with(start))
+/// Where the JSON starts, after any comments and a Markdown fence. An array is left to the list
+/// reader, unless its pairs span several lines.
+pub(super) fn start(head: &[u8]) -> Option<usize> {
+    let is_preamble = |line: &&[u8]| matches!(line.trim_ascii(), [] | [b'`' | b'/' | b'#', ..]);
+    let lines = head.split_inclusive(|&byte| byte == b'\n');
+    let start: usize = lines.take_while(is_preamble).map(<[u8]>::len).sum();
+    let marks = head[start..].iter().filter(|byte| !b" \t\r".contains(byte));
+    let opening: Vec<u8> = marks.take(4).copied().collect();
+    let openings: [&[u8]; 3] = [b"{\"", b"{\n\"", b"[\n[\n"];
+    (openings.iter().any(|json| opening.starts_with(json))).then_some(start)
 }
 
-pub(super) fn verify(text: impl BufRead, hints: Hints) -> Result<Report, VerifyError> {
+/// Checks the JSON that begins at `start` in `head`, and goes on in `rest`.
+pub(super) fn verify(
+    head: &[u8],
+    start: usize,
+    rest: impl BufRead,
+    hints: Hints,
+) -> Result<Report, VerifyError> {
+    let (preamble, json) = head.split_at(start);
+    // The preamble's line ends stay, so that an error names the right line.
+    let line_ends: Vec<u8> = preamble.iter().copied().filter(|&b| b == b'\n').collect();
+    let text = line_ends.as_slice().chain(json).chain(rest);
     let mut reading = Reading {
         hints,
         rows: None,
@@ -33,10 +46,36 @@ pub(super) fn verify(text: impl BufRead, hints: Hints) -> Result<Report, VerifyE
     };
     // The parser asks for a byte at a time, which `BufReader` serves fastest.
     let mut parser = serde_json::Deserializer::from_reader(BufReader::new(text));
-    let parsed = reading.deserialize(&mut parser).and_then(|()| parser.end());
+    let mut parsed = reading.deserialize(&mut parser);
+    if !preamble.contains(&b'`') {
+        parsed = parsed.and_then(|()| parser.end());
+    }
     reading.refusal.take().map_or(Ok(()), Err)?;
     parsed.map_err(|error| VerifyError::Json(error.to_string()))?;
     reading.finish()
+}
+
+/// A whole number, which some languages write as `3.0`.
+#[derive(serde::Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(i64);
+
+impl Whole {
+    fn side(self) -> usize {
+        self.0.max(0) as usize
+    }
+}
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Whole, String> {
+        let whole = value as i64;
+        match whole as f64 == value {
+            true => Ok(Whole(whole)),
+            false => Err(format!("{value:?} cannot be a row or a column")),
+        }
+    }
 }
 
 struct Reading {
@@ -53,7 +92,7 @@ struct Reading {
 impl Reading {
     fn board(&self) -> Result<Option<Board>, VerifyError> {
         match (self.rows, self.cols) {
-            (Some(0), _) | (_, Some(0)) => Err(VerifyError::Json("a side of 0 is no board".into())),
+            (Some(0), _) | (_, Some(0)) => Err(VerifyError::Json("a side is less than 1".into())),
             (Some(rows), Some(cols)) => agreed_board(Board::new(rows, cols), self.hints).map(Some),
             _ => Ok(self.hints.board),
         }
@@ -107,8 +146,8 @@ impl<'de> Visitor<'de> for &mut Reading {
         let mut has_squares = false;
         while let Some(key) = map.next_key::<String>()? {
             match key.as_str() {
-                "rows" => self.rows = Some(map.next_value()?),
-                "cols" => self.cols = Some(map.next_value()?),
+                "rows" => self.rows = Some(map.next_value::<Whole>()?.side()),
+                "cols" => self.cols = Some(map.next_value::<Whole>()?.side()),
                 "squares" if has_squares => return Err(de::Error::duplicate_field("squares")),
                 "squares" => {
                     has_squares = true;
@@ -122,7 +161,7 @@ impl<'de> Visitor<'de> for &mut Reading {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut squares: A) -> Result<(), A::Error> {
         self.start_checking().map_err(|error| self.refuse(error))?;
-        while let Some((row, col)) = squares.next_element()? {
+        while let Some((Whole(row), Whole(col))) = squares.next_element()? {
             match &mut self.checker {
                 Some(checker) => _ = checker.visit(Point::new(row, col), None),
                 None if self.kept.len() <= MOST_KEPT_SQUARES => {

@@ -129,11 +129,11 @@ pub enum VerifyError {
 pub fn verify(mut text: impl BufRead, hints: Hints) -> Result<Report, VerifyError> {
     let mut head = Vec::new();
     text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-    let mut whole = head.as_slice().chain(text);
-    if json::is_json(&head) {
-        return json::verify(whole, hints);
+    if let Some(start) = json::start(&head) {
+        return json::verify(&head, start, text, hints);
     }
-    let listed = match lines_of_squares(&head) {
+    let mut whole = head.as_slice().chain(text);
+    let listed = match reads_as_list(&head) {
         Listed::Surely => return list::verify(whole, hints),
         unsure => unsure,
     };
@@ -167,7 +167,20 @@ enum Listed {
 
 /// Tells whether the start of a file reads as a list. The top of a narrow grid may pass for a line
 /// or two of one, but no more.
-fn lines_of_squares(head: &[u8]) -> Listed {
+fn reads_as_list(head: &[u8]) -> Listed {
+    let is_heading = |line: &str| {
+        let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric()).collect();
+        let has = |name: &str| words.iter().any(|word| word.eq_ignore_ascii_case(name));
+        let is_table = line.contains([',', ';', '\t']) && !line.contains(char::is_numeric);
+        is_table && has("row") && (has("col") || has("column"))
+    };
+    if String::from_utf8_lossy(head)
+        .lines()
+        .next()
+        .is_some_and(is_heading)
+    {
+        return Listed::Surely;
+    }
     let mut lines = Vec::new();
     let mut is_clean = true;
     for entry in read_squares(head) {

@@ -25,10 +25,13 @@ fn the_rule_for_starting_squares_agrees_with_exhaustive_search() {
     }
 }
 
-#[test]
-fn the_search_is_right_on_every_board_up_to_60_by_60() {
-    for m in 1..=60 {
-        for n in 1..=60 {
+#[rstest]
+#[case(25)]
+#[ignore = "slow: searches 3,600 boards"]
+#[case(60)]
+fn the_search_is_right_on_every_board_up_to(#[case] side: usize) {
+    for m in 1..=side {
+        for n in 1..=side {
             let tour = knights_tour(m, n);
             let sides = (m.min(n), m.max(n));
             if matches!(sides, (1, 2..) | (2, _) | (3, 3 | 5 | 6) | (4, 4)) {

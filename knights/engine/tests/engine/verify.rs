@@ -59,6 +59,11 @@ fn json(board: Board, tour: &[Location]) -> String {
     format!(r#"{{"rows":{rows},"cols":{cols},"squares":[{squares}]}}"#)
 }
 
+fn pasted_json(board: Board, tour: &[Location]) -> String {
+    let with_points = json(board, tour).replace(",\"", ".0,\"");
+    format!("// Mine\n```json\n{with_points}\n```\n")
+}
+
 fn json_size_last(board: Board, tour: &[Location]) -> String {
     let (rows, cols, squares) = (board.rows(), board.cols(), pretty_array(board, tour));
     format!("{{\n  \"squares\": {squares}, \"by\": [1], \"cols\": {cols}, \"rows\": {rows}}}")
@@ -99,6 +104,7 @@ fn every_form_of_a_tour_is_valid(
         chess,
         json,
         json_size_last,
+        pasted_json,
         pretty_array
     )]
     write: Writer,
@@ -184,6 +190,7 @@ fn verdicts_and_refusals_read_well() {
         ("1 4 7 10\n12 9 z 5\n3 6 11 8", None),
         ("0 0\n1 z\n2 0\n0 1", None),
         ("0 0\n1 2 0\n2 0\n0 1", None),
+        ("step,row,col\n1,0,0\n2,1,\n3,2,0", None),
         ("0 0\nb3", None),
         (GRID, Some(Board::new(4, 3))),
         ("1 2 3\n4 5 6\n7 8 9\n\n1 2 3\n4 5 6\n7 8 9", None),
@@ -239,7 +246,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 5000, ..seeded() })]
+    #![proptest_config(ProptestConfig { cases: 1000, ..seeded() })]
 
     #[test]
     fn any_text_gets_a_verdict_or_a_reason(

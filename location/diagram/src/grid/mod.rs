@@ -99,6 +99,11 @@ pub fn read_grids<T>(
         return Ok(Vec::new());
     };
     settle_rules(&mut lines, width, &is_cell);
+    for line in lines.iter_mut().filter(|line| line.kind == Kind::Damaged) {
+        // A title such as `Size 3 3` is as wide as a board of three columns.
+        let fits = line.tokens.len() == width && width > 3;
+        line.kind = if fits { Kind::Row } else { Kind::Prose };
+    }
     let lines = without_surroundings(&mut lines, width, &is_cell);
     strip_row_labels(lines, width, &labels)?;
     boards(lines)?
@@ -121,6 +126,8 @@ enum Kind {
     Rule,
     /// Nothing at all, a comment, or column labels.
     Gap,
+    /// A word and then cells: a title, unless it is as wide as the board.
+    Damaged,
     Prose,
 }
 
@@ -168,7 +175,15 @@ fn classify(lines: &mut [Line], labels: &Labels, is_cell: &dyn Fn(&str) -> bool)
         let is_comment = first.starts_with(['#', '/']) && cells < squares.len();
         line.kind = if line.text.chars().all(|c| "-_=+|:~ \t".contains(c)) {
             Kind::Rule
-        } else if labels.head_columns(&line.tokens) || is_comment {
+        } else if labels.head_columns(&line.tokens) {
+            Kind::Gap
+        } else if opens_with_word
+            && cells >= 2
+            && cells + 1 == squares.len()
+            && !first.ends_with(':')
+        {
+            Kind::Damaged
+        } else if is_comment {
             Kind::Gap
         } else if 2 * cells > squares.len() && !opens_with_word {
             Kind::Row

@@ -49,7 +49,8 @@ fn fields(line: &str) -> Vec<&str> {
         };
         let fields: Vec<&str> = line.split(ends_field).map(bare).collect();
         let is_code = line.contains([']', '}']);
-        if !is_code && !fields.iter().any(|field| field.contains(' ')) {
+        let spaced = fields.iter().filter(|field| field.contains(' ')).count();
+        if !is_code && 4 * spaced <= fields.len() {
             return fields;
         }
     }

@@ -1,8 +1,9 @@
 //! Finds the squares on one line of a list.
 
 use super::Written;
+use super::heading::Heading;
 use super::tokens::{Token, tokens};
-use crate::typed::{has_word, plain};
+use crate::typed::{has_missing_value, has_word, plain};
 
 /// Words that may stand beside a single square without making its line a title.
 const LIST_WORDS: [&str; 16] = [
@@ -27,30 +28,51 @@ pub(super) enum Meaning {
 /// What earlier lines have shown about the ones to come.
 #[derive(Default)]
 pub(super) struct Layout {
-    /// A heading has put the column before the row.
-    col_first: bool,
-    /// A heading has put the step after the square.
-    step_last: bool,
+    heading: Option<Heading>,
     last_step: Option<i64>,
 }
 
 impl Layout {
     /// Tells whether two bare numbers are a row and then a column.
     pub(super) fn is_plain(&self) -> bool {
-        !self.col_first && self.last_step.is_none()
+        self.heading.as_ref().is_none_or(Heading::is_plain) && !self.has_steps()
+    }
+
+    fn has_steps(&self) -> bool {
+        self.last_step.is_some() || self.heading.as_ref().is_some_and(Heading::has_step)
     }
 
     /// Reads the next line. `begun` tells whether any square came before it.
     pub(super) fn read(&mut self, line: &str, begun: bool) -> Meaning {
         let line = without_decimal_commas(plain(line));
+        let selected = self
+            .heading
+            .as_ref()
+            .and_then(|heading| heading.select(&line));
+        let whole = selected.as_ref().unwrap_or(&line);
+        // A line that is laid out like the squares, but lacks a number, is no title.
+        let is_damaged = whole.contains(|c: char| c.is_ascii_digit())
+            && ((selected.is_some() && !begun)
+                || (has_missing_value(whole) && whole.split([' ', '\t', ',', ';']).count() <= 3));
+        match self.read_text(whole, begun) {
+            Meaning::Squares(squares) => Meaning::Squares(squares),
+            _ if is_damaged => Meaning::Unreadable,
+            Meaning::Nothing if !begun => {
+                self.heading = Heading::read(&line).or(self.heading.take());
+                Meaning::Nothing
+            }
+            meaning => meaning,
+        }
+    }
+
+    fn read_text(&mut self, line: &str, begun: bool) -> Meaning {
         let line = line.split('#').next().unwrap_or_default();
         let line = line.split("//").next().unwrap_or_default();
-        let tokens = tokens(line);
-        let words: Vec<String> = tokens.iter().filter_map(lowercase_word).collect();
         if !line.contains(|c: char| c.is_ascii_digit()) {
-            self.note_heading(&words);
             return Meaning::Nothing;
         }
+        let tokens = tokens(line);
+        let words: Vec<String> = tokens.iter().filter_map(lowercase_word).collect();
         let is_prose = words.iter().any(|word| !LIST_WORDS.contains(&&**word));
         let squares = match marked_squares(&tokens) {
             Some(squares) if squares.is_empty() && !is_prose => self.bare_squares(&tokens, begun),
@@ -61,18 +83,10 @@ impl Layout {
             squares if squares.len() >= SURELY_A_LIST && has_word => Meaning::Squares(squares),
             squares if !squares.is_empty() && !is_prose => Meaning::Squares(squares),
             _ if has_word => Meaning::Remark,
-            _ if crate::parse_size(line.trim_matches([',', ';', '\t'])).is_ok() => Meaning::Size,
+            _ if crate::parse_size(line.trim_end_matches([',', ';', '\t'])).is_ok() => {
+                Meaning::Size
+            }
             _ => Meaning::Unreadable,
-        }
-    }
-
-    fn note_heading(&mut self, words: &[String]) {
-        let place = |names: &[&str]| words.iter().position(|word| names.contains(&&**word));
-        if let (Some(row), Some(col)) = (place(&["row"]), place(&["col", "column"]))
-            && words.len() <= 3
-        {
-            self.col_first = col < row;
-            self.step_last = words.len() == 3 && row.max(col) == 1;
         }
     }
 
@@ -80,11 +94,11 @@ impl Layout {
     fn bare_squares(&mut self, tokens: &[Token], begun: bool) -> Option<Vec<Written>> {
         let numbers: Vec<i64> = tokens.iter().filter_map(number).collect();
         let (step, first, second) = match numbers[..] {
-            [first, second] if self.last_step.is_none() => {
-                return Some(vec![self.pair(first, second)]);
+            [first, second] if !self.has_steps() => {
+                return Some(vec![Written::Pair(first, second)]);
             }
-            [first, second, step] if self.step_last => (step, first, second),
             [step, first, second] => (step, first, second),
+            _ if self.has_steps() => return None,
             _ => {
                 let pair = |three: &[Token]| match *three {
                     [Token::Number(a), Token::TightComma, Token::Number(b)] => {
@@ -99,14 +113,7 @@ impl Layout {
             None => !begun && (step == 0 || step == 1),
             Some(last) => last.checked_add(1) == Some(step),
         };
-        counts_on.then(|| vec![self.pair(first, second)])
-    }
-
-    fn pair(&self, first: i64, second: i64) -> Written {
-        match self.col_first {
-            true => Written::Pair(second, first),
-            false => Written::Pair(first, second),
-        }
+        counts_on.then(|| vec![Written::Pair(first, second)])
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads a list of squares as a stream, in little memory however long the list or its lines.
 
+mod heading;
 mod line;
 mod tokens;
 
@@ -64,7 +65,7 @@ pub enum ListError {
 ///
 /// A line holds `row col`, with spaces, a comma, a semicolon, a tab or bars between them and
 /// perhaps a step number in front; or any number of `(row, col)`, `[row, col]`, `row,col` or `b3`.
-/// Titles, headings, comments and closing remarks are passed over.
+/// A heading such as `col,row,note` says which fields to take. Titles, comments and closing remarks are passed over.
 ///
 /// ```
 /// # use board_diagram::{Written, read_squares};
@@ -128,15 +129,13 @@ impl<R: BufRead> Reader<R> {
         Ok(length > 0)
     }
 
-    /// The fast path for very long lists: takes lines such as `12 34` straight from the buffer.
+    /// The fast path for very long lists: takes plain lines straight from the buffer.
     fn read_plain_lines(&mut self) -> io::Result<bool> {
         let buffer = self.text.fill_buf()?;
         let buffer = &buffer[..buffer.len().min(PIECE_BYTES)];
         let mut rest = buffer;
-        while let Some((row, [b' ' | b',' | b'\t', after_row @ ..])) = leading_number(rest)
-            && let Some((col, [b'\n', after_line @ ..])) = leading_number(after_row)
-        {
-            let (line, square) = (self.line, Written::Pair(row, col));
+        while let Some((square, after_line)) = plain_line(rest) {
+            let line = self.line;
             self.ready.push_back(Entry { line, square });
             self.line += 1;
             rest = after_line;
@@ -167,6 +166,22 @@ impl<R: BufRead> Reader<R> {
         }
         Ok(())
     }
+}
+
+/// The square on a line such as `1 2`, `1,2` or `(1, 2)`, and what follows that line.
+#[inline]
+fn plain_line(bytes: &[u8]) -> Option<(Written, &[u8])> {
+    let in_brackets = bytes.strip_prefix(b"(");
+    let (row, rest) = leading_number(in_brackets.unwrap_or(bytes))?;
+    let ([b',', b' ', rest @ ..] | [b' ' | b',' | b'\t', rest @ ..]) = rest else {
+        return None;
+    };
+    let (col, rest) = leading_number(rest)?;
+    let rest = match in_brackets {
+        Some(_) => rest.strip_prefix(b")\n")?,
+        None => rest.strip_prefix(b"\n")?,
+    };
+    Some((Written::Pair(row, col), rest))
 }
 
 /// The number that `bytes` starts with, and what follows it.

@@ -30,7 +30,8 @@ pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
             _ if character.is_alphanumeric() || is_sign => {
                 let rest = at + character.len_utf8();
                 let ends_word = |&(offset, c): &(usize, char)| {
-                    !(c.is_alphanumeric() || (c == '.' && is_digit_at(rest + offset + 1)))
+                    !(c.is_alphanumeric()
+                        || (matches!(c, '.' | '+') && is_digit_at(rest + offset + 1)))
                 };
                 let length = line[rest..].char_indices().find(ends_word);
                 end = length.map_or(line.len(), |(offset, _)| rest + offset);
@@ -43,16 +44,20 @@ pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
 }
 
 fn word(text: &str) -> Token<'_> {
-    // A spreadsheet may save 3 as 3.00.
-    let whole = match text.split_once('.') {
-        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
-        _ => text,
-    };
-    match (whole.parse(), chess_square(text)) {
-        (Ok(number), _) => Token::Number(number),
+    match (whole_number(text), chess_square(text)) {
+        (Some(number), _) => Token::Number(number),
         (_, Some(square)) => Token::Chess(square),
         _ => Token::Word(text),
     }
+}
+
+/// A spreadsheet may save 3 as 3.00, and NumPy as 3.0e+00.
+fn whole_number(text: &str) -> Option<i64> {
+    if !text.contains(['.', '+']) {
+        return text.parse().ok();
+    }
+    let value: f64 = text.parse().ok()?;
+    (value.fract() == 0.0).then_some(value as i64)
 }
 
 /// Reads `b3`, `B3`, `Nb3` or `Qb3`.

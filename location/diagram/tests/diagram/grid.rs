@@ -95,6 +95,8 @@ fn each_refusal_names_its_line() {
         "Q . .\n. Q .\n. . Q .",
         "1 Q . .\n2 . Q .\n3 . .",
         "Q..\n.K.\n..Q",
+        "maybe Q,.,.,.\n.,.,.,Q\n.,Q,.,.",
+        "#REF!,.,.,Q\nQ,.,.,.\n.,Q,.,.",
         "Q . .\nand then\n. Q .\n. . Q",
     ];
     let messages = texts.map(|text| read_grids(text, mark).unwrap_err().to_string());

@@ -14,6 +14,10 @@ fn read(text: &str) -> Result<Vec<(i64, i64)>, ListError> {
 #[case::columns_first("col,row\n0,0\n2,1\n0,2\n")]
 #[case::steps_first("step,row,col\n1,0,0\n2,1,2\n3,2,0\n")]
 #[case::steps_last("row,col,step\n0,0,0\n1,2,1\n2,0,2\n")]
+#[case::other_columns("note,col,row\nstart here,0,0\nb2,2,1\nend,0,2")]
+#[case::exponents("0.0e+00 0.0e+00\n1.0e+00 2E+00\n2.0e+00 0.0e+00")]
+#[case::legend("(row, col)\n1. (0, 0)\n2. (1, 2)\n3. (2, 0)")]
+#[case::not_a_heading("Not row col\na3 c2 a1")]
 #[case::table("| row | col |\n|---|---|\n| 0 | 0 |\n| 1 | 2 |\n| 2 | 0 |")]
 #[case::titled("3x4\nTour from (0, 0):\n(0, 0)\n(1, 2)\n(2, 0)\nTook 2 ms")]
 #[case::narrated("Step 1: (0, 0)\nStep 2: (1, 2) # a hop\nMove 3 to (2, 0)")]
@@ -37,6 +41,7 @@ fn a_square_off_the_board_is_kept_for_the_caller_to_judge() {
 
 #[rstest]
 #[case::lines(|n| format!("{n} 7\n"))]
+#[case::bracketed_lines(|n| format!("({n}, 7)\n"))]
 #[case::one_line(|n| format!("({n}, 7), "))]
 #[case::one_tight_line(|n| format!("{n},7 "))]
 fn nothing_is_lost_between_buffers(#[case] write: fn(i64) -> String) {
@@ -54,6 +59,11 @@ fn each_refusal_names_its_line() {
     let texts = [
         "0 0\n1\n2 0",
         "0 0\n1 z",
+        "step,row,col\n1,0\n2,1",
+        "NaN,0\n1,2",
+        "0,0\n#REF!,2",
+        ",0\n1,2",
+        "row,col\nunknown,0\n1,2",
         "0 0\n1.5 2",
         "(0, 0) (1, 2, 3)",
         "(0, 0) (1, 2",

@@ -16,6 +16,13 @@ fn every_mark_lands_on_its_square() {
 }
 
 #[test]
+fn a_caption_is_not_wrapped_inside_a_square() {
+    let mut picture = Picture::new(1, 1, "");
+    picture.caption(&"to (10, 20) ".repeat(30));
+    assert_eq!(picture.to_string().matches("(10, 20)").count(), 30);
+}
+
+#[test]
 fn text_stays_text() {
     let text = "<b>&\u{1}";
     let mut picture = Picture::new(1, 1, text);
