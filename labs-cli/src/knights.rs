@@ -7,10 +7,11 @@ use anyhow::{Result, ensure};
 use board_diagram::{ArgumentError, parse_size, parse_square};
 use clap::{Args, Subcommand, ValueEnum};
 use knights::{Board, Location, obstacle};
+use knights_engine::Ending::{Closed, Open};
 use knights_engine::largest::{self, Experiment};
-use knights_engine::output::{self as write, Format};
+use knights_engine::output::{Format, write_neighbors, write_no_tour_json, write_step, write_tour};
 use knights_engine::verify::{Hints, Origin, verify};
-use knights_engine::{Ending, Tour, choose_start};
+use knights_engine::{Tour, choose_start};
 
 use crate::exit::{Outcome, Verdict, remark};
 use crate::output::{Output, TextOrJson};
@@ -92,7 +93,8 @@ impl Neighbors {
     fn run(self) -> Outcome {
         let (board, at, format) = (self.board, self.square, format_of(&self.output)?);
         ensure_on(board, at)?;
-        (self.output).write(|out| Ok(write::write_neighbors(out, format, board, at)?))?;
+        self.output
+            .write(|out| Ok(write_neighbors(out, format, board, at)?))?;
         Ok(Verdict::Answer)
     }
 }
@@ -140,32 +142,28 @@ impl FindTour {
             "the lab's backtracking takes no --start or --closed; use --method blocks"
         );
         self.start.map_or(Ok(()), |start| ensure_on(board, start))?;
-        let ending = if self.closed {
-            Ending::Closed
-        } else {
-            Ending::Open
-        };
+        let ending = if self.closed { Closed } else { Open };
         let start = match choose_start(board, self.start, ending) {
             Ok(start) => start,
             Err(reason) => {
                 remark(reason);
                 if format == Format::Json {
-                    (self.output).write(|out| Ok(write::write_no_tour_json(out, board)?))?;
+                    self.output
+                        .write(|out| Ok(write_no_tour_json(out, board)?))?;
                 }
                 return Ok(Verdict::No);
             }
         };
+        let is_easy = is_homework && Tour::suits_backtracking(board);
         let tour = match self.method {
             TourMethod::Backtrack => self.backtrack()?,
-            TourMethod::Auto if is_homework && Tour::suits_backtracking(board) => {
-                self.backtrack()?
-            }
+            TourMethod::Auto if is_easy => self.backtrack()?,
             _ => Tour::by_blocks(board, start, ending)?,
         };
         let busy = self.output.file().map(|_| spinner("Writing"));
         self.output.write(|out| match self.step {
-            Some(step) => Ok(write::write_step(out, format, &tour, step)?),
-            None => Ok(write::write_tour(out, format, &tour)?),
+            Some(step) => Ok(write_step(out, format, &tour, step)?),
+            None => Ok(write_tour(out, format, &tour)?),
         })?;
         drop(busy);
         if let (None, Some(reason)) = (self.start, obstacle(board, Location::new(1, 1))) {

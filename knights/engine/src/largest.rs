@@ -179,10 +179,11 @@ fn walk_blocks(board: Board, deadline: Instant) {
     const SQUARES_BETWEEN_CLOCK_READINGS: u64 = 1 << 24;
     let tour = Tour::by_blocks(board, Location::new(1, 1), Ending::Open);
     let tour = tour.expect("every square board from 5x5 has a tour from (1, 1)");
-    for (step, square) in (1u64..).zip(tour.squares()) {
-        black_box(square);
-        if step.is_multiple_of(SQUARES_BETWEEN_CLOCK_READINGS) && Instant::now() > deadline {
-            return;
+    let mut squares = tour.squares();
+    while Instant::now() < deadline {
+        for _ in 0..SQUARES_BETWEEN_CLOCK_READINGS {
+            let Some(square) = squares.next() else { return };
+            black_box(square);
         }
     }
 }
@@ -258,6 +259,22 @@ fn bytes(count: f64) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn blocks_are_limited_by_time_alone() {
+        let run = |n, seconds| Run {
+            n,
+            seconds,
+            peak_bytes: Some(4_000_000),
+        };
+        let experiment = Experiment {
+            method: Method::Blocks,
+            finished: vec![run(25_000, 0.25), run(50_000, 1.0)],
+            unfinished: None,
+        };
+        let forecast = serde_json::json!({ "n": 3_000_000, "peak_bytes": 4_000_000 });
+        assert_eq!(experiment.to_json()["extrapolated"], forecast);
+    }
 
     /// Four times the time for twice the side, so 3600 s is 60 times the side that took 1 s.
     #[test]
