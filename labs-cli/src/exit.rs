@@ -36,8 +36,11 @@ impl std::error::Error for GaveUp {}
 
 pub fn code(outcome: Outcome) -> ExitCode {
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
-        let kind = cause.downcast_ref::<io::Error>().map(io::Error::kind);
-        kind == Some(io::ErrorKind::BrokenPipe)
+        let error = match cause.downcast_ref() {
+            Some(classroom::Error::Io(error)) => Some(error),
+            _ => cause.downcast_ref::<io::Error>(),
+        };
+        error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     };
     ExitCode::from(match outcome {
         Ok(verdict) => verdict as u8,
@@ -56,4 +59,16 @@ pub fn code(outcome: Outcome) -> ExitCode {
 /// Writes a line to standard error. Unlike `eprintln!`, it does not panic if nobody is reading.
 pub fn remark(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn warn(warnings: impl IntoIterator<Item: Display>) {
+    for warning in warnings {
+        remark(format_args!("warning: {warning}"));
+    }
+}
+
+/// Ends a command whose whole result is `message`.
+pub fn say(message: impl Display) -> Outcome {
+    writeln!(io::stdout(), "{message}")?;
+    Ok(Verdict::Answer)
 }

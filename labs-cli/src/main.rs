@@ -7,10 +7,13 @@
 mod complexity;
 mod exit;
 #[cfg(feature = "instructor")]
+mod instructor;
+#[cfg(feature = "instructor")]
 mod knights;
 mod output;
 #[cfg(feature = "instructor")]
 mod queens;
+mod student;
 mod waiting;
 
 use std::process::ExitCode;
@@ -27,12 +30,17 @@ struct Arguments {
 
 const AFTER_HELP: &str = "\
 Example:
-  labs knights tour 10x10
+  labs check
 
 Exit codes: 0 an answer, 1 a definite no, 2 bad input, 3 no answer in time.";
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Student(student::Command),
+    #[cfg(feature = "instructor")]
+    #[command(flatten)]
+    Instructor(instructor::Command),
     /// Knight's tours
     #[cfg(feature = "instructor")]
     #[command(subcommand, after_help = "Example:\n  labs knights tour 10x10")]
@@ -48,7 +56,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    classroom::confine_if_asked();
     exit::code(match Arguments::parse().command {
+        Command::Student(command) => command.run(),
+        #[cfg(feature = "instructor")]
+        Command::Instructor(command) => command.run(),
         #[cfg(feature = "instructor")]
         Command::Knights(command) => command.run(),
         #[cfg(feature = "instructor")]

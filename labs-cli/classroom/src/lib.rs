@@ -1,4 +1,31 @@
-//! Runs a course on lab crates. It knows nothing of chess or loops.
+//! Runs a course on lab crates. It knows nothing of chess or loops, only of `lab.toml`.
+//!
+//! A [`Course`] is the solved labs. A [`Handout`] is made from it, and in the [`Workspace`] that
+//! results a student checks, prints and submits.
+//!
+//! A program that checks or grades must call [`confine_if_asked`] first in its `main`.
 
+// Some helpers serve only what the `desktop` feature adds.
+#![cfg_attr(not(feature = "desktop"), allow(dead_code))]
+
+mod course;
+mod error;
 pub mod files;
+mod handout;
+mod harness;
+mod manifest;
+mod page;
+mod source;
+mod student;
 pub mod text;
+
+pub use course::Course;
+pub use error::Error;
+pub use handout::Handout;
+pub use harness::confine::confine_if_asked;
+pub use page::Document;
+#[cfg(feature = "desktop")]
+pub use page::{Paper, Pdf};
+#[cfg(feature = "desktop")]
+pub use student::{Cover, Printout, Receipt};
+pub use student::{Event, Report, Workspace};

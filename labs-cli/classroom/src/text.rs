@@ -9,6 +9,8 @@ use std::path::Path;
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 const CHUNK_BYTES: u64 = 1 << 16;
 
@@ -51,6 +53,41 @@ pub fn decode(bytes: &[u8]) -> String {
         .and_then(|mut clean| clean.read_to_string(&mut text))
         .expect("reading from memory cannot fail, and gives UTF-8");
     text
+}
+
+/// Makes text safe to show: tabs become spaces, and other control characters become U+FFFD.
+pub(crate) fn printable(text: &str) -> String {
+    let mut clean = String::new();
+    let mut column = 0;
+    for character in text.nfc() {
+        let width = if character == '\t' { 4 - column % 4 } else { 1 };
+        match character {
+            '\t' => clean += &" ".repeat(width),
+            '\n' => clean.push(character),
+            _ if character.is_control() => clean.push(char::REPLACEMENT_CHARACTER),
+            _ => clean.push(character),
+        }
+        column = if character == '\n' { 0 } else { column + width };
+    }
+    clean
+}
+
+/// Makes a name safe to show on one line.
+pub(crate) fn one_line(text: &str) -> String {
+    printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// The words of a name in lower case and without accents, for comparing names and naming files.
+pub(crate) fn plain_words(name: &str) -> Vec<String> {
+    let letters = name
+        .nfd()
+        .filter(|&c| !is_combining_mark(c) && !"'’".contains(c));
+    let name = letters.collect::<String>().to_lowercase();
+    let words = name.split(|c: char| !c.is_alphanumeric());
+    words
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
 }
 
 /// Turns a stream of saved text into UTF-8 with `\n` line ends.

@@ -1,0 +1,97 @@
+//! `ANSWERS.md`: a `##` heading for each question, the question as a quotation, then the answer.
+
+use super::{Course, Question};
+use crate::text::plain_words;
+
+/// One question, and what stands below it.
+#[derive(Debug, Default, PartialEq)]
+pub(crate) struct Section {
+    /// The question, without its `>` marks.
+    pub prompt: String,
+    pub answer: String,
+}
+
+impl Course {
+    /// Finds `question` in `text`, which is a copy of its lab's `ANSWERS.md`.
+    pub(crate) fn section(&self, question: &Question, text: &str) -> Section {
+        let labs = self.labs.iter().filter(|lab| lab.name == question.lab);
+        let headings = labs
+            .flat_map(|lab| &lab.questions)
+            .map(|other| &*other.heading);
+        section(text, &question.heading, &headings.collect::<Vec<_>>())
+    }
+
+    /// The `ANSWERS.md` of a handout: `questions`, with no answers.
+    pub(crate) fn blank_answers(
+        &self,
+        title: &str,
+        questions: &[&Question],
+        model: &str,
+    ) -> String {
+        let mut text =
+            format!("# Written answers: {title}\n\nWrite each answer below its question.\n");
+        for question in questions {
+            text += &format!("\n## {}\n\n", question.heading);
+            for line in self.section(question, model).prompt.lines() {
+                text += &format!("> {line}\n");
+            }
+            text += "\n";
+        }
+        text
+    }
+}
+
+/// Only the lab's own `headings` end a section, so that an answer may have headings too.
+fn section(text: &str, heading: &str, headings: &[&str]) -> Section {
+    let key = |line: &str| plain_words(&line.replace('×', "x"));
+    let is =
+        |line: &str, heading: &str| line.trim_start().starts_with('#') && key(line) == key(heading);
+    let below = text.lines().skip_while(|line| !is(line, heading)).skip(1);
+    let body = below.take_while(|line| !headings.iter().any(|other| is(line, other)));
+    let mut lines = body.skip_while(|line| line.trim().is_empty()).peekable();
+
+    let mut prompt = Vec::new();
+    while let Some(line) = lines.next_if(|line| line.starts_with('>')) {
+        prompt.push(line[1..].trim());
+    }
+    let answer: Vec<&str> = lines.skip_while(|line| line.trim().is_empty()).collect();
+    Section {
+        prompt: prompt.join("\n"),
+        answer: answer.join("\n").trim_end().into(),
+    }
+}
+
+impl Section {
+    /// The answer, counting anything that was typed into the quotation beyond the `original` one.
+    pub fn answer_beyond(&self, original: &Section) -> String {
+        let added = self
+            .prompt
+            .strip_prefix(&original.prompt)
+            .unwrap_or(&self.prompt);
+        format!("{}\n{}", added.trim(), self.answer)
+            .trim_matches('\n')
+            .into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::blank("## A 3×4 board\n\n> Why?\n\n\n## Next\nNo", "")]
+    #[case::retyped_heading("### a 3x4 board:\n> Why?\nBecause.\n\n## Next\nNo", "Because.")]
+    #[case::question_deleted("## A 3×4 board\nBecause.", "Because.")]
+    #[case::typed_into_the_question("## A 3×4 board\n> Why?\n> Because.", "Because.")]
+    #[case::heading_of_its_own("## A 3×4 board\n> Why?\n\n## Proof\n> So", "## Proof\n> So")]
+    fn an_answer_is_found_however_it_was_typed(#[case] text: &str, #[case] answer: &str) {
+        let original = Section {
+            prompt: "Why?".into(),
+            ..Section::default()
+        };
+        let found = section(text, "A 3×4 board", &["A 3×4 board", "Next"]);
+        assert_eq!(found.answer_beyond(&original), answer);
+    }
+}

@@ -1,0 +1,309 @@
+//! A course: lab crates, each described by its `lab.toml`, and held in memory.
+
+pub(crate) mod answers;
+mod lab;
+mod listing;
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+pub(crate) use lab::{Lab, Output, Part, Question};
+pub(crate) use listing::lab_files;
+
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::text::decode;
+
+/// A larger file in a lab's folder is somebody's stray download, not part of the lab.
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// The lab crates of a solved course, or of a student's workspace.
+#[derive(Clone, Debug)]
+pub struct Course {
+    pub(crate) files: Files,
+    pub(crate) labs: Vec<Lab>,
+}
+
+impl Course {
+    /// Reads the workspace in `root`. Each folder directly inside it with a `lab.toml` is a lab.
+    pub fn open(root: &Path) -> Result<Course> {
+        let mut paths = Vec::new();
+        for name in lab_folders(root) {
+            let files = lab_files(&root.join(&name))?.into_iter();
+            paths.extend(files.map(|(inner, _)| format!("{name}/{inner}")));
+        }
+        if paths.is_empty() {
+            let problem =
+                "no folder in it has a lab.toml; name the folder that holds the lab crates";
+            return Err(Error::in_file(root, problem));
+        }
+        paths.extend(["Cargo.toml", "Cargo.lock"].map(String::from));
+
+        let mut files = Files::new();
+        for path in paths {
+            if fs::metadata(root.join(&path)).is_ok_and(|file| file.len() <= LARGEST_FILE) {
+                let contents = fs::read(root.join(&path)).map_err(|e| Error::in_file(&path, e))?;
+                files.insert(path, contents);
+            }
+        }
+        Course::new(files)
+    }
+
+    /// Reads a course from its files, each with its path from the root, written with `/`.
+    pub fn from_files(files: &[(&str, &[u8])]) -> Result<Course> {
+        Course::new(
+            files
+                .iter()
+                .map(|&(path, bytes)| (path.into(), bytes.into()))
+                .collect(),
+        )
+    }
+
+    pub(crate) fn new(files: Files) -> Result<Course> {
+        let mut course = Course {
+            files,
+            labs: Vec::new(),
+        };
+        let folders = course
+            .files
+            .keys()
+            .filter_map(|path| path.strip_suffix("/lab.toml"));
+        let names: Vec<&str> = folders.filter(|name| !name.contains('/')).collect();
+        let mut labs = Vec::new();
+        for name in &names {
+            let mut lab = Lab::parse(name, &course.text(&format!("{name}/lab.toml")))?;
+            // A manifest that cannot be read is left for Cargo to explain.
+            let manifest = course
+                .toml(&format!("{name}/Cargo.toml"))
+                .unwrap_or_default();
+            let used = |other: &&&str| {
+                let tables = ["dependencies", "dev-dependencies"].map(|key| manifest.get(key));
+                tables
+                    .iter()
+                    .flatten()
+                    .any(|table| table.get(**other).is_some())
+            };
+            lab.uses = names
+                .iter()
+                .filter(used)
+                .map(|other| other.to_string())
+                .collect();
+            labs.push(lab);
+        }
+        labs.sort_by_key(|lab| lab.number.unwrap_or(u32::MAX));
+        course.labs = labs;
+        course.check_names()?;
+        course.complete_needs();
+        Ok(course)
+    }
+
+    fn check_names(&self) -> Result<()> {
+        let mut seen = BTreeSet::new();
+        for lab in &self.labs {
+            let fault = |problem| Err(Error::in_file(format!("{}/lab.toml", lab.name), problem));
+            let questions = lab.questions.iter().map(|question| &question.name);
+            for name in lab.parts.iter().map(|part| &part.name).chain(questions) {
+                if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+                    return fault(format!("`{name}` is not a name; use letters, digits and _"));
+                }
+                if !seen.insert(name) {
+                    return fault(format!(
+                        "the course has the name `{name}` twice; change one"
+                    ));
+                }
+            }
+            if let Some(Err(error)) = lab
+                .mentioned_parts()
+                .map(|name| self.part(name))
+                .find(Result::is_err)
+            {
+                return fault(error.to_string());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds to each part's needs those of its needs, and puts them in the course's order.
+    fn complete_needs(&mut self) {
+        let before = self.clone();
+        for part in self.labs.iter_mut().flat_map(|lab| &mut lab.parts) {
+            let mut needs = BTreeSet::new();
+            let mut pending = part.needs.clone();
+            while let Some(name) = pending.pop() {
+                if name != part.name && needs.insert(name.clone()) {
+                    pending.extend(
+                        before
+                            .part(&name)
+                            .iter()
+                            .flat_map(|need| need.needs.clone()),
+                    );
+                }
+            }
+            let names = before.parts().map(|other| other.name.clone());
+            part.needs = names.filter(|name| needs.contains(name)).collect();
+        }
+    }
+
+    /// Fails unless every file that a solved course must have is there.
+    pub(crate) fn require_complete(&self) -> Result<()> {
+        for lab in &self.labs {
+            let manifest = format!("{}/Cargo.toml", lab.name);
+            let package = self.toml(&manifest)?.remove("package");
+            if package
+                .as_ref()
+                .and_then(|package| package.get("name")?.as_str())
+                != Some(&lab.name)
+            {
+                return Err(Error::in_file(
+                    manifest,
+                    "the package must have the name of its folder",
+                ));
+            }
+            if let Some(part) = lab
+                .parts
+                .iter()
+                .find(|part| !self.files.contains_key(&part.file()))
+            {
+                return Err(Error::in_file(
+                    part.file(),
+                    "it is missing; put the part's solution there",
+                ));
+            }
+            if !self.files.keys().any(|path| lab.is_test_source(path)) {
+                let file = format!("{}/tests/parts/main.rs", lab.name);
+                return Err(Error::in_file(
+                    file,
+                    "it is missing; give it a module for each part",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The clean text of a file, which is empty if there is no such file.
+    pub(crate) fn text(&self, path: &str) -> String {
+        self.files
+            .get(path)
+            .map(|bytes| decode(bytes))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn toml(&self, path: &str) -> Result<toml::Table> {
+        toml::from_str(&self.text(path)).map_err(|error| Error::in_file(path, error))
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.labs.iter().flat_map(|lab| &lab.parts)
+    }
+
+    pub(crate) fn part(&self, name: &str) -> Result<&Part> {
+        let found = self.parts().find(|part| part.name == tidy(name));
+        found.ok_or_else(|| unknown("part", name, self.parts().map(|part| &*part.name).collect()))
+    }
+
+    pub(crate) fn lab(&self, name: &str) -> Result<&Lab> {
+        let found = self
+            .labs
+            .iter()
+            .find(|lab| lab.name == name || lab.name == tidy(name));
+        found.ok_or_else(|| {
+            unknown(
+                "lab",
+                name,
+                self.labs.iter().map(|lab| &*lab.name).collect(),
+            )
+        })
+    }
+
+    /// The parts that `names` stand for, in the course's order. Each is a lab or a part, and no
+    /// names at all stand for every part.
+    pub(crate) fn select(&self, names: &[String]) -> Result<Vec<&Part>> {
+        let mut chosen = BTreeSet::new();
+        for name in names {
+            match (self.lab(name), self.part(name)) {
+                (Ok(lab), _) => chosen.extend(lab.parts.iter().map(|part| &part.name)),
+                (_, Ok(part)) => _ = chosen.insert(&part.name),
+                _ => {
+                    let labs = self.labs.iter().map(|lab| &*lab.name);
+                    let known = labs.chain(self.parts().map(|part| &*part.name)).collect();
+                    return Err(unknown("lab or part", name, known));
+                }
+            }
+        }
+        Ok(self
+            .parts()
+            .filter(|part| names.is_empty() || chosen.contains(&part.name))
+            .collect())
+    }
+
+    /// The labs that `parts` are in.
+    pub(crate) fn labs_of(&self, parts: &[&Part]) -> Vec<&Lab> {
+        self.labs
+            .iter()
+            .filter(|lab| parts.iter().any(|part| part.lab == lab.name))
+            .collect()
+    }
+
+    /// `labs`, and every lab that they use.
+    pub(crate) fn with_used_labs(&self, labs: &[&Lab]) -> Vec<&Lab> {
+        let mut names: BTreeSet<&String> = labs.iter().map(|lab| &lab.name).collect();
+        for _ in &self.labs {
+            let held: Vec<_> = self
+                .labs
+                .iter()
+                .filter(|lab| names.contains(&lab.name))
+                .collect();
+            names.extend(held.iter().flat_map(|lab| &lab.uses));
+        }
+        self.labs
+            .iter()
+            .filter(|lab| names.contains(&lab.name))
+            .collect()
+    }
+
+    /// The written questions that come with `parts`.
+    pub(crate) fn questions_for(&self, parts: &[&Part]) -> Vec<&Question> {
+        let is_asked = |question: &&Question| {
+            let is_chosen = |name: &String| parts.iter().any(|part| part.name == *name);
+            question.part.as_ref().is_none_or(is_chosen)
+        };
+        self.labs_of(parts)
+            .into_iter()
+            .flat_map(|lab| &lab.questions)
+            .filter(is_asked)
+            .collect()
+    }
+}
+
+/// The names of the folders directly inside `root` that hold a `lab.toml`.
+pub(crate) fn lab_folders(root: &Path) -> Vec<String> {
+    let entries = fs::read_dir(root).into_iter().flatten().flatten();
+    let labs = entries.filter(|entry| entry.path().join("lab.toml").is_file());
+    labs.map(|entry| entry.file_name().to_string_lossy().into())
+        .collect()
+}
+
+/// Forgives what a shell's completion adds to a name.
+fn tidy(name: &str) -> &str {
+    let name = name
+        .trim()
+        .trim_end_matches(['/', '\\'])
+        .trim_end_matches(".rs");
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}
+
+fn unknown(kind: &str, name: &str, known: Vec<&str>) -> Error {
+    let likeness = |other: &&str| {
+        let typed = name.to_lowercase();
+        strsim::normalized_damerau_levenshtein(&typed, other) + f64::from(other.contains(&typed))
+    };
+    let nearest = known
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let advice = nearest.map(|nearest| format!("; did you mean `{nearest}`?"));
+    Error::Request(format!(
+        "there is no {kind} called `{name}`{}",
+        advice.unwrap_or_default()
+    ))
+}

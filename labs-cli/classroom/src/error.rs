@@ -1,0 +1,45 @@
+//! What can go wrong. Each message names the cause and the next step.
+
+use std::io;
+use std::path::Path;
+
+/// Why a command could not do its job.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file of the course, or one that a release stored, is not as it should be.
+    #[error("{file}: {problem}")]
+    File { file: String, problem: String },
+    /// What was asked for cannot be done.
+    #[error("{0}")]
+    Request(String),
+    /// This computer lacks something, such as Cargo or a sandbox.
+    #[error("{0}")]
+    System(String),
+    /// A file was saved while it was being checked.
+    #[error("the check was interrupted by a change to a file")]
+    Interrupted,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub(crate) fn in_file(file: impl AsRef<Path>, problem: impl ToString) -> Error {
+        Error::File {
+            file: file.as_ref().display().to_string(),
+            problem: problem.to_string(),
+        }
+    }
+}
+
+/// Refuses a stored file that a later release wrote in a format that this one does not know.
+pub(crate) fn check_format(file: &str, found: u32, known: u32) -> Result<()> {
+    if found > known {
+        let problem =
+            format!("it has format {found}, but this labs reads up to {known}; update labs");
+        return Err(Error::in_file(file, problem));
+    }
+    Ok(())
+}

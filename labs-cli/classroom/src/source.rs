@@ -1,0 +1,65 @@
+//! Looks into Rust source.
+//!
+//! A student's file is only ever split into tokens, which cannot fail however broken it is. Only
+//! the course's own files are parsed.
+
+use std::ops::Range;
+
+use rustc_lexer::TokenKind;
+use syn::spanned::Spanned;
+
+use crate::error::{Error, Result};
+
+/// Every token of `source` with its text, including comments and white space.
+pub(crate) fn tokens(source: &str) -> impl Iterator<Item = (TokenKind, &str)> {
+    let mut rest = source;
+    rustc_lexer::tokenize(source).map(move |token| {
+        let text;
+        (text, rest) = rest.split_at(token.len);
+        (token.kind, text)
+    })
+}
+
+/// The text of each token that is code.
+pub(crate) fn words(source: &str) -> Vec<&str> {
+    let code = tokens(source).filter_map(|(kind, text)| match kind {
+        TokenKind::Whitespace | TokenKind::LineComment | TokenKind::BlockComment { .. } => None,
+        TokenKind::RawIdent => text.strip_prefix("r#"),
+        _ => Some(text),
+    });
+    code.collect()
+}
+
+/// Tells whether `source` has as many `todo!`s as functions.
+pub(crate) fn is_all_todo(source: &str) -> bool {
+    let words = words(source);
+    let count = |wanted: &[&str]| words.iter().filter(|word| wanted.contains(word)).count();
+    count(&["todo", "unimplemented"]) >= count(&["fn"])
+}
+
+pub(crate) fn parse(file: &str, source: &str) -> Result<syn::File> {
+    syn::parse_file(source).map_err(|error| {
+        Error::in_file(
+            file,
+            format!(
+                "line {}: {error}; make it compile first",
+                error.span().start().line
+            ),
+        )
+    })
+}
+
+/// Where `node` stands in the text that it was parsed from, with its attributes and documentation.
+pub(crate) fn extent(node: &impl Spanned) -> Range<usize> {
+    node.span().byte_range()
+}
+
+/// Puts each new text in place of its range. The ranges must not overlap.
+pub(crate) fn splice(source: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+    edits.sort_by_key(|(range, _)| range.start);
+    let mut edited = source.to_string();
+    for (range, text) in edits.into_iter().rev() {
+        edited.replace_range(range, &text);
+    }
+    edited
+}

@@ -1,0 +1,118 @@
+//! A student's workspace, and what a student does in it.
+
+mod check;
+mod edits;
+mod help;
+#[cfg(feature = "desktop")]
+mod printout;
+mod report;
+#[cfg(feature = "desktop")]
+mod submit;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+#[cfg(feature = "desktop")]
+pub use printout::{Cover, Printout};
+pub use report::Report;
+#[cfg(feature = "desktop")]
+pub use submit::Receipt;
+pub use watch::Event;
+
+use crate::course::{Course, Part, lab_folders};
+use crate::error::{Error, Result};
+use crate::handout::Record;
+
+/// A folder of lab crates: a handout, or the solved course itself.
+#[derive(Debug)]
+pub struct Workspace {
+    root: PathBuf,
+    course: Course,
+    record: Option<Record>,
+}
+
+impl Workspace {
+    /// Opens the workspace that `folder` is in.
+    pub fn around(folder: &Path) -> Result<Workspace> {
+        let is_root =
+            |root: &&Path| root.join("Cargo.toml").is_file() && !lab_folders(root).is_empty();
+        let Some(root) = folder.ancestors().find(is_root) else {
+            return Err(Error::Request(format!(
+                "{} is not inside a lab workspace; go to the folder that your course handed out",
+                folder.display()
+            )));
+        };
+        Ok(Workspace {
+            root: root.into(),
+            course: Course::open(root)?,
+            record: Record::read(root)?,
+        })
+    }
+
+    /// Fails if writing to `path` would replace some of the student's work, or of the lab.
+    pub fn guard(&self, path: &Path) -> Result<()> {
+        let Ok(target) = path.canonicalize() else {
+            return Ok(());
+        };
+        let is_kept = |file: &&String| {
+            let named = [
+                "/ANSWERS.md",
+                "/README.md",
+                ".rs",
+                ".toml",
+                ".snap",
+                ".lock",
+            ];
+            named.iter().any(|end| file.ends_with(end))
+        };
+        let mut kept = self.course.files.keys().filter(is_kept);
+        if kept.any(|file| {
+            self.root
+                .join(file)
+                .canonicalize()
+                .is_ok_and(|file| file == target)
+        }) {
+            let path = path.display();
+            return Err(Error::Request(format!(
+                "{path} is part of your lab; write to another file"
+            )));
+        }
+        Ok(())
+    }
+
+    fn is_assigned(&self, name: &str) -> bool {
+        self.record
+            .as_ref()
+            .is_none_or(|record| record.assigned.iter().any(|part| part == name))
+    }
+
+    /// The assigned parts among those that `names` stand for.
+    fn select(&self, names: &[String]) -> Result<Vec<&Part>> {
+        for name in names {
+            let named = self.course.select(std::slice::from_ref(name))?;
+            if !named.iter().any(|part| self.is_assigned(&part.name)) {
+                let yours = self
+                    .record
+                    .iter()
+                    .flat_map(|record| record.assigned.clone());
+                let yours = yours.collect::<Vec<_>>().join(", ");
+                return Err(Error::Request(format!(
+                    "{name} is not assigned to you; yours are: {yours}"
+                )));
+            }
+        }
+        let mut parts = self.course.select(names)?;
+        parts.retain(|part| self.is_assigned(&part.name));
+        if parts.is_empty() {
+            return Err(Error::Request(
+                "no part is assigned in this workspace; use `cargo test`".into(),
+            ));
+        }
+        Ok(parts)
+    }
+
+    /// The text of `path` as it was handed out.
+    fn original(&self, path: &str) -> Option<&str> {
+        self.record.as_ref()?.files.get(path).map(String::as_str)
+    }
+}

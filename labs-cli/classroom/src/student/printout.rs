@@ -1,0 +1,271 @@
+//! Gathers what a student turns in: source, written answers, output, own tests and status.
+
+use std::time::Duration;
+
+use super::check::run_tests;
+use super::{Report, Workspace};
+use crate::course::{Lab, Output, Part};
+use crate::error::Result;
+use crate::harness::cargo::{Build, Target};
+use crate::harness::outcome::{Status, shorten};
+use crate::harness::suite::limits;
+use crate::page::{Block, Document, example_result};
+use crate::source::words;
+use crate::text::one_line;
+
+/// The processor time for each of the student's own tests.
+const OWN_TEST_SECONDS: u64 = 5;
+
+/// Whose work a printout is.
+#[derive(Clone, Debug)]
+pub struct Cover {
+    pub(super) partners: Vec<String>,
+    pub(super) date: String,
+}
+
+impl Cover {
+    /// A cover for `partners`, with the given date, or else today's.
+    pub fn new(partners: &[String], date: Option<&str>) -> Cover {
+        let names = partners.iter().map(|name| one_line(name));
+        Cover {
+            partners: names.filter(|name| !name.is_empty()).collect(),
+            date: date.map_or_else(|| chrono::Local::now().date_naive().to_string(), one_line),
+        }
+    }
+}
+
+/// What a student turns in, and what is missing from it.
+#[derive(Debug)]
+pub struct Printout {
+    pub(super) document: Document,
+    pub(super) report: Report,
+    pub(super) gaps: Vec<String>,
+}
+
+impl Printout {
+    /// The pages.
+    pub fn document(&self) -> &Document {
+        &self.document
+    }
+
+    /// The parts that are unfinished, the questions that are unanswered, and the like.
+    pub fn gaps(&self) -> &[String] {
+        &self.gaps
+    }
+}
+
+impl Workspace {
+    /// Gathers the printout for the parts and labs in `names`, or for all if there are none.
+    /// Each of the labs' examples may run for `time_limit`.
+    pub fn printout(
+        &self,
+        names: &[String],
+        cover: &Cover,
+        time_limit: Duration,
+    ) -> Result<Printout> {
+        let parts = self.select(names)?;
+        let labs = self.course.labs_of(&parts);
+        let report = self.check(names)?;
+        let unfinished = report
+            .standings
+            .iter()
+            .filter(|standing| standing.status != Status::Passed);
+        let gaps = unfinished
+            .map(|it| format!("{}: {}{}", it.part.name, it.status.in_words(), it.detail()));
+        let unanswered = report
+            .unanswered
+            .iter()
+            .map(|question| format!("{question}: not answered"));
+
+        let titles: Vec<&str> = labs.iter().map(|lab| &*lab.title).collect();
+        let mut printout = Printout {
+            document: Document {
+                title: titles.join(" · "),
+                course: labs[0].course.clone(),
+                names: cover.partners.clone(),
+                date: cover.date.clone(),
+                blocks: Vec::new(),
+            },
+            gaps: gaps.chain(unanswered).collect(),
+            report,
+        };
+        for part in &parts {
+            printout.add(Block::Heading(format!("{} ({})", part.name, part.file())));
+            printout.add(match self.course.files.contains_key(&part.file()) {
+                true => Block::Source(self.course.text(&part.file())),
+                false => Block::Paragraph("The file is missing.".into()),
+            });
+        }
+        for lab in &labs {
+            self.add_answers(&mut printout, lab, &parts);
+        }
+        for lab in &labs {
+            for output in lab
+                .outputs
+                .iter()
+                .filter(|output| self.is_asked_for(output, &parts))
+            {
+                self.add_output(&mut printout, lab, output, time_limit)?;
+            }
+        }
+        for lab in &labs {
+            self.add_own_tests(&mut printout, lab)?;
+        }
+
+        let standings = printout.report.standings.iter();
+        let rows = standings.map(|it| {
+            (
+                it.part.name.clone(),
+                format!("{}{}", it.status.in_words(), it.detail()),
+            )
+        });
+        let table = Block::Table(["Part", "Status"], rows.collect());
+        printout.add(Block::Heading("Status".into()));
+        printout.add(table);
+        for warning in printout.report.warnings.clone() {
+            printout.add(Block::Paragraph(format!("Warning: {warning}.")));
+        }
+        Ok(printout)
+    }
+
+    fn add_answers(&self, printout: &mut Printout, lab: &Lab, parts: &[&Part]) {
+        let mut questions = self.course.questions_for(parts);
+        questions.retain(|question| question.lab == lab.name);
+        if !questions.is_empty() {
+            printout.add(Block::Heading(format!(
+                "Written answers ({})",
+                lab.answers_file()
+            )));
+        }
+        for question in questions {
+            let (prompt, answer) = self.answer(question);
+            printout.add(Block::Subheading(question.heading.clone()));
+            printout.add(Block::Paragraph(prompt));
+            let lines = answer.lines().filter(|line| !line.starts_with("```"));
+            let answer = lines.collect::<Vec<_>>().join("\n");
+            printout.add(Block::Verbatim(if answer.is_empty() {
+                "(not answered)".into()
+            } else {
+                answer
+            }));
+        }
+    }
+
+    /// An output is asked for with any of its parts, if the handout lets it be produced at all.
+    fn is_asked_for(&self, output: &Output, parts: &[&Part]) -> bool {
+        let is_solved = |name| {
+            self.record
+                .iter()
+                .any(|record| record.solved.contains(name))
+        };
+        output
+            .parts
+            .iter()
+            .all(|name| self.is_assigned(name) || is_solved(name))
+            && parts.iter().any(|part| output.parts.contains(&part.name))
+    }
+
+    fn add_output(
+        &self,
+        printout: &mut Printout,
+        lab: &Lab,
+        output: &Output,
+        limit: Duration,
+    ) -> Result<()> {
+        let build = self.build(&[&lab.name], Target::Example(&output.example), &|| false)?;
+        let result = match self.program(&build, &lab.name) {
+            None => Err((
+                format!("no {}: the code does not compile", output.title),
+                first_error(&build),
+            )),
+            Some(program) => {
+                let (policy, mut supervision) = limits(limit.as_secs() + 1, &|| false);
+                supervision.wall_limit = limit;
+                let mut command = program.command(&policy, &std::env::temp_dir())?;
+                example_result(
+                    output,
+                    &supervision.run(command.args(&output.arguments))?,
+                    limit,
+                )
+            }
+        };
+        if let Err((fact, _)) = &result {
+            let advice = if fact.contains(" within ") {
+                "; --time-limit allows longer"
+            } else {
+                ""
+            };
+            printout.gaps.push(format!("{fact}{advice}"));
+        }
+        printout.document.add_output(output, result);
+        Ok(())
+    }
+
+    fn add_own_tests(&self, printout: &mut Printout, lab: &Lab) -> Result<()> {
+        let file = lab.own_tests_file();
+        let (source, heading) = (
+            self.course.text(&file),
+            Block::Heading(format!("Own tests ({file})")),
+        );
+        let is_untouched = self
+            .original(&file)
+            .map_or(words(&source).is_empty(), |starter| starter == source);
+        if is_untouched || source.is_empty() {
+            if lab.own_tests {
+                printout.gaps.push(format!("{file}: no tests of your own"));
+                printout.add(heading);
+                printout.add(Block::Paragraph("None were written.".into()));
+            }
+            return Ok(());
+        }
+        printout.add(heading);
+        printout.add(Block::Source(source));
+        printout.add(Block::Subheading("Results".into()));
+
+        let build = self.build(&[&lab.name], Target::OwnTests, &|| false)?;
+        let Some(program) = self.program(&build, &lab.name) else {
+            printout.gaps.push(format!("{file}: does not compile"));
+            printout.add(Block::Paragraph(
+                "No results: the code does not compile.".into(),
+            ));
+            printout.add(Block::Verbatim(first_error(&build)));
+            return Ok(());
+        };
+        let tests = program.tests()?;
+        let mut results = Vec::new();
+        for test in &tests {
+            for outcome in run_tests(
+                &program,
+                &tests,
+                [test].into_iter(),
+                OWN_TEST_SECONDS,
+                &|| false,
+            )? {
+                results.push(format!("{}: {}", outcome.test, outcome.status.in_words()));
+                let said = outcome.printed.lines().chain(outcome.explanation.lines());
+                results.extend(said.map(|line| format!("    {line}")));
+            }
+        }
+        printout.add(Block::Verbatim(if tests.is_empty() {
+            "(no tests)".into()
+        } else {
+            results.join("\n")
+        }));
+        Ok(())
+    }
+}
+
+impl Printout {
+    fn add(&mut self, block: Block) {
+        self.document.blocks.push(block);
+    }
+}
+
+fn first_error(build: &Build) -> String {
+    shorten(
+        build
+            .errors
+            .first()
+            .map_or(&build.log, |error| &error.rendered),
+    )
+}

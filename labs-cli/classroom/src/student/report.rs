@@ -1,0 +1,234 @@
+//! The result of a check, for a person and for a script.
+
+use std::io::{self, Write};
+
+use console::Style;
+use serde_json::json;
+
+use crate::course::Part;
+use crate::harness::outcome::{Outcome, Status};
+use crate::harness::suite::{Program, Test};
+
+/// How many of the last lines that the student's code printed are shown with a failure.
+const PRINTED_LINES: usize = 8;
+
+/// How each part stands.
+#[derive(Debug)]
+pub struct Report {
+    pub(super) standings: Vec<Standing>,
+    pub(super) warnings: Vec<String>,
+    pub(super) unanswered: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Standing {
+    pub part: Part,
+    pub status: Status,
+    pub blocked_by: Option<String>,
+    /// What is wrong, when that is not the failure of a test.
+    pub problem: String,
+    pub tests: usize,
+    pub outcomes: Vec<Outcome>,
+    /// `None` until the bonus tests have been tried.
+    pub bonus_passed: Option<usize>,
+    /// The program that tested it, and all the tests in that program.
+    pub suite: Option<(Program, Vec<Test>)>,
+}
+
+impl Standing {
+    pub fn new(part: &Part, status: Status) -> Standing {
+        Standing {
+            part: part.clone(),
+            status,
+            blocked_by: None,
+            problem: String::new(),
+            tests: 0,
+            outcomes: Vec::new(),
+            bonus_passed: None,
+            suite: None,
+        }
+    }
+
+    pub fn blame(&mut self, blocker: Option<String>) {
+        if blocker.is_some() {
+            (self.status, self.blocked_by) = (Status::Blocked, blocker);
+        }
+    }
+
+    pub fn first_failure(&self) -> Option<&Outcome> {
+        self.outcomes.iter().find(|outcome| !outcome.passed())
+    }
+
+    pub fn has_bonus_to_try(&self) -> bool {
+        self.status == Status::Passed && self.bonus_passed.is_none() && self.bonus_tests() > 0
+    }
+
+    fn bonus_tests(&self) -> usize {
+        let tests = self.suite.iter().flat_map(|(_, tests)| tests);
+        tests
+            .filter(|test| test.is_bonus && test.belongs_to(&self.part))
+            .count()
+    }
+
+    fn passed(&self) -> usize {
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.passed())
+            .count()
+    }
+
+    /// What follows the status on its line.
+    pub fn detail(&self) -> String {
+        match (self.status, &self.blocked_by, self.bonus_passed) {
+            (_, Some(blocker), _) => format!(" by {blocker}"),
+            (Status::Failed, ..) => format!(" ({} of {} tests pass)", self.passed(), self.tests),
+            (_, _, Some(passed)) => format!(" (bonus: {passed} of {})", self.bonus_tests()),
+            _ => String::new(),
+        }
+    }
+
+    fn explanation(&self) -> String {
+        let Some(failure) = self
+            .first_failure()
+            .filter(|_| self.status != Status::NotStarted)
+        else {
+            return self.problem.clone();
+        };
+        let mut text = format!("Test {}\n\n{}", failure.test, failure.explanation);
+        let printed: Vec<&str> = failure.printed.lines().collect();
+        if !printed.is_empty() {
+            let last = &printed[printed.len().saturating_sub(PRINTED_LINES)..];
+            text += &format!("\n\nThe last that your code printed:\n{}", last.join("\n"));
+        }
+        text
+    }
+
+    fn advice(&self) -> String {
+        let (name, file) = (&self.part.name, self.part.file());
+        match (self.status, &self.blocked_by) {
+            (_, Some(blocker)) => {
+                format!("finish {blocker} first; `labs check {blocker}` shows how it stands.")
+            }
+            (Status::NotStarted, _) => {
+                format!("open {file} and replace each `todo!`. Stuck? Try `labs hint {name}`.")
+            }
+            (Status::BuildFailed, _) => {
+                "mend the error above. Keep the starter's names and signatures.".into()
+            }
+            _ => format!("mend {file}. Stuck? Try `labs hint {name}`."),
+        }
+    }
+}
+
+impl Report {
+    /// Tells whether every part that was checked passed.
+    pub fn all_passed(&self) -> bool {
+        self.standings
+            .iter()
+            .all(|standing| standing.status == Status::Passed)
+    }
+
+    /// The files that were edited although grading will not use them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The part to work on next: one that is under way comes before one that is not started.
+    fn next(&self) -> Option<&Standing> {
+        let unfinished = self
+            .standings
+            .iter()
+            .filter(|standing| standing.status != Status::Passed);
+        let awaited = |standing: &Standing| {
+            self.standings
+                .iter()
+                .any(|other| other.blocked_by.as_ref() == Some(&standing.part.name))
+        };
+        unfinished.min_by_key(|standing| match standing.status {
+            Status::Blocked => 1,
+            Status::NotStarted if !awaited(standing) => 2,
+            _ => 0,
+        })
+    }
+
+    /// Writes a line for each part, the first failure in full, and what to do next.
+    pub fn write_text(&self, out: &mut dyn Write, colour: bool) -> io::Result<()> {
+        let plain = Style::new().force_styling(colour);
+        let bold = plain.clone().bold();
+        let width = self
+            .standings
+            .iter()
+            .map(|standing| standing.part.name.len())
+            .max()
+            .unwrap_or(0);
+        for lab in self.standings.chunk_by(|a, b| a.part.lab == b.part.lab) {
+            writeln!(out, "{}", bold.apply_to(&lab[0].part.lab))?;
+            for standing in lab {
+                let style = match standing.status {
+                    Status::Passed => plain.clone().green(),
+                    Status::NotStarted => plain.clone(),
+                    Status::Blocked => plain.clone().yellow(),
+                    _ => plain.clone().red(),
+                };
+                let (name, status) = (
+                    &standing.part.name,
+                    style.apply_to(standing.status.in_words()),
+                );
+                writeln!(out, "  {name:width$}  {status}{}", standing.detail())?;
+            }
+        }
+
+        let next = self.next();
+        if let Some(standing) = next.filter(|standing| !standing.explanation().is_empty()) {
+            let heading = format!(
+                "{}: {}{}",
+                standing.part.name,
+                standing.status.in_words(),
+                standing.detail()
+            );
+            writeln!(
+                out,
+                "\n{}\n{}",
+                bold.apply_to(heading),
+                standing.explanation()
+            )?;
+        }
+        let passed = self
+            .standings
+            .iter()
+            .filter(|standing| standing.status == Status::Passed)
+            .count();
+        let advice = match (next, self.unanswered.first()) {
+            (Some(standing), _) => standing.advice(),
+            (None, Some(question)) => {
+                format!("answer the written questions, starting with {question}.")
+            }
+            (None, None) => "hand in your work with `labs submit --name \"Your Name\"`.".into(),
+        };
+        writeln!(out, "\nParts passed: {passed} of {}", self.standings.len())?;
+        writeln!(out, "{} {advice}", bold.apply_to("Next:"))
+    }
+
+    /// Writes `{"parts": [{"name", "status", ...}], "warnings", "unanswered"}`.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let parts = self.standings.iter().map(|standing| {
+            json!({
+                "name": standing.part.name,
+                "lab": standing.part.lab,
+                "status": standing.status,
+                "blocked_by": standing.blocked_by,
+                "tests": standing.tests,
+                "tests_passed": standing.passed(),
+                "bonus_tests": standing.bonus_tests(),
+                "bonus_passed": standing.bonus_passed.unwrap_or(0),
+                "message": standing.explanation(),
+            })
+        });
+        let parts: Vec<_> = parts.collect();
+        writeln!(
+            out,
+            "{}",
+            json!({ "parts": parts, "warnings": self.warnings, "unanswered": self.unanswered })
+        )
+    }
+}
