@@ -13,9 +13,15 @@ pub enum Error {
     /// What was asked for cannot be done.
     #[error("{0}")]
     Request(String),
-    /// This computer lacks something, such as Cargo or a sandbox.
+    /// This computer lacks something, such as Cargo.
     #[error("{0}")]
     System(String),
+    /// The students' code cannot be confined on this computer.
+    #[error(
+        "the students' code cannot be confined here ({0}); grade on Linux 5.13 or later with \
+         Landlock, or add --no-sandbox to let that code do whatever you can"
+    )]
+    NoSandbox(String),
     /// A file was saved while it was being checked.
     #[error("the check was interrupted by a change to a file")]
     Interrupted,

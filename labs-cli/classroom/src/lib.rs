@@ -1,7 +1,7 @@
 //! Runs a course on lab crates. It knows nothing of chess or loops, only of `lab.toml`.
 //!
 //! A [`Course`] is the solved labs. A [`Handout`] is made from it, and in the [`Workspace`] that
-//! results a student checks, prints and submits.
+//! results a student checks, prints and submits. A [`Grader`] grades what comes back.
 //!
 //! A program that checks or grades must call [`confine_if_asked`] first in its `main`.
 
@@ -11,6 +11,7 @@
 mod course;
 mod error;
 pub mod files;
+mod grading;
 mod handout;
 mod harness;
 mod manifest;
@@ -21,6 +22,7 @@ pub mod text;
 
 pub use course::Course;
 pub use error::Error;
+pub use grading::{Assembly, Grader, Summary, gradescope};
 pub use handout::Handout;
 pub use harness::confine::confine_if_asked;
 pub use page::Document;

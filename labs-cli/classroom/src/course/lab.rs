@@ -139,6 +139,13 @@ impl Lab {
         rest.is_some_and(|rest| rest == ".rs" || rest.starts_with('/') && rest.ends_with(".rs"))
     }
 
+    /// Tells whether `path` is the file that declares this lab's test modules.
+    pub fn is_test_root(&self, path: &str) -> bool {
+        ["parts.rs", "parts/main.rs"]
+            .iter()
+            .any(|root| path == format!("{}/tests/{root}", self.name))
+    }
+
     /// Every part that `lab.toml` refers to.
     pub fn mentioned_parts(&self) -> impl Iterator<Item = &String> {
         let needs = self.parts.iter().flat_map(|part| &part.needs);
@@ -146,6 +153,12 @@ impl Lab {
             .chain(self.questions.iter().flat_map(|question| &question.part))
             .chain(self.outputs.iter().flat_map(|output| &output.parts))
             .chain(self.other_tests.values().flatten())
+    }
+}
+
+impl Question {
+    pub fn file(&self) -> String {
+        format!("{}/ANSWERS.md", self.lab)
     }
 }
 

@@ -1,93 +1,97 @@
 //! Writes the Cargo files for a workspace that holds only some of a course's crates.
 
 use std::collections::BTreeSet;
+use std::fs;
+use std::process::Command;
 
-use toml::{Table, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, table, value};
 
 use crate::course::Course;
-use crate::error::Result;
-use crate::files::Files;
+use crate::error::{Error, Result};
+use crate::files::{Files, lay_out};
 
-const DEPENDENCY_TABLES: [&str; 2] = ["dependencies", "dev-dependencies"];
+pub(crate) fn parse_toml(file: &str, text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error| Error::in_file(file, error))
+}
 
 /// The root manifest, the lock file and the manifests for `members`, each a name and a manifest.
 /// What they inherit, and the versions that are locked, come from `course`.
-pub(crate) fn cargo_files(course: &Course, members: Vec<(String, Table)>) -> Result<Files> {
+pub(crate) fn cargo_files(course: &Course, members: Vec<(String, DocumentMut)>) -> Result<Files> {
     let names: Vec<String> = members.iter().map(|(name, _)| name.clone()).collect();
     let mut files = Files::new();
-    let mut used = BTreeSet::new();
+    let mut inherited = BTreeSet::new();
     for (name, mut manifest) in members {
-        for key in DEPENDENCY_TABLES {
-            for (dependency, source) in table(&mut manifest, key) {
-                if names.contains(dependency) {
-                    *source =
-                        Table::from_iter([("path".into(), format!("../{dependency}").into())])
-                            .into();
+        for key in ["dependencies", "dev-dependencies"] {
+            for (dependency, source) in inner(manifest.as_table_mut(), key)
+                .into_iter()
+                .flat_map(TableLike::iter_mut)
+            {
+                if names.iter().any(|name| name == dependency.get()) {
+                    *source = value(InlineTable::from_iter([(
+                        "path",
+                        format!("../{}", dependency.get()),
+                    )]));
                 } else {
-                    used.insert(dependency.clone());
+                    inherited.insert(dependency.get().to_string());
                 }
             }
         }
         // The examples in the documentation are not graded, and may need parts that are left blank.
-        table(&mut manifest, "lib").insert("doctest".into(), false.into());
-        manifest.retain(|_, value| value.as_table().is_none_or(|table| !table.is_empty()));
+        manifest.entry("lib").or_insert(table())["doctest"] = value(false);
         files.insert(format!("{name}/Cargo.toml"), manifest.to_string().into());
     }
 
-    let mut workspace = std::mem::take(table(&mut course.toml("Cargo.toml")?, "workspace"));
-    workspace.retain(|key, _| ["package", "dependencies", "lints"].contains(&key));
-    table(&mut workspace, "dependencies").retain(|name, _| used.contains(name));
-    workspace.insert("members".into(), names.clone().into());
-    workspace.insert("resolver".into(), "3".into());
-    let root = Table::from_iter([("workspace".into(), workspace.into())]);
+    let mut root = parse_toml("Cargo.toml", &course.text("Cargo.toml"))?;
+    root.retain(|key, _| key == "workspace");
+    let workspace = root.entry("workspace").or_insert(table());
+    if let Some(workspace) = workspace.as_table_mut() {
+        workspace.retain(|key, _| ["package", "dependencies", "lints"].contains(&key));
+    }
+    if let Some(dependencies) = workspace
+        .get_mut("dependencies")
+        .and_then(Item::as_table_mut)
+    {
+        dependencies.retain(|name, _| inherited.contains(name));
+        dependencies.fmt();
+    }
+    workspace["resolver"] = value("3");
+    workspace["members"] = value(Array::from_iter(&names));
     let profile = "[profile.dev]\ndebug = \"line-tables-only\"\n";
     files.insert("Cargo.toml".into(), format!("{root}\n{profile}").into());
 
-    if course.files.contains_key("Cargo.lock") {
-        files.insert(
-            "Cargo.lock".into(),
-            pruned_lock(course.toml("Cargo.lock")?, &names).into(),
-        );
+    // Cargo drops from a lock file what is no longer needed, and keeps the versions of the rest.
+    let mut lock = parse_toml("Cargo.lock", &course.text("Cargo.lock"))?;
+    if let Some(packages) = lock
+        .get_mut("package")
+        .and_then(Item::as_array_of_tables_mut)
+    {
+        let is_member = |name: &Item| names.iter().any(|member| name.as_str() == Some(member));
+        packages.retain(|package| {
+            package.contains_key("source") || package.get("name").is_some_and(is_member)
+        });
+        files.insert("Cargo.lock".into(), lock.to_string().into());
     }
     Ok(files)
 }
 
-/// The table under `key`, which is made if it is missing.
-fn table<'a>(parent: &'a mut Table, key: &str) -> &'a mut Table {
-    let value = parent.entry(key).or_insert(Table::new().into());
-    if !value.is_table() {
-        *value = Table::new().into();
-    }
-    value.as_table_mut().expect("it has just been made a table")
+fn inner<'a>(parent: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn TableLike> {
+    parent.get_mut(key)?.as_table_like_mut()
 }
 
-/// Keeps only the packages that `roots` depend on.
-fn pruned_lock(mut lock: Table, roots: &[String]) -> String {
-    let Some(Value::Array(packages)) = lock.get_mut("package") else {
-        return lock.to_string();
-    };
-    let field = |package: &Value, key| package.get(key).and_then(Value::as_str).map(String::from);
-    let mut kept = vec![false; packages.len()];
-    let mut pending = roots.to_vec();
-    // A dependency is written as its name, and then its version if there is more than one.
-    while let Some(wanted) = pending.pop() {
-        let mut words = wanted.split(' ').map(String::from);
-        let (name, version) = (words.next(), words.next());
-        for (package, kept) in packages.iter().zip(&mut kept) {
-            let fits = version.is_none() || field(package, "version") == version;
-            if field(package, "name") == name && fits && !std::mem::replace(kept, true) {
-                let dependencies = package.get("dependencies").and_then(Value::as_array);
-                pending.extend(
-                    dependencies
-                        .into_iter()
-                        .flatten()
-                        .filter_map(Value::as_str)
-                        .map(String::from),
-                );
-            }
-        }
+/// Has Cargo trim the lock file of the workspace `files` now, so that it passes `--locked`. Where
+/// Cargo cannot do that without a network, the student's first build does it instead.
+pub(super) fn settle_lock(files: &mut Files) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    lay_out(scratch.path(), files)?;
+    let update = Command::new("cargo")
+        .current_dir(&scratch)
+        .args(["update", "--workspace", "--offline"])
+        .output();
+    if update.is_ok_and(|update| update.status.success()) {
+        files.insert(
+            "Cargo.lock".into(),
+            fs::read(scratch.path().join("Cargo.lock"))?,
+        );
     }
-    let mut kept = kept.into_iter();
-    packages.retain(|_| kept.next() == Some(true));
-    lock.to_string()
+    Ok(())
 }

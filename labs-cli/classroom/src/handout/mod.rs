@@ -7,7 +7,7 @@ mod visible_tests;
 
 use std::path::Path;
 
-pub(crate) use cargo_files::cargo_files;
+pub(crate) use cargo_files::{cargo_files, parse_toml};
 pub(crate) use record::{RECORD_FILE, Record};
 pub(crate) use starter::starter;
 pub(crate) use visible_tests::is_hidden;
@@ -118,6 +118,7 @@ impl<'a> Handout<'a> {
                 files.insert(lab.answers_file(), blank.into());
             }
         }
+        cargo_files::settle_lock(&mut files)?;
         files.insert("README.md".into(), self.readme().into());
         files.insert(".gitignore".into(), GITIGNORE.into());
         let solved = self.solved.iter().map(|part| part.name.clone()).collect();
@@ -180,10 +181,8 @@ pub(crate) fn workspace_files(course: &Course, labs: &[&Lab]) -> Result<Files> {
             .any(|lab| path.starts_with(&format!("{}/", lab.name)))
     });
     let manifest = |lab: &&Lab| {
-        Ok((
-            lab.name.clone(),
-            course.toml(&format!("{}/Cargo.toml", lab.name))?,
-        ))
+        let file = format!("{}/Cargo.toml", lab.name);
+        Ok((lab.name.clone(), parse_toml(&file, &course.text(&file))?))
     };
     files.extend(cargo_files(
         course,

@@ -43,7 +43,7 @@ pub(super) fn keep_visible_tests(files: &mut Files, lab: &Lab, left_out: &[&str]
         .filter(|(path, _)| lab.is_test_source(path))
     {
         let source = decode(contents);
-        let is_root = path.ends_with("/parts/main.rs") || path.ends_with("/parts.rs");
+        let is_root = lab.is_test_root(path);
         let mut cuts = Vec::new();
         find_cuts(
             &parse(path, &source)?.items,

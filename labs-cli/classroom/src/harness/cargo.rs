@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::process::{Interrupt, Supervision};
+use crate::course::Part;
 use crate::error::Result;
 use crate::text::printable;
 
@@ -44,8 +45,16 @@ pub(crate) struct Diagnostic {
     pub rendered: String,
     /// The file that it is in, if any.
     pub file: Option<String>,
+    pub line: u64,
     /// Every file that it points into, from the root of the workspace.
     pub files: Vec<String>,
+}
+
+/// The labs of `parts`, which are in the course's order.
+pub(crate) fn labs_to_build<'a>(parts: &[&'a Part]) -> Vec<&'a str> {
+    let mut labs: Vec<&str> = parts.iter().map(|part| &*part.lab).collect();
+    labs.dedup();
+    labs
 }
 
 /// A Cargo command that builds `target` for `labs`, each as far as it can.
@@ -144,6 +153,9 @@ impl Build {
                 file: primary
                     .and_then(|span| span["file_name"].as_str())
                     .map(|name| name.replace('\\', "/")),
+                line: primary
+                    .and_then(|span| span["line_start"].as_u64())
+                    .unwrap_or(1),
                 files,
             });
         }

@@ -61,7 +61,7 @@ impl Outcome {
     pub fn judge(test: &str, run: &Finished, ran_to_its_end: bool, seconds: u64) -> Outcome {
         let (before_panic, panic) = split_at_panic(&run.stderr);
         let (status, explanation) = match run.status {
-            Some(status) if status.success() && ran_to_its_end => (Status::Passed, String::new()),
+            Some(_) if run.succeeded() && ran_to_its_end => (Status::Passed, String::new()),
             None if run.printed_bytes > FLOOD_BYTES => (
                 Status::TimedOut,
                 format!(

@@ -10,26 +10,30 @@ impl Document {
             format!("# {}", escape(&self.title)),
             escape(&self.byline().join(" · ")),
         ];
-        for block in &self.blocks {
-            pieces.push(match block {
-                Block::Heading(text) => format!("## {}", escape(text)),
-                Block::Subheading(text) => format!("### {}", escape(text)),
-                Block::Paragraph(text) => escape(text),
-                Block::Source(text) => fenced("rust", text),
-                Block::Verbatim(text) => fenced("text", text),
-                Block::Table([left, right], rows) => {
-                    let rows = rows
-                        .iter()
-                        .map(|(left, right)| format!("\n| {} | {} |", escape(left), escape(right)));
-                    format!(
-                        "| {left} | {right} |\n|---|---|{}",
-                        rows.collect::<String>()
-                    )
-                }
-            });
-        }
+        pieces.extend(self.blocks.iter().map(Block::to_markdown));
         pieces.retain(|piece| !piece.is_empty());
         pieces.join("\n\n") + "\n"
+    }
+}
+
+impl Block {
+    pub fn to_markdown(&self) -> String {
+        match self {
+            Block::Heading(text) => format!("## {}", escape(text)),
+            Block::Subheading(text) => format!("### {}", escape(text)),
+            Block::Paragraph(text) => escape(text),
+            Block::Source(text) => fenced("rust", text),
+            Block::Verbatim(text) => fenced("text", text),
+            Block::Table([left, right], rows) => {
+                let rows = rows
+                    .iter()
+                    .map(|(left, right)| format!("\n| {} | {} |", escape(left), escape(right)));
+                format!(
+                    "| {left} | {right} |\n|---|---|{}",
+                    rows.collect::<String>()
+                )
+            }
+        }
     }
 }
 

@@ -10,6 +10,8 @@ mod pdf;
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 #[cfg(feature = "desktop")]
 pub use pdf::{Paper, Pdf};
 
@@ -28,7 +30,7 @@ pub struct Document {
     pub(crate) blocks: Vec<Block>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Block {
     Heading(String),
     Subheading(String),
@@ -38,7 +40,7 @@ pub(crate) enum Block {
     /// Text whose lines and spacing matter.
     Verbatim(String),
     /// Two headings, and rows of two cells.
-    Table([&'static str; 2], Vec<(String, String)>),
+    Table([String; 2], Vec<(String, String)>),
 }
 
 /// What an example printed, or else the fact that it gave nothing and any details of that.
@@ -62,7 +64,41 @@ pub(crate) fn example_result(output: &Output, run: &Finished, limit: Duration) -
     }
 }
 
+impl Block {
+    pub fn table(headings: [&str; 2], rows: impl Iterator<Item = (String, String)>) -> Block {
+        Block::Table(headings.map(String::from), rows.collect())
+    }
+
+    pub fn to_text(&self) -> String {
+        match self {
+            Block::Heading(text) => format!("\n{}", underlined(text, "=")),
+            Block::Subheading(text) => underlined(text, "-"),
+            Block::Paragraph(text) | Block::Verbatim(text) => text.clone(),
+            Block::Source(text) => {
+                let text = printable(text);
+                let lines = (1..)
+                    .zip(text.lines())
+                    .map(|(number, line)| format!("{number:>4}  {line}"));
+                lines
+                    .map(|line| line.trim_end().to_string())
+                    .collect::<Vec<_>>()
+                    .join("\n")
+            }
+            Block::Table(_, rows) => aligned(rows),
+        }
+    }
+}
+
 impl Document {
+    /// A document with no cover but its title.
+    pub(crate) fn titled(title: impl Into<String>, blocks: Vec<Block>) -> Document {
+        Document {
+            title: title.into(),
+            blocks,
+            ..Document::default()
+        }
+    }
+
     pub(crate) fn add_output(&mut self, output: &Output, result: ExampleResult) {
         self.blocks
             .push(Block::Heading(format!("Output: {}", output.title)));
@@ -84,27 +120,12 @@ impl Document {
 
     /// The document as plain text.
     pub fn to_text(&self) -> String {
-        let underlined =
-            |text: &str, mark: &str| format!("{text}\n{}", mark.repeat(text.chars().count()));
-        let mut pieces = vec![underlined(&self.title, "=") + "\n" + &self.byline().join("\n")];
-        for block in &self.blocks {
-            pieces.push(match block {
-                Block::Heading(text) => format!("\n{}", underlined(text, "=")),
-                Block::Subheading(text) => underlined(text, "-"),
-                Block::Paragraph(text) | Block::Verbatim(text) => text.clone(),
-                Block::Source(text) => {
-                    let text = printable(text);
-                    let lines = (1..)
-                        .zip(text.lines())
-                        .map(|(number, line)| format!("{number:>4}  {line}"));
-                    lines
-                        .map(|line| line.trim_end().to_string())
-                        .collect::<Vec<_>>()
-                        .join("\n")
-                }
-                Block::Table(_, rows) => aligned(rows),
-            });
-        }
+        let mut pieces = vec![
+            [vec![underlined(&self.title, "=")], self.byline()]
+                .concat()
+                .join("\n"),
+        ];
+        pieces.extend(self.blocks.iter().map(Block::to_text));
         printable(&pieces.join("\n\n")) + "\n"
     }
 }
@@ -119,4 +140,8 @@ fn aligned(rows: &[(String, String)]) -> String {
         .iter()
         .map(|(left, right)| format!("{left:width$}  {right}"));
     lines.collect::<Vec<_>>().join("\n")
+}
+
+fn underlined(text: &str, mark: &str) -> String {
+    format!("{text}\n{}", mark.repeat(text.chars().count()))
 }

@@ -2,9 +2,9 @@
 
 use super::Workspace;
 use super::report::{Report, Standing};
-use crate::course::Part;
+use crate::course::{Part, Question};
 use crate::error::{Error, Result};
-use crate::harness::cargo::{Build, Diagnostic, Target, build_command, run_build};
+use crate::harness::cargo::{Build, Diagnostic, Target, build_command, labs_to_build, run_build};
 use crate::harness::outcome::{Outcome, Status, shorten};
 use crate::harness::process::Interrupt;
 use crate::harness::suite::{BONUS_SECONDS, Program, Test, arguments_for, limits};
@@ -34,7 +34,7 @@ impl Workspace {
         let mut checker = Checker {
             workspace: self,
             interrupt,
-            build: self.build(&self.labs_to_build(parts), Target::GradedTests, interrupt)?,
+            build: self.build(&labs_to_build(parts), Target::GradedTests, interrupt)?,
             standings: Vec::new(),
         };
         let mut standings = Vec::new();
@@ -76,12 +76,6 @@ impl Workspace {
         Ok(())
     }
 
-    fn labs_to_build<'a>(&self, parts: &[&'a Part]) -> Vec<&'a str> {
-        let mut labs: Vec<&str> = parts.iter().map(|part| &*part.lab).collect();
-        labs.dedup();
-        labs
-    }
-
     pub(super) fn build(
         &self,
         labs: &[&str],
@@ -108,13 +102,13 @@ impl Workspace {
         let questions = self.course.questions_for(parts).into_iter();
         let blank = questions.filter(|question| self.answer(question).1.is_empty());
         blank
-            .map(|question| format!("{}/ANSWERS.md: {}", question.lab, question.heading))
+            .map(|question| format!("{}: {}", question.file(), question.heading))
             .collect()
     }
 
     /// A question as it was asked, and the student's answer to it.
-    pub(super) fn answer(&self, question: &crate::course::Question) -> (String, String) {
-        let file = format!("{}/ANSWERS.md", question.lab);
+    pub(super) fn answer(&self, question: &Question) -> (String, String) {
+        let file = question.file();
         let text = self.course.text(&file);
         let asked = self
             .course

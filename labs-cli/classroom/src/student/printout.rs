@@ -119,7 +119,7 @@ impl Workspace {
                 format!("{}{}", it.status.in_words(), it.detail()),
             )
         });
-        let table = Block::Table(["Part", "Status"], rows.collect());
+        let table = Block::table(["Part", "Status"], rows);
         printout.add(Block::Heading("Status".into()));
         printout.add(table);
         for warning in printout.report.warnings.clone() {

@@ -1,12 +1,11 @@
 //! Runs `cargo test -p CRATE PART` on right and wrong answers, as an instructor would.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
 
 use serde::Deserialize;
 
-const LABS: [&str; 4] = ["location", "knights", "queens", "complexity"];
+use crate::desk::Desk;
+use crate::solutions::{lab_of, repository, solution};
 
 #[derive(Deserialize)]
 struct Answers {
@@ -27,7 +26,7 @@ struct Answer {
 
 impl Answer {
     fn source(&self, model: &str) -> String {
-        let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/answers");
+        let here = repository().join("labs-cli/tests/course");
         let base = self
             .base
             .as_ref()
@@ -45,43 +44,18 @@ impl Answer {
     }
 }
 
-fn solved_workspace() -> PathBuf {
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("answers");
-    fs::create_dir_all(&root).unwrap();
-    let status = Command::new("sh")
-        .arg("-c")
-        .arg("cd .. && git ls-files | cpio -pdmu \"$0\"")
-        .arg(&root)
-        .status()
-        .unwrap();
-    assert!(status.success());
-    root
-}
-
-fn cargo_test(root: &Path, arguments: &[&str]) -> Output {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(root).env("INSTA_UPDATE", "no");
-    cargo
-        .args(["test", "--test", "parts"])
-        .args(arguments)
-        .output()
-        .unwrap()
-}
-
 #[test]
 #[ignore = "slow: compiles each answer"]
 fn the_tests_accept_right_answers_and_reject_wrong_ones() {
     let answers: Answers = toml::from_str(include_str!("answers.toml")).unwrap();
-    let root = solved_workspace();
+    let desk = Desk::new("--solved location,knights,queens,complexity");
     let right = answers.right.iter().map(|answer| (answer, true));
     let mut misjudged = Vec::new();
     for (answer, is_right) in right.chain(answers.wrong.iter().map(|answer| (answer, false))) {
-        let file = |lab: &str| root.join(format!("{lab}/src/{}.rs", answer.part));
-        let lab = LABS.into_iter().find(|lab| file(lab).exists()).unwrap();
-        let model = fs::read_to_string(file(lab)).unwrap();
-        fs::write(file(lab), answer.source(&model)).unwrap();
-        let run = cargo_test(&root, &["-p", lab, &answer.part]);
-        fs::write(file(lab), model).unwrap();
+        let (part, model) = (&answer.part, solution(&answer.part));
+        desk.write(part, answer.source(&model));
+        let run = desk.cargo(&format!("test --test parts -p {} {part}", lab_of(part)));
+        desk.write(part, model);
 
         // An answer that does not compile would be rejected for the wrong reason.
         let verdict = if is_right {
@@ -89,9 +63,8 @@ fn the_tests_accept_right_answers_and_reject_wrong_ones() {
         } else {
             "test result: FAILED"
         };
-        let output = String::from_utf8_lossy(&run.stdout) + String::from_utf8_lossy(&run.stderr);
-        if !output.contains(verdict) {
-            misjudged.push(format!("{}, {}:\n{output}", answer.part, answer.name));
+        if !run.stdout.contains(verdict) {
+            misjudged.push(format!("{}, {}:\n{run}", answer.part, answer.name));
         }
     }
     assert!(misjudged.is_empty(), "{}", misjudged.join("\n"));

@@ -1,0 +1,143 @@
+//! Picks out of one submission's files the part files, the written answers and the manifest.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::tree::Node;
+use crate::course::{Course, Part};
+use crate::manifest::MANIFEST_FILE;
+use crate::source::{is_all_todo, words};
+use crate::text::{decode, plain_words};
+
+/// A file of a submission, with its path inside that submission.
+#[derive(Clone, Debug)]
+pub(super) struct Found {
+    pub inner: String,
+    pub stored: PathBuf,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Contents {
+    /// Every copy of each part's file.
+    pub parts: BTreeMap<String, Vec<Found>>,
+    pub answers: Vec<Found>,
+    pub manifests: Vec<Found>,
+    /// What could not be read.
+    pub problems: Vec<String>,
+}
+
+impl Found {
+    pub fn text(&self) -> String {
+        read(&self.stored)
+    }
+}
+
+fn read(path: &Path) -> String {
+    decode(&fs::read(path).unwrap_or_default())
+}
+
+impl Contents {
+    pub fn of(course: &Course, name: &str, node: &Node) -> Contents {
+        let mut contents = Contents::default();
+        contents.add(course, name, node);
+        contents
+    }
+
+    pub fn add(&mut self, course: &Course, inner: &str, node: &Node) {
+        let name = inner.rsplit('/').next().unwrap_or(inner);
+        match node {
+            Node::Other => {}
+            Node::Broken(cause) => self.problems.push(format!("{}: {cause}", shown(inner))),
+            Node::Folder(children) => {
+                // Test files have the same names as the parts that they test.
+                let holds_parts =
+                    |child: &&String| !["tests", "examples", "benches"].contains(&child.as_str());
+                for (child, node) in children.iter().filter(|(child, _)| holds_parts(child)) {
+                    self.add(course, &format!("{inner}/{child}"), node);
+                }
+            }
+            Node::File(stored) => {
+                let found = Found {
+                    inner: inner.into(),
+                    stored: stored.clone(),
+                };
+                if name == MANIFEST_FILE {
+                    self.manifests.push(found);
+                } else if name.to_lowercase().ends_with(".md") && letters(name).contains("answers")
+                {
+                    self.answers.push(found);
+                } else if let Some(part) = part_in(course, name, stored) {
+                    self.parts.entry(part.name.clone()).or_default().push(found);
+                }
+            }
+        }
+    }
+}
+
+/// A path without the upload number that orders it.
+pub(super) fn shown(inner: &str) -> &str {
+    inner
+        .split_once('/')
+        .filter(|(serial, _)| serial.len() == 20 && serial.parse::<u128>().is_ok())
+        .map_or(inner, |(_, rest)| rest)
+}
+
+/// The letters of a file's name before its first dot. `Lower_Left (1).rs` gives `lowerleft`.
+pub(super) fn letters(name: &str) -> String {
+    let stem = name.split('.').next().unwrap_or(name);
+    let words = plain_words(stem)
+        .into_iter()
+        .filter(|word| word.parse::<u32>().is_err());
+    words.collect()
+}
+
+/// The part that a Rust file is for: by its name, or else by the one part that it defines.
+pub(super) fn part_in<'a>(course: &'a Course, name: &str, stored: &Path) -> Option<&'a Part> {
+    let lower = name.to_lowercase();
+    if !lower.ends_with(".rs") && !lower.ends_with(".rs.txt") {
+        return None;
+    }
+    let stem = lower.split('.').next().unwrap_or_default();
+    if let Some(part) = course.parts().find(|part| part.name == stem) {
+        return Some(part);
+    }
+    if course
+        .files
+        .keys()
+        .any(|given| given.ends_with(&format!("/{name}")))
+    {
+        return None;
+    }
+    let named = course
+        .parts()
+        .filter(|part| letters(name).contains(&letters(&part.name)));
+    named.max_by_key(|part| part.name.len()).or_else(|| {
+        let source = read(stored);
+        let words = words(&source);
+        let mut defined = course.parts().filter(|part| {
+            words
+                .windows(3)
+                .any(|three| three == ["pub", "fn", &part.name])
+        });
+        defined.next().filter(|_| defined.next().is_none())
+    })
+}
+
+/// Of several copies of a part, the one to grade: a written one before a blank one, then the last
+/// upload, then the one in its proper place, then the least buried, then the last by name.
+pub(super) fn best_copy<'a>(part: &str, copies: &'a [Found]) -> Option<&'a Found> {
+    copies.iter().max_by_key(|copy| {
+        let upload = &copy.inner[..copy.inner.len() - shown(&copy.inner).len()];
+        let in_place = copy.inner.ends_with(&format!("src/{part}.rs"));
+        let stem = copy.inner.split('.').next().unwrap_or_default();
+        let is_written = copies.len() == 1 || !is_all_todo(&copy.text());
+        (
+            is_written,
+            upload,
+            in_place,
+            std::cmp::Reverse(copy.inner.matches('/').count()),
+            stem,
+        )
+    })
+}

@@ -1,0 +1,198 @@
+//! `labs check`, `labs hint` and `labs reset`.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+use std::time::Duration;
+
+use crate::desk::{Desk, files_under};
+use crate::faults;
+use crate::solutions::{PLAIN_TOUR, check_with, edited, put, solution};
+use crate::support::{command, run};
+
+#[test]
+fn each_fault_is_told_apart_and_costs_only_its_part() {
+    let desk = Desk::new("queens");
+    desk.write("vertical", check_with("vertical", faults::LOOP));
+    desk.write("lower_left", check_with("lower_left", faults::RECURSION));
+    desk.write("lower_right", check_with("lower_right", faults::FLOOD));
+    desk.write("upper_left", check_with("upper_left", faults::FAKE));
+    desk.write(
+        "upper_right",
+        edited(
+            "upper_right",
+            "    if row >= col",
+            "    print!(\"{row}\"); dbg!(col);\n    if row >= col",
+        ),
+    );
+    desk.write("printing", edited("printing", "\"*\"", "\"Q\""));
+    assert_eq!(
+        desk.statuses(""),
+        [
+            "vertical timed_out",
+            "lower_left crashed",
+            "lower_right timed_out",
+            "upper_left crashed",
+            "upper_right passed",
+            "printing failed",
+            "odometer not_started"
+        ]
+    );
+}
+
+#[test]
+fn a_part_is_blocked_only_by_what_can_have_made_it_fail() {
+    let desk = Desk::new("knights complexity");
+    desk.solve(&["number_of_neighbors", "min_loop"]);
+    desk.write("knights_tour", PLAIN_TOUR);
+    let knights = [
+        "number_of_neighbors blocked location",
+        "get_neighbor not_started",
+        "knights_tour blocked location",
+    ];
+    assert_eq!(desk.statuses("knights"), knights);
+
+    desk.write("location", "pub struct Location {");
+    assert_eq!(
+        desk.statuses("location number_of_neighbors min_loop"),
+        [
+            "location build_failed",
+            "number_of_neighbors blocked location",
+            "min_loop passed"
+        ]
+    );
+
+    desk.write(
+        "location",
+        edited(
+            "location",
+            "write!(f, \"({}, {})\", self.row, self.col)",
+            "todo!(\"{}\", f.fill())",
+        ),
+    );
+    desk.write(
+        "get_neighbor",
+        edited("get_neighbor", "in HOPS {", "in HOPS.into_iter().rev() {"),
+    );
+    desk.write(
+        "number_of_neighbors",
+        edited("number_of_neighbors", "count += 1", "count += 2"),
+    );
+    assert_eq!(desk.statuses("get_neighbor"), ["get_neighbor failed"]);
+    insta::assert_snapshot!(desk.labs("check get_neighbor").to_string());
+
+    desk.solve(&["location", "get_neighbor"]);
+    desk.write(
+        "number_of_neighbors",
+        edited("number_of_neighbors", "count += 1", "count = 1"),
+    );
+    assert_eq!(
+        desk.statuses("knights_tour"),
+        ["knights_tour blocked number_of_neighbors"]
+    );
+}
+
+#[test]
+fn a_plain_search_passes_without_the_bonus() {
+    let desk = Desk::new("knights --solved location,number_of_neighbors,get_neighbor");
+    desk.write("knights_tour", PLAIN_TOUR);
+    let check = desk.labs("check");
+    assert!(
+        check.code == 0 && check.stdout.contains("passed (bonus: 0 of 2)"),
+        "{check}"
+    );
+}
+
+#[test]
+fn edits_that_will_not_be_graded_and_files_that_rust_cannot_read_are_named() {
+    let desk = Desk::new("--only vertical");
+    desk.write(
+        "vertical",
+        "// Müller\n".chars().map(|c| c as u8).collect::<Vec<_>>(),
+    );
+    put(desk.root.join("queens/tests/parts/vertical.rs"), "");
+    put(desk.root.join("queens/src/helpers.rs"), "");
+    put(
+        desk.root.join("queens/src/piece.rs"),
+        desk.read("queens/src/piece.rs").replace('\n', "\r\n"),
+    );
+    insta::assert_snapshot!(
+        run(
+            desk.here(command())
+                .current_dir(desk.root.join("queens/src"))
+                .arg("check"),
+            b""
+        )
+        .to_string()
+    );
+}
+
+#[test]
+fn a_save_interrupts_a_check_that_is_stuck() {
+    let desk = Desk::new("--only vertical");
+    let started = desk.root.join("started");
+    let limit =
+        desk.read("queens/lab.toml")
+            .replacen("points = 10", "points = 10\nseconds = 3600", 1);
+    put(desk.root.join("queens/lab.toml"), limit);
+    desk.write(
+        "vertical",
+        check_with(
+            "vertical",
+            &format!("std::fs::write({started:?}, \"\"); {}", faults::SLEEP),
+        ),
+    );
+
+    let mut watch = desk.here(command());
+    watch
+        .args(["check", "--watch", "--format", "json"])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+    let mut watch = watch.spawn().unwrap();
+    for _ in (0..6000).take_while(|_| !started.exists()) {
+        std::thread::sleep(Duration::from_millis(100));
+    }
+    desk.solve(&["vertical"]);
+    let verdict = BufReader::new(watch.stdout.take().unwrap()).lines().next();
+    watch.kill().and_then(|()| watch.wait()).unwrap();
+    assert!(verdict.unwrap().unwrap().contains(r#""status":"passed""#));
+}
+
+#[test]
+fn hints_come_one_at_a_time() {
+    let desk = Desk::new("knights");
+    let hints = [(); 4].map(|()| desk.labs("hint get_neighbor").stdout);
+    assert_eq!(
+        hints.each_ref().map(|text| text.matches("Hint ").count()),
+        [1, 2, 3, 3]
+    );
+    assert!(
+        desk.labs("hint get_neighbour")
+            .stderr
+            .contains("did you mean `get_neighbor`?")
+    );
+}
+
+#[test]
+fn every_reset_keeps_a_backup() {
+    let desk = Desk::new("queens");
+    let starter = desk.read("queens/src/vertical.rs");
+    for version in ["first", "second"] {
+        desk.write("vertical", version);
+        assert_eq!(desk.labs("reset vertical").code, 0);
+        assert_eq!(desk.read("queens/src/vertical.rs"), starter);
+    }
+    let backups = files_under(&desk.root.join(".labs/backups"));
+    assert!(backups.iter().map(|(_, text)| text).eq(["first", "second"]));
+}
+
+#[test]
+fn a_workspace_of_format_1_opens_and_a_later_one_is_refused() {
+    let desk = Desk::new("queens");
+    let record = r#"{"format": 1, "assigned": ["vertical"], "solved": [], "files": {"queens/src/vertical.rs": "old"}}"#;
+    put(desk.root.join(".labs/handout.json"), record);
+    desk.write("vertical", solution("vertical"));
+    desk.labs("reset vertical");
+    assert_eq!(desk.read("queens/src/vertical.rs"), "old");
+    put(desk.root.join(".labs/handout.json"), r#"{"format": 2}"#);
+    assert!(desk.labs("reset vertical").stderr.contains("update labs"));
+}

@@ -1,0 +1,19 @@
+//! Runs a course through the `labs` binary: handing out, checking, printing and grading.
+
+#![cfg(feature = "instructor")]
+
+mod answers;
+mod check;
+mod class;
+mod desk;
+mod faults;
+mod grade;
+mod gradescope;
+mod hand_in;
+mod init;
+mod intake;
+mod other_course;
+mod solutions;
+#[allow(dead_code)]
+#[path = "../cli/support.rs"]
+mod support;
