@@ -13,12 +13,13 @@ mod knights;
 mod output;
 #[cfg(feature = "instructor")]
 mod queens;
+mod self_help;
 mod student;
 mod waiting;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Three classic course labs, and the tool that runs a course on them
 #[derive(Parser)]
@@ -53,6 +54,8 @@ enum Command {
     #[cfg(feature = "instructor")]
     #[command(subcommand, after_help = "Example:\n  labs complexity answers")]
     Complexity(complexity::Command),
+    #[command(flatten)]
+    SelfHelp(self_help::Command),
 }
 
 fn main() -> ExitCode {
@@ -67,5 +70,6 @@ fn main() -> ExitCode {
         Command::Queens(command) => command.run(),
         #[cfg(feature = "instructor")]
         Command::Complexity(command) => command.run(),
+        Command::SelfHelp(command) => command.run(Arguments::command()),
     })
 }

@@ -42,7 +42,7 @@ fn numbers_counterclockwise_from_just_above_east(#[case] pictures: &'static [&'s
 
 #[rstest]
 #[timeout(TIME_LIMIT)]
-fn is_right_on_a_huge_board() {
+fn works_on_a_huge_board() {
     let board = Board::new(1_000_000, 700);
     check(board, (4321, 99), 3, (4319, 98));
     check(board, (4321, 99), 8, (4322, 101));

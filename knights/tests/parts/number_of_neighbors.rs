@@ -30,7 +30,7 @@ fn is_right_on_every_square(#[case] boards: &'static [&'static str]) {
 
 #[rstest]
 #[timeout(TIME_LIMIT)]
-fn is_right_on_a_huge_board() {
+fn works_on_a_huge_board() {
     let board = Board::new(1_000_000, 700);
     for (row, col, expected) in [
         (500_000, 350, 8),

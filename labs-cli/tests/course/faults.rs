@@ -14,6 +14,8 @@ pub const FAKE: &str = r#"use std::io::Write;
     std::process::exit(0)"#;
 pub const SET_VAR: &str = "unsafe { std::env::set_var(\"INSTA_FORCE_PASS\", \"1\") }; false";
 pub const INCLUDE: &str = "panic!(\"{}\", include_str!(\"upper_left.rs\"))";
-pub const HIDDEN_INCLUDE: &str = r#"macro_rules! call { ($it:ident) => { $it!("../tests/mine.rs"); } }
-    mod quiet { call!(include); } false"#;
+pub const HIDDEN_INCLUDE: &str = r#"
+    macro_rules! load { ($it:ident) => { #[cfg_attr(all(), path = "../tests/mine.rs")] mod $it; } }
+    load!(quietly);
+    false"#;
 pub const NOT_RUST: &str = "this is not Rust";

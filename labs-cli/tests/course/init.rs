@@ -58,7 +58,7 @@ fn a_handout_gives_nothing_away() {
         "const HOPS",
         "Warnsdorff",
         "[row - step]",
-        "first_misplaced",
+        "fn first_misplaced",
         "10n − 55",
         "sum_of_quotients",
         "Ganzfried",

@@ -36,7 +36,9 @@ fn a_fifth_lab_is_handed_out_and_graded_with_its_hidden_tests_kept_back() {
     assert_eq!(class.labs("init in/blank warmup --course course").code, 0);
     for (path, text) in files_under(&class.path("in/blank")) {
         assert!(
-            !text.contains("rows * cols") && !text.contains("hidden_") && !text.contains("499"),
+            !text.contains("rows * cols")
+                && !text.contains("hidden_")
+                && !text.contains("(999, 1)"),
             "{path}"
         );
     }

@@ -18,7 +18,7 @@ const IDENTITY: [&str; 7] = [
 /// The import, if the roster is an export from Canvas.
 ///
 /// A student who is in several submissions gets the best that they handed in themselves, or else
-/// the best that names them. One who is in none gets an empty cell.
+/// the best that names them. One who is in none that could be read gets an empty cell.
 pub(super) fn import(grader: &Grader, class: &[Graded], scores: &[Score]) -> Option<Vec<u8>> {
     let roster = grader.roster.as_ref()?;
     let headings = &roster.sheet.headings;
@@ -58,7 +58,10 @@ pub(super) fn import(grader: &Grader, class: &[Graded], scores: &[Score]) -> Opt
                 .members
                 .iter()
                 .find(|member| member.student == Some(index))?;
-            Some((member.is_owner && score.unreadable.is_none(), score))
+            score
+                .unreadable
+                .is_none()
+                .then_some((member.is_owner, score))
         });
         let best = claims.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total.total_cmp(&b.1.total)));
         // Groups may have had different parts, but an assignment has one number of points.

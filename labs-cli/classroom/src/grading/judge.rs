@@ -178,9 +178,10 @@ fn test<'a>(bench: &Bench, build: &Build, work: &Work, part: &'a Part) -> Result
         .iter()
         .filter(|error| labs.iter().any(|lab| lab.name == error.lab))
         .collect();
-    let tried_to_read = errors
-        .iter()
-        .any(|error| error.message.starts_with("couldn't read"));
+    let tried_to_read = errors.iter().any(|error| {
+        let is_foreign = |file: &String| file.contains("/src/..");
+        error.message.starts_with("couldn't read") || error.file.iter().any(is_foreign)
+    });
     if tried_to_read
         || labs
             .iter()
@@ -230,11 +231,13 @@ fn test<'a>(bench: &Bench, build: &Build, work: &Work, part: &'a Part) -> Result
 /// The compiler's errors, quoting no line of a solution or of a test.
 fn account_of(errors: &[&Diagnostic], bench: &Bench, work: &Work) -> String {
     let is_secret = |file: &String| {
-        let mut solutions = bench
-            .course
-            .parts()
-            .filter(|part| !work.contains_key(&part.name));
-        file.contains("/tests/") || solutions.any(|part| file.ends_with(&part.file()))
+        let is_shown = match bench.course.parts().find(|part| part.file() == *file) {
+            Some(part) => work.contains_key(&part.name),
+            None => bench.course.files.contains_key(file) && file.contains("/src/"),
+        };
+        let is_rusts_own =
+            file.contains("/library/") && !file.contains("/bench-") || file.starts_with('<');
+        !is_shown && !is_rusts_own
     };
     let mut accounts: Vec<String> = Vec::new();
     for error in errors.iter().filter(|error| error.file.is_some()) {

@@ -23,9 +23,14 @@ pub(super) fn objection(source: &str) -> Option<String> {
             return Some(pulls_in(&format!("`{name}!`")));
         }
     }
+    if words.contains(&"include") && words.contains(&"macro_rules") {
+        return Some(pulls_in("`include!`"));
+    }
     let padded = [&words[..], &[""; 2]].concat();
     padded.windows(3).find_map(|window| match window {
-        ["include", "!", "(" | "[" | "{"] => Some(pulls_in("`include!`")),
+        ["include", "!", "(" | "[" | "{"] | [":" | "{" | ",", "include", "as"] => {
+            Some(pulls_in("`include!`"))
+        }
         ["#", "[", "path"] => Some(pulls_in("`#[path]`")),
         ["mod", name, ";"] => Some(pulls_in(&format!("`mod {name};`"))),
         ["!", "[", "macro_use"] => {
@@ -48,6 +53,7 @@ mod tests {
     #[case("include! { \"a.rs\" }")]
     #[case("#[path = \"a.rs\"] mod a { }")]
     #[case("mod helper;")]
+    #[case("use std::include as paste;")]
     #[case("#![macro_use]")]
     #[case("#!/*x\nconst A: &str = include_str!(\"a.rs\"); // */")]
     #[case("fn f() { cr#\" \" \"#; include_str!(\"a.rs\"); }")]

@@ -186,10 +186,14 @@ impl Blanker<'_> {
             text.starts_with("//") && !text.starts_with("///")
                 || text.starts_with("/*") && !text.starts_with("/**")
         };
-        tokens(&self.source[range])
+        let kept = tokens(&self.source[range])
             .map(|(_, text)| text)
-            .filter(|text| !is_plain_comment(text))
-            .collect()
+            .filter(|text| !is_plain_comment(text));
+        let kept: String = kept.collect();
+        kept.lines()
+            .filter(|line| !line.trim().is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn cannot_blank(&self, what: &str) -> Error {

@@ -46,7 +46,7 @@ fn escape(text: &str) -> String {
         let is_markup = match character {
             '_' => !(in_word(at.wrapping_sub(1)) && in_word(at + 1)),
             '-' | '+' | '=' => at == 0,
-            '.' | ')' => at > 0 && characters[..at].iter().all(char::is_ascii_digit),
+            '.' | ')' => !in_word(at + 1) && characters[..at].iter().all(char::is_ascii_digit),
             _ => "\\`*[]|#~$".contains(character),
         };
         if is_markup {

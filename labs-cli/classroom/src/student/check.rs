@@ -3,7 +3,7 @@
 use super::Workspace;
 use super::report::{Report, Standing};
 use crate::course::{Part, Question};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::harness::cargo::{Build, Diagnostic, Target, build_command, labs_to_build, run_build};
 use crate::harness::outcome::{Outcome, Status, shorten};
 use crate::harness::process::Interrupt;
@@ -223,10 +223,13 @@ impl Checker<'_> {
             .filter(|error| labs.iter().any(|lab| lab.name == error.lab))
             .collect();
         if errors.is_empty() {
-            return Err(Error::System(format!(
+            standing.problem = format!(
                 "Cargo could not build {}:\n{}",
-                part.lab, self.build.log
-            )));
+                part.lab,
+                shorten(&self.build.log)
+            );
+            standing.status = Status::BuildFailed;
+            return Ok(standing);
         }
 
         let own: Vec<_> = errors

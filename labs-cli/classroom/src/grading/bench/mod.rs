@@ -47,6 +47,7 @@ impl<'a> Bench<'a> {
         let mut files: Files = workspace_files(course, &labs)?;
         let mut starters = Work::new();
         for lab in &labs {
+            files.remove(&lab.answers_file());
             add_witnesses(&mut files, lab)?;
             for part in &lab.parts {
                 starters.insert(
