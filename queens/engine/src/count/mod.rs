@@ -148,7 +148,7 @@ impl Counter {
     }
 
     /// Counts, telling `progress` the share that is done. For queens, each step in n takes about
-    /// six times as long.
+    /// seven times as long.
     pub fn run(self, progress: &(dyn Fn(f64) + Sync)) -> Result<Count, CountError> {
         let Counter {
             n, piece, shard, ..

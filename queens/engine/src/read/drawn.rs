@@ -71,7 +71,7 @@ pub(super) fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
 
 /// Tells a drawing from a list, some of whose lines, like `0 1`, could pass for rows.
 fn looks_drawn(text: &str) -> bool {
-    let text = text.to_lowercase().replace(".00", "");
+    let text = text.to_lowercase().replace(".00", "").replace(".0", "");
     let text = text.replace("true", "q").replace("false", "f");
     let has_digits = |line: &&str| line.contains(|c: char| c.is_ascii_digit());
     let rows_of_bits = text

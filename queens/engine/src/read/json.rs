@@ -16,10 +16,14 @@ struct Document {
 }
 
 pub(super) fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
-    let inside = text.trim_start().strip_prefix('{');
-    if !inside.is_some_and(|inside| inside.trim_start().starts_with('"')) {
+    // An object starts with a quoted key. A comment or a code fence around it is passed over.
+    let Some(start) = text
+        .find('{')
+        .filter(|_| text.contains("\":") || text.contains("\" :"))
+    else {
         return Ok(Vec::new());
-    }
+    };
+    let text = text[start..].split("```").next().unwrap_or_default();
     let mut boards = Vec::new();
     for document in serde_json::Deserializer::from_str(text).into_iter::<Document>() {
         let document = document.map_err(|error| ReadError::Json(error.to_string()))?;

@@ -1,6 +1,6 @@
 //! Boards written as a list of squares, which states neither its size nor where it counts from.
 
-use board_diagram::{Entry, Written, read_squares};
+use board_diagram::{Entry, ListError, Written, read_squares};
 
 use super::{Board, Hints, Numbering, ReadError};
 
@@ -12,8 +12,16 @@ const SMALLEST_FULL: usize = 4;
 
 pub(super) fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
     let entries = read_squares(text.as_bytes()).collect::<Result<Vec<_>, _>>()?;
-    if entries.is_empty() {
+    let (Some(first), Some(last)) = (entries.first(), entries.last()) else {
         return Ok(Vec::new());
+    };
+    // A spoilt first or last square must not pass for a title or a closing remark.
+    let mut neighbours = (1..)
+        .zip(text.lines())
+        .filter(|&(line, _)| line + 1 == first.line || line == last.line + 1);
+    if let Some((line, text)) = neighbours.find(|(_, text)| is_half_a_pair(text)) {
+        let text = text.replace(char::is_control, " ");
+        return Err(ListError::NotASquare { line, text }.into());
     }
     // Gaps, or else line ends, separate boards only if they leave several full ones.
     for gap in [2, 1] {
@@ -26,6 +34,16 @@ pub(super) fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
         }
     }
     Ok(vec![board(&entries, hints)?])
+}
+
+/// Tells whether a short line is two fields of a table, of which just one is a number.
+fn is_half_a_pair(line: &str) -> bool {
+    let is_number = |field: &str| field.trim().parse::<u32>().is_ok();
+    match Vec::from_iter(line.split([',', ';', '\t']))[..] {
+        _ if line.len() > 40 || line.to_lowercase().starts_with("size") => false,
+        [row, col] => is_number(row) != is_number(col) && !row.is_empty() && !col.trim().is_empty(),
+        _ => false,
+    }
 }
 
 pub(super) fn board(entries: &[Entry], hints: &Hints) -> Result<Board, ReadError> {

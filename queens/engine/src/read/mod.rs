@@ -96,14 +96,18 @@ pub enum ReadError {
         "found no board in this JSON: {0}; write it like {{\"size\": 4, \"queens\": [[0, 1]]}}"
     )]
     Json(String),
-    #[error("line {line}: this board is {rows}x{cols}, rows by columns; make it square")]
+    #[error(
+        "line {line}: this board is {rows}x{cols}, rows by columns; make it square, or correct a \
+         mistyped first or last row"
+    )]
     NotSquare {
         line: usize,
         rows: usize,
         cols: usize,
     },
     #[error(
-        "line {line}: this board is {found}x{found}, not {size}x{size}; correct the size given, or leave it out"
+        "line {line}: this board is {found}x{found}, not {size}x{size}; correct the size given, \
+         or leave it out"
     )]
     OtherSize {
         line: usize,
@@ -111,7 +115,8 @@ pub enum ReadError {
         size: usize,
     },
     #[error(
-        "line {line}: row {row} of this FEN adds up to {found} squares, but there are {rows} rows; make the board square"
+        "line {line}: row {row} of this FEN adds up to {found} squares, but there are {rows} \
+         rows; make the board square"
     )]
     FenRow {
         line: usize,
@@ -122,7 +127,8 @@ pub enum ReadError {
     #[error("line {line}: a board can have 1 to {LARGEST_SIZE} rows, not {size}")]
     Size { line: usize, size: usize },
     #[error(
-        "line {line}: {square} is off the {size}x{size} board, {counting}; correct it, or give the board's size"
+        "line {line}: {square} is off the {size}x{size} board, {counting}; correct it, or give \
+         the board's size"
     )]
     OffBoard {
         line: usize,
@@ -133,11 +139,13 @@ pub enum ReadError {
     #[error("line {line}: {square} is listed twice; remove one")]
     Twice { line: usize, square: String },
     #[error(
-        "no number is 0 or {size}, so rows and columns could count from 0 or from 1; say which with --origin 0 or --origin 1"
+        "no number is 0 or {size}, so rows and columns could count from 0 or from 1; say which \
+         with --origin 0 or --origin 1"
     )]
     AmbiguousOrigin { size: usize },
     #[error(
-        "line {line}: `{mark}` could be a queen, or a square that is attacked or empty; name the queens' mark, as in --queen '{likeliest}'"
+        "line {line}: `{mark}` could be a queen, or a square that is attacked or empty; name the \
+         queens' mark, as in --queen '{likeliest}'"
     )]
     AmbiguousMark {
         line: usize,

@@ -31,6 +31,13 @@ pub(super) fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
                 text,
                 numbers,
             }),
+            // So is whatever stands under the heading `row`.
+            None if words(text)
+                .next()
+                .is_some_and(|word| word.eq_ignore_ascii_case("row")) =>
+            {
+                return Ok(Vec::new());
+            }
             None if is_title(text) => {}
             None => return Ok(Vec::new()),
         }
@@ -49,7 +56,7 @@ pub(super) fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
     let board = |run: &Run| match guessed || hints.numbering == Some(Numbering::Odometer) {
         true => {
             let mut board = odometer_board(run.line, &run.numbers, hints)?;
-            let note = "Some numbers are too large for columns, so they were read as the odometer's squares.";
+            let note = "Too large for columns, the numbers were read as the odometer's squares.";
             board.assumption = guessed.then(|| note.into());
             Ok(board)
         }
@@ -73,10 +80,14 @@ fn numbers(text: &str) -> Option<Vec<i64>> {
     words.map(number).collect()
 }
 
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c: char| !c.is_alphabetic());
+    runs.filter(|run| !run.is_empty())
+}
+
 /// Tells whether `text` is words or a rule, with no square in brackets.
 fn is_title(text: &str) -> bool {
-    let mut words = text.split(|c: char| !c.is_alphabetic());
-    let has_word = words.any(|letters| letters.chars().count() >= 3);
+    let has_word = words(text).any(|word| word.chars().count() >= 3);
     !text.contains(|c: char| c.is_ascii_digit()) || has_word && !text.contains(['(', '['])
 }
 

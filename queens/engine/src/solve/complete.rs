@@ -25,7 +25,7 @@ pub(super) fn first(board: &Vacancies) -> Option<Vec<Square>> {
         }
         if board.missing() <= MOST_SEARCHED {
             // Looking at a square costs far less than trying a swap.
-            let ending = search(board, effort.saturating_mul(64), &mut |queens| {
+            let ending = search(board, &[], effort.saturating_mul(64), &mut |queens| {
                 found = Some(queens.to_vec());
                 ControlFlow::Break(())
             });
@@ -37,10 +37,21 @@ pub(super) fn first(board: &Vacancies) -> Option<Vec<Square>> {
     }
 }
 
-/// Visits every completion, unless it has looked at `effort` squares first.
-pub(super) fn search(board: &Vacancies, effort: u64, visit: Visit) -> ControlFlow<()> {
+/// Visits every completion. Starting from a known one spares a large board the long way down.
+pub(super) fn each(board: &Vacancies, visit: Visit) -> ControlFlow<()> {
+    let Some(mut guide) = first(board) else {
+        return ControlFlow::Continue(());
+    };
+    guide.sort_unstable();
+    search(board, &guide, u64::MAX, visit)
+}
+
+/// Visits every completion, unless it has looked at `effort` squares first. It tries the squares
+/// of the sorted `guide` before others.
+fn search(board: &Vacancies, guide: &[Square], effort: u64, visit: Visit) -> ControlFlow<()> {
     let mut search = Search {
         board,
+        guide,
         queens: board.given.clone(),
         filled: vec![false; 2 * board.missing()],
         choices: vec![0; 2 * board.missing()],
@@ -53,6 +64,7 @@ pub(super) fn search(board: &Vacancies, effort: u64, visit: Visit) -> ControlFlo
 /// A search that always fills the *line*, row or column, with the fewest free squares.
 struct Search<'a, 'v> {
     board: &'a Vacancies,
+    guide: &'a [Square],
     queens: Vec<Square>,
     /// For each line that was empty at the start, rows first, whether it has a queen now.
     filled: Vec<bool>,
@@ -70,6 +82,9 @@ impl Search<'_, '_> {
         };
         let on_line = to_front(free, |square| self.lines(square).contains(&line));
         let (choices, others) = free.split_at_mut(on_line);
+        to_front(choices, |choice| {
+            self.guide.binary_search(&choice.square()).is_ok()
+        });
         for &mut choice in choices {
             match self
                 .effort

@@ -4,7 +4,7 @@
 pub(super) fn column(n: usize, row: usize) -> usize {
     // The even boards below leave their long `\` diagonal empty, so an odd one adds a corner.
     let (even, half) = (n - n % 2, n / 2);
-    // The queens climb down in knight's moves. From column 1, two of them would share a diagonal
+    // The queens go down in knight's moves. From column 1, two of them would share a diagonal
     // when n leaves 2 over from 6, so those boards start in the middle and wrap around.
     let start = if even % 6 == 2 { half - 1 } else { 1 };
     let in_top_half = |row: usize| (start + 2 * row) % even;

@@ -73,7 +73,8 @@ pub enum Wanted {
 #[non_exhaustive]
 pub enum SolveError {
     #[error(
-        "this search works on boards of size 1 to {LARGEST_SEARCHED}, not {0}; --method construct gives one solution of a larger board"
+        "this search works on boards of size 1 to {LARGEST_SEARCHED}, not {0}; --method construct \
+         gives one solution of a larger board"
     )]
     Size(usize),
     #[error("a solution can be constructed for boards of size 1 to {LARGEST_CONSTRUCTED}, not {0}")]
@@ -81,7 +82,8 @@ pub enum SolveError {
     #[error("--method construct gives one solution only; leave it out to get more")]
     ConstructsOne,
     #[error(
-        "all solutions can be listed with up to {MOST_SEARCHED} queens to place, not {0}; leave out --all to get one"
+        "all solutions can be listed with up to {MOST_SEARCHED} queens to place, not {0}; leave \
+         out --all to get one"
     )]
     TooManyMissing(usize),
     #[error(
@@ -209,27 +211,31 @@ impl Solver {
             Wanted::Distinct if !is_first_of_its_kind(n, pieces) => ControlFlow::Continue(()),
             Wanted::All | Wanted::Distinct => visit(self.solution(pieces)),
         };
-        match (&self.search, wanted) {
-            (Search::Position, Wanted::One) => {
-                _ = first_by_position(n).map(|queens| visit(&queens))
-            }
-            (Search::Position, Wanted::All) => _ = rows::each_solution(n, n, visit),
+        _ = self.search(visit);
+    }
+
+    fn search(&self, visit: Visit) -> ControlFlow<()> {
+        let n = self.n;
+        let only = match (&self.search, self.wanted) {
+            (Search::Position, Wanted::All) => return rows::each_solution(n, n, visit),
+            // A board whose top queen is right of the centre comes after its mirror image.
             (Search::Position, Wanted::Distinct) => {
-                _ = rows::each_solution(n, n.div_ceil(2), visit)
+                return rows::each_solution(n, n.div_ceil(2), visit);
             }
+            (Search::Complete(board), Wanted::All) => return complete::each(board, visit),
+            (&Search::Marking { seed }, _) => return marking::each_solution(n, seed, visit),
             (Search::Odometer(odometer), _) => {
-                _ = odometer.each_solution(&mut |numbers| {
+                return odometer.each_solution(&mut |numbers| {
                     visit(&Vec::from_iter(numbers.iter().map(|&s| row_and_col(s, n))))
-                })
+                });
             }
-            (&Search::Marking { seed }, _) => _ = marking::each_solution(n, seed, visit),
-            (Search::Construct, _) if n != 2 && n != 3 => _ = visit(&[]),
-            (Search::Complete(board), Wanted::One) => {
-                _ = complete::first(board).map(|queens| visit(&queens))
-            }
-            (Search::Complete(board), _) => _ = complete::search(board, u64::MAX, visit),
-            (Search::Construct | Search::Hopeless(_), _) => {}
-        }
+            (Search::Position, Wanted::One) => first_by_position(n),
+            (Search::Complete(board), _) => complete::first(board),
+            // Its queens are worked out as they are read.
+            (Search::Construct, _) => (n != 2 && n != 3).then(Vec::new),
+            (Search::Hopeless(_), _) => None,
+        };
+        only.map_or(ControlFlow::Continue(()), |queens| visit(&queens))
     }
 
     fn solution(&self, placed: &[Square]) -> Solution {

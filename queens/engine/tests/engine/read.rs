@@ -74,6 +74,8 @@ fn any_marks_are_read_in_any_surroundings(
 #[case::pairs_from_one("1 1\n2 3\n3 5\n4 2\n5 4")]
 #[case::double_spaced("0 0\n\n1 2\n\n2 4\n\n3 1\n\n4 3")]
 #[case::table("My board.\n-----\nrow,col\n0,0\n1,2\n2,4\n3,1\n4,3")]
+#[case::decimals("row,col\n0.0,0.0\n1.0,2.0\n2.0,4.0\n3.0,1.0\n4.0,3.0")]
+#[case::fenced_json("```json\n{\"queens\": [[0,0],[1,2],[2,4],[3,1],[4,3]]}\n```")]
 #[case::numbered_pairs("1. 0 0\n2. 1 2\n3. 2 4\n4. 3 1\n5. 4 3")]
 #[case::steps("1 0 0\n2 1 2\n3 2 4\n4 3 1\n5 4 3")]
 #[case::nested_pairs("[[0, 0], [1, 2], [2, 4], [3, 1], [4, 3]]")]
@@ -212,6 +214,8 @@ fn each_refusal_gives_the_cause_and_a_way_forward() {
         "(0, 2)\n(-1, 3)",
         "(0, 2)\n(0, 2)",
         "0 0\n99999999999 1",
+        "row,col\nNaN,0\n1,2\n2,1",
+        "row,col\n0,\n1,\n2,",
         "0 1 2 4",
         "Q3/3Q/Q4/4",
         "Q3/3K/4/4",

@@ -90,7 +90,7 @@ fn all_solutions_come_in_the_order_of_position() {
 }
 
 #[rstest]
-fn a_large_board_starts_to_stream_its_solutions(#[values(21, 40, 100)] n: usize) {
+fn a_large_board_starts_to_stream_its_solutions(#[values(21, 40, 100, 500)] n: usize) {
     let mut boards = std::collections::HashSet::new();
     Solver::new(n, Method::Auto, Wanted::All)
         .unwrap()
