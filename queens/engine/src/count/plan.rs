@@ -9,12 +9,19 @@
 //! image has the first on the left, and the second above the centre and nearer to it.
 //!
 //! **Otherwise** mirroring only mirrors the top half's columns or trades them for the rest, so the
-//! smallest of those four sets stands for all. To choose between a solution and the one on its side,
-//! each of the four sides of the centre gets a *grade*, from the lines nearest the centre: for the
-//! rows above it, which of their queens stand on the left, and so on around. Turning a solution on
-//! its side trades the grades above and below for those to the left and right, and the columns of
-//! a task settle the latter two. So a task drops the halves that are graded below the lower of
-//! them, and counts each pair twice, unless a half is *tied* with it.
+//! smallest of those four sets stands for all. To choose between a solution and the one on its
+//! side, each side of the centre gets a *grade*, from the few lines nearest the centre:
+//!
+//! ```text
+//!                 above: which of these rows have their queen on the left
+//!   left: which of these columns    +    right: the same
+//!     have their queen in the top
+//!                 below: the same
+//! ```
+//!
+//! Laying a solution on its side trades the grades above and below for those to the left and right,
+//! and a task's columns settle the latter two. So a task drops the halves that are graded below the
+//! lower of them, and counts each pair twice, unless a half is *tied* with that grade.
 
 use std::sync::Arc;
 

@@ -114,7 +114,8 @@ impl Tree {
         [
             format!("The search of position on the {n}x{n} board, one row at each depth."),
             format!(
-                "Squares tried: {nodes}. Attacked: {attacked}. Dead ends: {dead_ends}. Kept: {kept}."
+                "Squares tried: {nodes}. Attacked: {attacked}. Dead ends: {dead_ends}. \
+                 Kept: {kept}."
             ),
             match kept {
                 0 => "Only one path is ever in memory. Every path fails, so there is no solution."

@@ -34,11 +34,11 @@ fn drawn_rows(queen: &str, empty: &str, gap: &str) -> [String; 5] {
 
 #[rstest]
 fn any_marks_are_read_in_any_surroundings(
-    #[values(("*", "_"), ("Q", "."), ("Q", "_"), ("q", "-"), ("1", "0"), ("♛", "·"), ("Q", "X"), ("Q", "*"), ("Q", "0"), ("1", "."))]
-    marks: (&str, &str),
+    #[values("*_", "Q.", "Q_", "q-", "10", "♛·", "QX", "Q*", "Q0", "1.")] marks: &str,
     #[values("", " ", ",", "\t", " | ")] gap: &str,
 ) {
-    let rows = drawn_rows(marks.0, marks.1, gap);
+    let (queen, empty) = marks.split_at(marks.ceil_char_boundary(1));
+    let rows = drawn_rows(queen, empty, gap);
     let each = |dress: &dyn Fn(usize, &str) -> String| {
         String::from_iter(
             rows.iter()
@@ -114,7 +114,7 @@ fn a_board_need_not_be_full(#[case] text: &str, #[case] size: usize, #[case] que
 #[case("Q *\n. .", hints(None, None, Some("Q")), &[(0, 0)])]
 #[case("(1, 2) (3, 3)", hints(None, Some(Numbering::FromZero), None), &[(1, 2), (3, 3)])]
 #[case("(1, 2) (3, 3)", hints(Some(4), Some(Numbering::FromOne), None), &[(0, 1), (2, 2)])]
-#[case("2 2 3 1 1", hints(None, Some(Numbering::FromOne), None), &[(0, 1), (1, 1), (2, 2), (3, 0), (4, 0)])]
+#[case("2 2 _ 1", hints(None, Some(Numbering::FromOne), None), &[(0, 1), (1, 1), (3, 0)])]
 fn a_hint_settles_what_is_ambiguous(
     #[case] text: &str,
     #[case] hints: Hints,
@@ -136,7 +136,8 @@ fn a_hint_settles_what_is_ambiguous(
 
 #[rstest]
 fn every_output_of_solve_is_read_back(
-    #[values(Method::Position, Method::Odometer(Piece::Queen), Method::Marking { seed: 3 })] method: Method,
+    #[values(Method::Position, Method::Odometer(Piece::Queen), Method::Marking { seed: 3 })]
+    method: Method,
     #[values(Format::Text, Format::List, Format::Json)] format: Format,
 ) {
     let large = (method == Method::Position).then_some((120, Method::Construct, Wanted::One));
