@@ -1,5 +1,35 @@
-//! Counting loops beyond the lab.
+//! Reads a pasted loop, and proves how often each of its statements runs.
 //!
-//! This crate is never handed out, so it also holds what would give the lab's answers away.
+//! ```
+//! use complexity_analyzer::{Count, Verdict, analyze};
+//!
+//! let analysis = analyze("for i in range(n):\n  for j in range(i):\n    print(i, j)")?;
+//! assert_eq!(analysis.verdict(), Verdict::Ends);
+//! assert_eq!(analysis.formula().unwrap(), "n(n − 1)/2");
+//! assert_eq!(analysis.theta().unwrap(), "n^2");
+//! assert_eq!(analysis.count_at(&"1000".parse()?), Count::Exactly("499500".into()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The text is read into a small program (`read`, `program`), which is run on symbols (`count`)
+//! with exact sums (`algebra`). Each count becomes a piecewise `formula` with a `growth` class, and
+//! is compared with a plain `run` before any `report` of it. Pasted code is never compiled.
+//!
+//! This crate is never handed out, so it also holds the lab's [`answers`].
 
+mod algebra;
+mod analysis;
 pub mod answers;
+mod count;
+mod formula;
+mod growth;
+mod point;
+mod program;
+mod proof;
+mod read;
+mod report;
+mod run;
+
+pub use analysis::{Analysis, Count, ReadError, Verdict, analyze};
+pub use point::{Point, PointError};
+pub use read::MAX_BYTES;

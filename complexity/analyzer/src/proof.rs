@@ -1,0 +1,338 @@
+//! Everything that is proved about one program, checked against a plain run of it.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+
+use crate::algebra::{Facts, Poly, Term, budget};
+use crate::count::{Counter, Step, Tally, count, too_hard};
+use crate::formula::Formula;
+use crate::growth::Class;
+use crate::program::{Doubt, Program, Role, SiteId, Span};
+use crate::run::{Halt, run};
+
+/// The limit on algebra, which takes about half a second to reach.
+const ALGEBRA_STEPS: u64 = 6_000_000;
+/// The limit on each run that checks a formula.
+const CHECK_STEPS: u64 = 20_000;
+/// The limit on running a fragment that has no size, or measuring one that has no formula.
+pub(crate) const RUN_STEPS: u64 = 5_000_000;
+const SMALL_WORK: u64 = 200_000;
+
+/// The count of one statement, or of one loop's passes.
+pub(crate) struct Counted {
+    pub site: SiteId,
+    pub formula: Formula,
+    pub class: Option<Class>,
+}
+
+/// Sizes for which the fragment never ends, and the loop that it stays in.
+pub(crate) struct Witness {
+    pub sizes: Vec<i128>,
+    pub site: SiteId,
+}
+
+pub(crate) struct Proof {
+    /// In the order of the text.
+    pub counts: Vec<Counted>,
+    /// The statement that runs most often, as an index into `counts`.
+    pub busiest: Option<usize>,
+    /// The classes whose sum is the running time. With one size there is only one.
+    pub time: Option<Vec<Class>>,
+    /// Where the fragment never ends, if it ever does not.
+    pub endless: Option<(Formula, Witness)>,
+    pub steps: Vec<Step>,
+}
+
+pub(crate) fn first_loop(program: &Program) -> Span {
+    let is_loop = |role| matches!(role, Role::Loop | Role::EmptyLoop);
+    program
+        .sites
+        .iter()
+        .find(|site| is_loop(site.role))
+        .or(program.sites.first())
+        .map_or(0..0, |site| site.span.clone())
+}
+
+/// The sites that may be called the fragment's work: those in loops, if there are loops.
+pub(crate) fn work_sites(program: &Program) -> impl Iterator<Item = SiteId> {
+    let has_loops = program.sites.iter().any(|site| site.is_in_loop);
+    let sites = program.sites.iter().enumerate();
+    sites
+        .filter(move |(_, site)| {
+            site.is_in_loop == has_loops && matches!(site.role, Role::Work | Role::EmptyLoop)
+        })
+        .map(|(id, _)| id)
+}
+
+/// Proves what it can with one `share`-th of the limit on work.
+pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Doubt> {
+    budget::forget_symbols();
+    let attempt = |work: &dyn Fn() -> Result<Proof, Doubt>| {
+        budget::within(ALGEBRA_STEPS / share, work).unwrap_or_else(|| Err(too_hard(&(0..0))))
+    };
+    let by_algebra =
+        attempt(&|| count(program).and_then(|(tally, steps)| Proof::new(program, &tally, steps)));
+    let proof = by_algebra.or_else(|doubt| {
+        // With no size there is only one run, so that run is a proof.
+        let counts = program
+            .sizes
+            .is_empty()
+            .then(|| run(program, &[], RUN_STEPS / share).ok())
+            .flatten()
+            .ok_or(doubt)?;
+        let constant = |(site, &count): (SiteId, &u64)| {
+            (
+                Counter::Runs(site),
+                vec![Term {
+                    facts: Facts::default(),
+                    value: i128::from(count).into(),
+                }],
+            )
+        };
+        attempt(&|| {
+            Proof::new(
+                program,
+                &counts.iter().enumerate().map(constant).collect(),
+                Vec::new(),
+            )
+        })
+    });
+    proof.map_err(|doubt| {
+        if doubt.span.is_empty() {
+            Doubt::new(&first_loop(program), doubt.reason)
+        } else {
+            doubt
+        }
+    })
+}
+
+fn big(sizes: &[i128]) -> Vec<BigInt> {
+    sizes.iter().map(|&size| size.into()).collect()
+}
+
+/// Small sizes, and those on either side of each threshold.
+fn samples<'a>(sizes: usize, formulas: impl Iterator<Item = &'a Formula>) -> Vec<Vec<i128>> {
+    let near = formulas
+        .flat_map(Formula::thresholds)
+        .flat_map(|threshold| (threshold - 1).max(0)..=threshold + 1);
+    let values: BTreeSet<i128> = match sizes {
+        1 => (0..=9).chain([16, 17]).chain(near.take(60)).collect(),
+        2 => [0, 1, 2, 3, 7].into(),
+        _ => [0, 1, 4].into(),
+    };
+    (0..sizes).fold(vec![Vec::new()], |points, _| {
+        points
+            .iter()
+            .flat_map(|point| {
+                values
+                    .iter()
+                    .map(move |&value| [&point[..], &[value]].concat())
+            })
+            .collect()
+    })
+}
+
+impl Proof {
+    fn new(program: &Program, tally: &Tally, steps: Vec<Step>) -> Result<Proof, Doubt> {
+        let sizes = program.sizes.len();
+        let gather = |wanted: &dyn Fn(Counter) -> bool| -> Vec<Term> {
+            tally
+                .iter()
+                .filter(|(counter, _)| wanted(**counter))
+                .flat_map(|(_, terms)| terms.clone())
+                .collect()
+        };
+        let never = Formula::new(
+            &gather(&|counter| matches!(counter, Counter::Stuck(_))),
+            sizes,
+        )
+        .as_endless();
+        let mut counts: Vec<Counted> = Vec::new();
+        let mut sources: Vec<Vec<Term>> = Vec::new();
+        for site in
+            (0..program.sites.len()).filter(|&site| program.sites[site].role != Role::Control)
+        {
+            let terms = [
+                never.clone(),
+                gather(&|counter| counter == Counter::Runs(site)),
+            ]
+            .concat();
+            counts.push(match sources.iter().position(|other| *other == terms) {
+                Some(same) => Counted {
+                    site,
+                    formula: counts[same].formula.clone(),
+                    class: counts[same].class.clone(),
+                },
+                None => {
+                    let formula = Formula::new(&terms, sizes);
+                    Counted {
+                        site,
+                        class: Class::of(&formula, sizes),
+                        formula,
+                    }
+                }
+            });
+            sources.push(terms);
+        }
+        counts.sort_by_key(|counted| program.sites[counted.site].span.start);
+        let mut proof = Proof {
+            counts,
+            busiest: None,
+            time: None,
+            endless: None,
+            steps,
+        };
+        proof.check(program)?;
+        proof.busiest = proof.find_busiest(program);
+        if !never.is_empty() {
+            let formula = Formula::new(&never, sizes);
+            let witness = witness(program, tally, &formula)?;
+            proof.endless = Some((formula, witness));
+            return Ok(proof);
+        }
+        // Every step of the fragment belongs to some pass of some loop, or happens only once.
+        let is_loop =
+            |site: SiteId| matches!(program.sites[site].role, Role::Loop | Role::EmptyLoop);
+        let loops = proof
+            .counts
+            .iter()
+            .filter(|counted| is_loop(counted.site))
+            .map(|counted| counted.class.clone());
+        let classes: Option<Vec<Class>> = loops.chain([Some(Class::constant())]).collect();
+        let highest = classes.map(|all| {
+            all.into_iter()
+                .fold(Vec::new(), |mut kept: Vec<Class>, class| {
+                    if !kept.iter().any(|other| other.covers(&class)) {
+                        kept.retain(|other| !class.covers(other));
+                        kept.push(class);
+                    }
+                    kept
+                })
+        });
+        proof.time = highest.or_else(|| {
+            let mut passes =
+                gather(&|counter| matches!(counter, Counter::Runs(site) if is_loop(site)));
+            passes.push(Term {
+                facts: Facts::default(),
+                value: Poly::from(1),
+            });
+            Some(vec![Class::of(&Formula::new(&passes, sizes), sizes)?])
+        });
+        Ok(proof)
+    }
+
+    /// The work of the highest class. Ties go to the larger count, and then to an exact one.
+    fn find_busiest(&self, program: &Program) -> Option<usize> {
+        let work: BTreeSet<SiteId> = work_sites(program).collect();
+        let candidates: Vec<_> = self
+            .counts
+            .iter()
+            .enumerate()
+            .filter(|(_, counted)| work.contains(&counted.site))
+            .collect();
+        if let [(only, _)] = candidates[..] {
+            return Some(only);
+        }
+        let rank = |&(_, counted): &(usize, &Counted)| {
+            let outgrows = |other: &&(usize, &Counted)| {
+                other
+                    .1
+                    .class
+                    .as_ref()
+                    .zip(counted.class.as_ref())
+                    .is_some_and(|(theirs, mine)| !mine.covers(theirs))
+            };
+            let at = |n: i128| {
+                counted
+                    .formula
+                    .at(&big(&vec![n; program.sizes.len()]), SMALL_WORK)
+                    .ok()
+                    .flatten()
+            };
+            (
+                std::cmp::Reverse(candidates.iter().filter(outgrows).count()),
+                [5040, 5041, 60].map(at),
+                program.sites[counted.site].doubt.is_none(),
+            )
+        };
+        candidates
+            .iter()
+            .rev()
+            .max_by_key(|candidate| rank(candidate))
+            .map(|&(at, _)| at)
+    }
+
+    /// Compares each formula with a plain run, so that a slip in the algebra is never an answer.
+    fn check(&self, program: &Program) -> Result<(), Doubt> {
+        for sizes in samples(
+            program.sizes.len(),
+            self.counts.iter().map(|counted| &counted.formula),
+        ) {
+            let Ok(actual) = run(program, &sizes, CHECK_STEPS) else {
+                continue;
+            };
+            for Counted { site, formula, .. } in &self.counts {
+                if formula
+                    .at(&big(&sizes), SMALL_WORK)
+                    .is_ok_and(|count| count != Some(actual[*site].into()))
+                {
+                    let reason = format!(
+                        "the formula for this disagrees with a run at {sizes:?}; that is a fault in the analyzer, so please report it"
+                    );
+                    return Err(Doubt::new(&program.sites[*site].span, reason));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Finds sizes at which `never` says that there is no end, and the first loop to get stuck there.
+fn witness(program: &Program, tally: &Tally, never: &Formula) -> Result<Witness, Doubt> {
+    let count = program.sizes.len();
+    let further = never
+        .thresholds()
+        .flat_map(|from| from..from + 61)
+        .map(|n| vec![n; count]);
+    let found = samples(count, [never].into_iter())
+        .into_iter()
+        .chain(further)
+        .find(|sizes| never.at(&big(sizes), SMALL_WORK) == Ok(None));
+    let stuck = tally.iter().filter_map(|(counter, terms)| {
+        if let Counter::Stuck(site) = counter {
+            Some((*site, terms))
+        } else {
+            None
+        }
+    });
+    let suspect = stuck
+        .clone()
+        .next()
+        .map_or(0..0, |(site, _)| program.sites[site].span.clone());
+    let unsure = || {
+        Doubt::new(
+            &suspect,
+            "this loop could not be shown to end, nor to run for ever",
+        )
+    };
+    let sizes = found.ok_or_else(unsure)?;
+    let is_stuck = |(_, terms): &(SiteId, &Vec<Term>)| {
+        Formula::new(terms, count)
+            .at(&big(&sizes), SMALL_WORK)
+            .is_ok_and(|times| times != Some(0.into()))
+    };
+    let sites: Vec<SiteId> = stuck.filter(is_stuck).map(|(site, _)| site).collect();
+    let site = match run(program, &sizes, CHECK_STEPS) {
+        Ok(_) => None,
+        Err(Halt::OutOfSteps(running)) => sites
+            .iter()
+            .rfind(|site| running.contains(site))
+            .or(sites.first()),
+        Err(Halt::CannotRun) => sites.first(),
+    };
+    Ok(Witness {
+        site: *site.ok_or_else(unsure)?,
+        sizes,
+    })
+}

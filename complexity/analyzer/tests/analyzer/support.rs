@@ -1,0 +1,47 @@
+//! What the tests share.
+
+use std::path::{Path, PathBuf};
+
+use complexity_analyzer::{Analysis, Count, Point, Verdict, analyze};
+
+pub fn data(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/data")
+        .join(name)
+}
+
+pub fn analysis(text: &str) -> Analysis {
+    analyze(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
+}
+
+/// The class, or else the verdict, as the tables of expected values spell it.
+pub fn class(analysis: &Analysis) -> String {
+    match analysis.verdict() {
+        Verdict::Ends => analysis.theta().unwrap(),
+        Verdict::Diverges => "diverges".into(),
+        Verdict::Unknown => "unknown".into(),
+    }
+}
+
+pub fn count(analysis: &Analysis, point: &str) -> String {
+    match analysis.count_at(&point.parse().unwrap()) {
+        Count::Exactly(digits) => digits,
+        Count::Endless => "inf".into(),
+        other => format!("{other:?}"),
+    }
+}
+
+pub fn written(
+    write: fn(&Analysis, &mut dyn std::io::Write, &[Point]) -> std::io::Result<()>,
+    analysis: &Analysis,
+    points: &[u64],
+) -> String {
+    let mut bytes = Vec::new();
+    write(
+        analysis,
+        &mut bytes,
+        &Vec::from_iter(points.iter().map(|&n| n.into())),
+    )
+    .unwrap();
+    String::from_utf8(bytes).unwrap()
+}
