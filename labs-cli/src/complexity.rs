@@ -1,16 +1,54 @@
 //! `labs complexity`.
 
-use clap::Subcommand;
-use complexity_analyzer::answers;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use clap::{Args, Subcommand, ValueEnum};
+use complexity_analyzer::{self as analyzer, Analysis, Point, answers};
 
 use crate::exit::{Outcome, Verdict};
 use crate::output::{Output, TextListOrJson};
+
+const ANALYZE_EXAMPLES: &str = "\
+Examples:
+  labs complexity analyze loop.c --at 10,1000,10^12
+  echo 'for (i = 1; i < n; i *= 2) sum++;' | labs complexity analyze -
+  labs complexity analyze loop.py -o growth.svg
+
+Exit codes: 0 a count or a proof that it never ends, 2 unreadable text, 3 unknown.";
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Give the counts and growth classes of the homework's three fragments
     #[command(after_help = "Example:\n  labs complexity answers")]
     Answers(Output<TextListOrJson>),
+    /// Prove the exact count and growth class of a loop in C, C++, Java, Rust or Python
+    #[command(after_help = ANALYZE_EXAMPLES)]
+    Analyze(Analyze),
+}
+
+#[derive(Args)]
+pub struct Analyze {
+    /// The code, as pasted; - is standard input
+    file: PathBuf,
+    /// The sizes to give exact counts at, such as 1000 or 10^12; 10x20 sets n and m apart
+    #[arg(
+        long,
+        value_name = "N,N,…",
+        value_delimiter = ',',
+        default_value = "10,100,1000",
+        allow_negative_numbers = true
+    )]
+    at: Vec<Point>,
+    #[command(flatten)]
+    output: Output<Format>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Svg,
 }
 
 impl Command {
@@ -25,6 +63,40 @@ impl Command {
                 output.write(|out| Ok(write(out)?))?;
                 Ok(Verdict::Answer)
             }
+            Command::Analyze(command) => command.run(),
         }
+    }
+}
+
+impl Analyze {
+    fn run(self) -> Outcome {
+        let write = match self.output.format()? {
+            Format::Text => Analysis::write_text,
+            Format::Json => Analysis::write_json,
+            Format::Svg => Analysis::write_svg,
+        };
+        let text = classroom::text::read(&self.file, analyzer::MAX_BYTES as u64)?;
+        let name = || {
+            if self.file.as_os_str() == "-" {
+                "standard input".into()
+            } else {
+                self.file.display().to_string()
+            }
+        };
+        let analysis = analyzer::analyze(&text).with_context(name)?;
+        for point in &self.at {
+            let sizes = analysis.dimensions();
+            ensure!(
+                [1, sizes].contains(&point.dimensions()),
+                "--at {point} gives {} sizes, but the fragment has {sizes}",
+                point.dimensions()
+            );
+        }
+        self.output
+            .write(|out| Ok(write(&analysis, out, &self.at)?))?;
+        Ok(match analysis.verdict() {
+            analyzer::Verdict::Ends | analyzer::Verdict::Diverges => Verdict::Answer,
+            analyzer::Verdict::Unknown => Verdict::Unknown,
+        })
     }
 }
