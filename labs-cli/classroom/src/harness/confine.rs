@@ -28,7 +28,8 @@ pub(crate) struct Policy {
 pub(crate) struct Sandbox {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
-    pub may_start_processes: bool,
+    /// A build may start processes and make folders. A test may not.
+    pub is_for_building: bool,
 }
 
 impl Policy {

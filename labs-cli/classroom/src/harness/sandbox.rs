@@ -35,16 +35,22 @@ pub(super) fn enter(sandbox: &Sandbox) -> Result<(), Failure> {
             &sandbox.readable,
             AccessFs::from_read(NEWEST),
         ))?
-        .add_rules(path_beneath_rules(&sandbox.writable, writing()))?
+        .add_rules(path_beneath_rules(&sandbox.writable, writing(sandbox)))?
         .restrict_self()?;
-    if !sandbox.may_start_processes {
+    if !sandbox.is_for_building {
         seccompiler::apply_filter(&lone_process_filter()?)?;
     }
     Ok(())
 }
 
-fn writing() -> landlock::BitFlags<AccessFs> {
-    AccessFs::from_all(NEWEST) & !(AccessFs::MakeChar | AccessFs::MakeBlock)
+fn writing(sandbox: &Sandbox) -> landlock::BitFlags<AccessFs> {
+    let all = AccessFs::from_all(NEWEST) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    // Folders nested without end would overflow the stack of whoever cleared them away.
+    if sandbox.is_for_building {
+        all
+    } else {
+        all & !AccessFs::MakeDir
+    }
 }
 
 /// Refuses new processes, sockets, and changes to the owner or the mode of any file.

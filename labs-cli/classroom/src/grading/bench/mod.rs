@@ -59,11 +59,10 @@ impl<'a> Bench<'a> {
         let walls = Walls::new(grader.sandboxed)?;
         let names: Vec<&str> = labs.iter().map(|lab| &*lab.name).collect();
 
-        fs::create_dir_all(scratch)?;
         let mut first = Bench {
             course,
             starters,
-            root: scratch.canonicalize()?.join("bench-0"),
+            root: std::path::absolute(scratch.join("bench-0"))?,
             walls,
             laid: Work::new(),
             tests: BTreeMap::new(),
@@ -72,6 +71,10 @@ impl<'a> Bench<'a> {
         lay_out(&first.root, &files)?;
         cache::fill_target(&first.root.join("target"), |cache| {
             let mut cargo = first.cargo(&names, Target::GradedTests, cache)?;
+            // Only the libraries are of use later, so the labs should leave as little as they can.
+            cargo
+                .env_remove("RUSTC_WORKSPACE_WRAPPER")
+                .env("CARGO_INCREMENTAL", "0");
             first.require_built(&run_build(&mut cargo, false, &|| false)?, &names)
         })?;
         first.learn_from_the_solutions(&names, &grader.parts)?;

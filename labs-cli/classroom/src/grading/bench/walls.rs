@@ -83,7 +83,7 @@ impl Walls {
         policy
             .sandbox
             .iter_mut()
-            .for_each(|sandbox| sandbox.may_start_processes = false);
+            .for_each(|sandbox| sandbox.is_for_building = false);
         let trial = policy
             .command(&self.compiler(), true)?
             .arg("--version")
@@ -139,7 +139,7 @@ impl Walls {
             sandbox: self.sandboxed.then_some(Sandbox {
                 readable,
                 writable,
-                may_start_processes: true,
+                is_for_building: true,
             }),
         }
     }
@@ -155,7 +155,7 @@ impl Walls {
                 .chain(SYSTEM_LIBRARIES.map(PathBuf::from))
                 .collect(),
             writable: vec![scratch.into(), "/dev/null".into()],
-            may_start_processes: false,
+            is_for_building: false,
         })
     }
 }
