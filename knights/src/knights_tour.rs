@@ -88,7 +88,6 @@ impl Search {
     /// square is the likeliest to be cut off if it is left for later.
     fn choices_best_last(&self, from: Location) -> Vec<Location> {
         let mut choices = self.unvisited_neighbors(from);
-        choices.retain(|&to| !self.crosses_at_the_wrong_time(from, to));
         choices.sort_by_cached_key(|&to| {
             let ways_out = self.unvisited_neighbors(to).len();
             (Reverse(ways_out), self.tie_break(to))
@@ -118,17 +117,6 @@ impl Search {
         let mut hasher = DefaultHasher::new();
         (self.attempt, square).hash(&mut hasher);
         hasher.finish()
-    }
-
-    /// On a board with a side of 4, every tour hops between the two inner lines exactly once,
-    /// when half of the squares are done. Any other such hop is a dead end.
-    fn crosses_at_the_wrong_time(&self, from: Location, to: Location) -> bool {
-        let inner = |square: Location| match (self.board.rows(), self.board.cols()) {
-            (4, _) => matches!(square.row(), 1 | 2),
-            (_, 4) => matches!(square.col(), 1 | 2),
-            _ => false,
-        };
-        inner(from) && inner(to) && self.path.len() != self.squares() / 2
     }
 
     fn squares(&self) -> usize {

@@ -28,7 +28,7 @@ pub enum Command {
     /// Put the starter of a part back, and keep a copy of your version
     #[command(after_help = "Example:\n  labs reset get_neighbor")]
     Reset {
-        /// The part, as `labs check` names it
+        /// The part, or the path of any other file that was handed out
         part: String,
     },
     /// Print what you must turn in, as text, Markdown or PDF

@@ -16,6 +16,7 @@ mod handout;
 mod harness;
 mod manifest;
 mod page;
+mod signature;
 mod source;
 mod student;
 pub mod text;

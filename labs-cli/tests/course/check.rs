@@ -186,6 +186,31 @@ fn every_reset_keeps_a_backup() {
 }
 
 #[test]
+fn resetting_a_test_file_leaves_its_part_alone() {
+    let desk = Desk::new("queens");
+    let test = "queens/tests/parts/vertical.rs";
+    let original = desk.read(test);
+    put(desk.root.join(test), "");
+    desk.write("vertical", "mine");
+    desk.labs(&format!("reset {test}"));
+    assert_eq!(
+        [desk.read(test), desk.read("queens/src/vertical.rs")],
+        [original, "mine".into()]
+    );
+}
+
+#[test]
+fn a_changed_signature_is_blamed_on_its_own_part() {
+    let desk = Desk::new("knights --solved location,get_neighbor");
+    desk.write("knights_tour", PLAIN_TOUR);
+    desk.write(
+        "number_of_neighbors",
+        edited("number_of_neighbors", "-> usize", "-> u32"),
+    );
+    insta::assert_snapshot!(desk.labs("check").to_string());
+}
+
+#[test]
 fn a_workspace_of_format_1_opens_and_a_later_one_is_refused() {
     let desk = Desk::new("queens");
     let record = r#"{"format": 1, "assigned": ["vertical"], "solved": [], "files": {"queens/src/vertical.rs": "old"}}"#;

@@ -66,6 +66,7 @@ fn tricks_earn_nothing_and_accidents_cost_only_their_part() {
 fn a_slip_costs_its_own_part_and_a_shared_helper_costs_nothing() {
     let class = Class::new();
     let lender = edited("get_neighbor", "const HOPS", "pub const HOPS");
+    let clumsy_lender = lender.replace("t: usize) -> Location", "t: usize, _: u8) -> Location");
     let borrower = "pub fn number_of_neighbors(board: crate::Board, at: crate::Location) -> usize {
         let landings = crate::get_neighbor::HOPS.iter().filter_map(|&(rows, cols)| at.offset(rows, cols));
         landings.filter(|&square| board.contains(square)).count()
@@ -78,15 +79,8 @@ fn a_slip_costs_its_own_part_and_a_shared_helper_costs_nothing() {
     class.hand_in("ada", "get_neighbor", lender);
     class.hand_in("ada", "number_of_neighbors", borrower);
     class.hand_in("ada", "knights_tour", PLAIN_TOUR);
-    class.hand_in(
-        "bob",
-        "get_neighbor",
-        edited(
-            "get_neighbor",
-            "t: usize) -> Location",
-            "t: usize, _: u8) -> Location",
-        ),
-    );
+    class.hand_in("bob", "get_neighbor", clumsy_lender);
+    class.hand_in("bob", "number_of_neighbors", borrower);
     class.hand_in(
         "bob",
         "knights_tour",
@@ -98,7 +92,7 @@ fn a_slip_costs_its_own_part_and_a_shared_helper_costs_nothing() {
         digest(&grades),
         [
             "ada: location failed 2.5, number_of_neighbors passed 10, get_neighbor passed 15, knights_tour passed 30",
-            "bob: get_neighbor build_failed 0, knights_tour passed 30"
+            "bob: number_of_neighbors passed 10, get_neighbor build_failed 0, knights_tour passed 30"
         ]
     );
     assert_eq!(

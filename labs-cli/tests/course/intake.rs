@@ -40,6 +40,10 @@ fn every_kind_of_submission_is_graded_or_listed() {
     class.put("in/zoe_min_loop.rs", wrong());
     class.put("in/section 2/loose/min_loop.rs", wrong());
     class.put("in/section 2/yan/min_loop.rs", right);
+    class.put("in/Cargo.toml", "[workspace]");
+    class.put("in/complexity/src/min_loop.rs", right);
+    class.put("in/eve.rs", right);
+    class.put("in/xia.rs", "fn main() {}");
     class.put("in/corrupt.zip", "not a zip");
     class.put("in/essay.pdf", "%PDF");
     class.put(

@@ -1,6 +1,8 @@
 //! Gives each part of one submission the better of two results: as submitted, and alone among the
 //! course's solutions to the other parts.
 
+use rustc_lexer::TokenKind;
+
 use super::bench::{Bench, Work};
 use super::rounded;
 use super::screen::objection;
@@ -9,7 +11,8 @@ use crate::error::Result;
 use crate::harness::cargo::{Build, Diagnostic, Target, labs_to_build};
 use crate::harness::outcome::{Outcome, Status, shorten};
 use crate::harness::suite::BONUS_SECONDS;
-use crate::source::{is_all_todo, words};
+use crate::signature::changed_signature;
+use crate::source::{is_all_todo, tokens, words};
 
 /// How many of the compiler's errors a student is shown for one part.
 const SHOWN_ERRORS: usize = 3;
@@ -142,10 +145,11 @@ pub(super) fn grade_alone<'a>(
     work: &Work,
     part: &'a Part,
 ) -> Result<(PartGrade<'a>, Work)> {
-    let mut used = Work::from([(part.name.clone(), work[&part.name].clone())]);
+    let own = Work::from([(part.name.clone(), work[&part.name].clone())]);
+    let (mut used, mut laid) = (own.clone(), own.clone());
     loop {
-        let build = bench.build(&used, &[&part.lab], Target::GradedTests)?;
-        let grade = test(bench, &build, &used, part)?;
+        let build = bench.build(&laid, &[&part.lab], Target::GradedTests)?;
+        let mut grade = test(bench, &build, &own, part)?;
         let is_named = |name: &str| {
             used.values().any(|source| {
                 words(source)
@@ -153,21 +157,63 @@ pub(super) fn grade_alone<'a>(
                     .any(|three| three == [name, ":", ":"])
             })
         };
-        let siblings = bench
+        let mut siblings = bench
             .course
             .parts()
             .filter(|other| other.lab == part.lab && !used.contains_key(&other.name));
-        let lenders = siblings
-            .filter(|other| is_named(&other.name))
-            .filter_map(|other| work.get_key_value(&other.name));
-        let lenders: Work = lenders
-            .map(|(name, source)| (name.clone(), source.clone()))
-            .collect();
-        if grade.status != Status::BuildFailed || lenders.is_empty() {
-            return Ok((grade, used));
+        let lender = siblings.find(|other| is_named(&other.name) && work.contains_key(&other.name));
+        match lender.filter(|_| grade.status == Status::BuildFailed) {
+            Some(lender) => {
+                let source = &work[&lender.name];
+                laid.insert(
+                    lender.name.clone(),
+                    helpers_only(source, &bench.course.text(&lender.file())),
+                );
+                used.insert(lender.name.clone(), source.clone());
+            }
+            None => {
+                for lender in used
+                    .keys()
+                    .filter(|name| grade.status == Status::BuildFailed && **name != part.name)
+                {
+                    grade.problem +=
+                        &format!("\n\nIt borrows from {lender}.rs, which must compile too.");
+                }
+                return Ok((grade, used));
+            }
         }
-        used.extend(lenders);
     }
+}
+
+/// A student's file with the `solution` in place of its own answer, so that it lends its helpers
+/// but not its mistakes. A part that defines a type cannot be taken apart like that.
+fn helpers_only(source: &str, solution: &str) -> String {
+    let public = |kind| {
+        let lines = solution
+            .lines()
+            .filter_map(move |line| line.strip_prefix("pub ")?.strip_prefix(kind));
+        lines
+            .filter_map(|rest: &str| rest.split(['(', '<']).next())
+            .collect::<Vec<_>>()
+    };
+    let functions = public("fn ");
+    if functions.len() < public("").len() {
+        return source.into();
+    }
+    let (mut lent, mut previous) = (String::new(), "");
+    for (kind, token) in tokens(source) {
+        lent += token;
+        if previous == "fn" && functions.contains(&token) {
+            lent += "_as_submitted";
+        }
+        if kind != TokenKind::Whitespace {
+            previous = token;
+        }
+    }
+    format!(
+        "{lent}\npub use self::labs_solution::{{{}}};\nmod labs_solution {{\n{solution}\n}}\n",
+        functions.join(", ")
+    )
 }
 
 /// Runs the tests of `part` from a build of `work`.
@@ -194,11 +240,11 @@ fn test<'a>(bench: &Bench, build: &Build, work: &Work, part: &'a Part) -> Result
         ));
     }
     if !build.programs.contains_key(&part.lab) {
-        return Ok(PartGrade::untested(
-            part,
-            Status::BuildFailed,
-            account_of(&errors, bench, work),
-        ));
+        let is_at_fault = errors.iter().any(|error| error.file == Some(part.file()));
+        let change = changed_signature(&bench.starters[&part.name], &work[&part.name])
+            .filter(|_| !is_at_fault);
+        let problem = change.unwrap_or_else(|| account_of(&errors, bench, work));
+        return Ok(PartGrade::untested(part, Status::BuildFailed, problem));
     }
 
     let mut grade = PartGrade::untested(part, Status::Passed, "");
@@ -242,7 +288,7 @@ fn account_of(errors: &[&Diagnostic], bench: &Bench, work: &Work) -> String {
     let mut accounts: Vec<String> = Vec::new();
     for error in errors.iter().filter(|error| error.file.is_some()) {
         let account = if error.file.as_ref().is_some_and(is_secret) {
-            "error: other code cannot call this part. Keep the starter's names and signatures."
+            "error: it does not compile with the rest of the lab. Keep the starter's signatures."
                 .into()
         } else if error.files.iter().any(is_secret) {
             format!(

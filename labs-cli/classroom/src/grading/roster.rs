@@ -54,7 +54,15 @@ impl Roster {
                 .into_iter()
                 .find(|name| !name.is_empty())
                 .unwrap_or_default();
-            if ["", "points possible"].contains(&&*key(name)) {
+            if [
+                "",
+                "points possible",
+                "student test",
+                "test student",
+                "total",
+            ]
+            .contains(&&*key(name))
+            {
                 continue;
             }
 

@@ -71,7 +71,7 @@ impl Summary {
         let orphans = orphans.map(|id| {
             (
                 id.into(),
-                "it has marks in marks.csv, but was not in this run".into(),
+                "its marks are unused, as no submission has this name; if it was renamed, move them to the new row of marks.csv".into(),
             )
         });
         let late = scores

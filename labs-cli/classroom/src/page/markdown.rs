@@ -46,6 +46,7 @@ fn escape(text: &str) -> String {
         let is_markup = match character {
             '_' => !(in_word(at.wrapping_sub(1)) && in_word(at + 1)),
             '-' | '+' | '=' => at == 0,
+            '&' => in_word(at + 1) || characters.get(at + 1) == Some(&'#'),
             '.' | ')' => !in_word(at + 1) && characters[..at].iter().all(char::is_ascii_digit),
             _ => "\\`*[]|#~$".contains(character),
         };
@@ -54,10 +55,7 @@ fn escape(text: &str) -> String {
         }
         escaped.push(character);
     }
-    escaped
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
+    escaped.replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// Fences `text` with more backticks than it has in a row.

@@ -8,6 +8,7 @@ use crate::harness::cargo::{Build, Diagnostic, Target, build_command, labs_to_bu
 use crate::harness::outcome::{Outcome, Status, shorten};
 use crate::harness::process::Interrupt;
 use crate::harness::suite::{BONUS_SECONDS, Program, Test, arguments_for, limits};
+use crate::signature::changed_signature;
 use crate::source::{is_all_todo, words};
 
 impl Workspace {
@@ -229,6 +230,30 @@ impl Checker<'_> {
                 shorten(&self.build.log)
             );
             standing.status = Status::BuildFailed;
+            return Ok(standing);
+        }
+
+        let is_in = |error: &Diagnostic, part: &Part| error.file == Some(part.file());
+        let suspects = labs.iter().flat_map(|lab| &lab.parts);
+        let mut changes = suspects
+            .filter(|it| !errors.iter().any(|error| is_in(error, it)))
+            .filter_map(|it| {
+                let change = changed_signature(
+                    self.workspace.original(&it.file())?,
+                    &course.text(&it.file()),
+                )?;
+                Some((it, change))
+            });
+        if let Some((changed, change)) = changes
+            .next()
+            .filter(|_| self.encoding_note(errors[0]).is_none())
+        {
+            standing.problem = format!("In {}, {change}", changed.file());
+            if changed.name == part.name {
+                standing.status = Status::BuildFailed;
+            } else if !is_starter {
+                standing.blame(Some(changed.name.clone()));
+            }
             return Ok(standing);
         }
 

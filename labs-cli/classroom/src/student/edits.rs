@@ -36,7 +36,7 @@ impl Workspace {
                     "deleted"
                 };
                 warnings.push(format!(
-                    "{path} was {change}; grading will use the original, not your edit"
+                    "{path} was {change}; grading will use the original, which `labs reset {path}` puts back"
                 ));
             }
         }

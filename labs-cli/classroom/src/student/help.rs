@@ -43,23 +43,40 @@ impl Workspace {
         })
     }
 
-    /// Puts the starter of a part back, after saving a copy of what is there. Says what it did.
+    /// Puts back the starter of a part, or any other file that `name` is the path of, after saving
+    /// a copy of what is there. Says what it did.
     pub fn reset(&self, name: &str) -> Result<String> {
-        let part = self.course.part(name)?;
-        let file = part.file();
+        let typed = format!(
+            "/{}",
+            name.replace('\\', "/").trim_start_matches(['.', '/'])
+        );
+        let handed_out = self.record.iter().flat_map(|record| record.files.keys());
+        let is_meant = |file: &&String| {
+            typed.ends_with(&format!("/{file}")) || format!("/{file}").ends_with(&typed)
+        };
+        let file = match handed_out.filter(is_meant).collect::<Vec<_>>()[..] {
+            [file] => file.clone(),
+            _ if name.contains(['/', '\\']) => {
+                return Err(Error::Request(format!(
+                    "{name} is not one file of the handout; give its path from the top folder"
+                )));
+            }
+            _ => self.course.part(name)?.file(),
+        };
         let Some(starter) = self.original(&file) else {
             return Err(Error::Request(
                 "this folder was not made by `labs init`, so it has no starters to go back to"
                     .into(),
             ));
         };
-        let mut done = format!("{file} is the starter again.");
+        let mut done = format!("{file} is as it was handed out again.");
         match fs::read(self.root.join(&file)) {
             Ok(current) if current == starter.as_bytes() => {
-                return Ok(format!("{file} is already the starter."));
+                return Ok(format!("{file} is already as it was handed out."));
             }
             Ok(current) => {
-                let mut names = (1..).map(|number| format!("{BACKUPS}/{}.{number}.rs", part.name));
+                let mut names =
+                    (1..).map(|number| format!("{BACKUPS}/{number}-{}", file.replace('/', "-")));
                 let backup = names
                     .find(|name| !self.root.join(name).exists())
                     .expect("the names never run out");

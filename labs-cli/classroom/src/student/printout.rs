@@ -140,7 +140,7 @@ impl Workspace {
         for question in questions {
             let (prompt, answer) = self.answer(question);
             printout.add(Block::Subheading(question.heading.clone()));
-            printout.add(Block::Paragraph(prompt));
+            printout.add(Block::Paragraph(prompt.replace('`', "")));
             let lines = answer.lines().filter(|line| !line.starts_with("```"));
             let answer = lines.collect::<Vec<_>>().join("\n");
             printout.add(Block::Verbatim(if answer.is_empty() {

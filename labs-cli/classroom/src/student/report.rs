@@ -112,9 +112,7 @@ impl Standing {
             (Status::NotStarted, _) => {
                 format!("open {file} and replace each `todo!`. Stuck? Try `labs hint {name}`.")
             }
-            (Status::BuildFailed, _) => {
-                "mend the error above. Keep the starter's names and signatures.".into()
-            }
+            (Status::BuildFailed, _) => "mend the error above, and check again.".into(),
             _ => format!("mend {file}. Stuck? Try `labs hint {name}`."),
         }
     }

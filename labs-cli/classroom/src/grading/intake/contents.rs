@@ -92,7 +92,16 @@ pub(super) fn letters(name: &str) -> String {
     words.collect()
 }
 
-/// The part that a Rust file is for: by its name, or else by the one part that it defines.
+/// Tells whether the course has a file called `name`.
+pub(super) fn is_given(course: &Course, name: &str) -> bool {
+    course
+        .files
+        .keys()
+        .any(|given| given.ends_with(&format!("/{name}")))
+}
+
+/// The part that a Rust file is for: by its name, or else by the one part whose function it
+/// defines or whose opening comment it has.
 pub(super) fn part_in<'a>(course: &'a Course, name: &str, stored: &Path) -> Option<&'a Part> {
     let lower = name.to_lowercase();
     if !lower.ends_with(".rs") && !lower.ends_with(".rs.txt") {
@@ -102,11 +111,7 @@ pub(super) fn part_in<'a>(course: &'a Course, name: &str, stored: &Path) -> Opti
     if let Some(part) = course.parts().find(|part| part.name == stem) {
         return Some(part);
     }
-    if course
-        .files
-        .keys()
-        .any(|given| given.ends_with(&format!("/{name}")))
-    {
+    if is_given(course, name) {
         return None;
     }
     let named = course
@@ -116,9 +121,15 @@ pub(super) fn part_in<'a>(course: &'a Course, name: &str, stored: &Path) -> Opti
         let source = read(stored);
         let words = words(&source);
         let mut defined = course.parts().filter(|part| {
-            words
-                .windows(3)
-                .any(|three| three == ["pub", "fn", &part.name])
+            let solution = course.text(&part.file());
+            let opening = solution
+                .lines()
+                .next()
+                .filter(|line| line.starts_with("//!"));
+            opening.is_some_and(|line| source.starts_with(line))
+                || words
+                    .windows(3)
+                    .any(|three| three == ["pub", "fn", &part.name])
         });
         defined.next().filter(|_| defined.next().is_none())
     })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use super::Submission;
-use super::contents::{Contents, letters, part_in};
+use super::contents::{Contents, is_given, letters, part_in};
 use super::downloads::{self, GRADESCOPE_NAMES, Upload};
 use super::tree::{Children, Node, is_zip};
 use crate::course::Course;
@@ -33,12 +33,9 @@ impl Finder<'_> {
                     .keys()
                     .any(|name| downloads::upload(name).is_some())
         };
-        if self.is_workspace(&children) {
-            return self.add(name, source, &Node::Folder(children));
-        }
-        let folders = children
-            .iter()
-            .filter(|(_, node)| !matches!(node, Node::File(_) | Node::Other));
+        let folders = children.iter().filter(|(name, node)| {
+            !matches!(node, Node::File(_) | Node::Other) && !self.is_of_a_workspace(name, node)
+        });
         let inner: Vec<Contents> = folders
             .map(|(name, node)| Contents::of(self.course, name, node))
             .collect();
@@ -46,6 +43,18 @@ impl Finder<'_> {
             .iter()
             .filter(|contents| !contents.parts.is_empty())
             .collect();
+        // A workspace may hold a backup or two, but a class may hold a stray piece of a workspace.
+        let is_workspace = children
+            .iter()
+            .any(|(name, node)| self.is_of_a_workspace(name, node));
+        if is_workspace && !(was_named && (holders.len() > 1 || is_download(&children))) {
+            let others = holders.len();
+            self.add(name, source, &Node::Folder(children));
+            return self.note(
+                others > 0,
+                format!("it has parts in {others} other folders or zips, all taken as its own"),
+            );
+        }
         let distinct: BTreeSet<&String> = holders
             .iter()
             .flat_map(|contents| contents.parts.keys())
@@ -81,23 +90,23 @@ impl Finder<'_> {
         }
         let spread = holders.len();
         self.add(name, source, &Node::Folder(children));
-        if let Some(last) = self.found.last_mut().filter(|_| spread > 1) {
-            last.notes
-                .push(format!("its parts were gathered from {spread} folders"));
+        self.note(
+            spread > 1,
+            format!("its parts were gathered from {spread} folders"),
+        );
+    }
+
+    /// Adds a note to the submission that was found last.
+    fn note(&mut self, applies: bool, note: String) {
+        if let Some(last) = self.found.last_mut().filter(|_| applies) {
+            last.notes.push(note);
         }
     }
 
-    fn is_workspace(&self, children: &Children) -> bool {
-        let is_lab = |(name, node): (&String, &Node)| match node {
-            Node::Folder(inner) => {
-                self.course.labs.iter().any(|lab| lab.name == *name) && inner.contains_key("src")
-            }
-            _ => false,
-        };
-        [MANIFEST_FILE, "Cargo.toml", "src"]
-            .iter()
-            .any(|mark| children.contains_key(*mark))
-            || children.iter().any(is_lab)
+    fn is_of_a_workspace(&self, name: &str, node: &Node) -> bool {
+        let is_lab = self.course.labs.iter().any(|lab| lab.name == name);
+        [MANIFEST_FILE, "Cargo.toml", "src", "printout.pdf"].contains(&name)
+            || is_lab && matches!(node, Node::Folder(inner) if inner.contains_key("src"))
     }
 
     /// Takes each thing in a folder as somebody's. Loose files go together if they have one owner.
@@ -121,11 +130,19 @@ impl Finder<'_> {
                 continue;
             }
             match node {
+                _ if self.is_of_a_workspace(&child, &node) => loose
+                    .entry(name.into())
+                    .or_default()
+                    .add(self.course, &child, &node),
                 Node::Folder(inner) => self.split(&child, &inner_source, inner, only_wraps),
                 Node::Broken(_) => self.add(&child, &inner_source, &node),
                 Node::Other => others.push(child),
                 Node::File(ref stored) => match part_in(self.course, &child, stored) {
-                    None if child.ends_with(".rs") => others.push(child),
+                    None if child.ends_with(".rs") && !is_given(self.course, &child) => {
+                        let cause =
+                            "it is not clear which part it is; put the part's name in the file's";
+                        self.add(&child, &inner_source, &Node::Broken(cause.into()));
+                    }
                     part => {
                         let owner = part
                             .and_then(|part| owner(&child, &part.name))
@@ -178,12 +195,16 @@ impl Finder<'_> {
     }
 }
 
+/// A name without its extension, if that is one that work is handed in with.
 fn stem(name: &str) -> &str {
-    if is_zip(name) {
-        &name[..name.len() - ".zip".len()]
-    } else {
-        name
-    }
+    let is_known = |(_, extension): &(&str, &str)| {
+        ["zip", "rs", "pdf", "docx", "txt", "rar", "7z"]
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    name.rsplit_once('.')
+        .filter(is_known)
+        .map_or(name, |(stem, _)| stem)
 }
 
 /// What the name of a loose file says beyond its part: `ada_vertical.rs` is Ada's.

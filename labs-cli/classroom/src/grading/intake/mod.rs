@@ -179,6 +179,11 @@ pub(super) fn collect(
         }
     }
     for (folder, children) in picked {
+        let is_inner = |name: &str| name == "src" || course.labs.iter().any(|lab| lab.name == name);
+        let folder = folder
+            .ancestors()
+            .find(|above| !is_inner(&name(above)))
+            .unwrap_or(folder);
         finder.class(&name(folder), &name(folder), children, false);
     }
 
