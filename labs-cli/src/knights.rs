@@ -14,7 +14,7 @@ use knights_engine::verify::{Hints, Origin, verify};
 use knights_engine::{Tour, choose_start};
 
 use crate::exit::{Outcome, Verdict, remark};
-use crate::output::{Output, TextOrJson};
+use crate::output::{AnyFormat, Output, TextOrJson};
 use crate::waiting::{parse_duration, spinner, within};
 
 /// Backtracking holds the whole tour, and every hop that it has yet to try, in memory.
@@ -58,14 +58,6 @@ fn ensure_on(board: Board, at: Location) -> Result<()> {
         "{at} is off the {board} board; choose a square from (0, 0) to {corner}"
     );
     Ok(())
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum AnyFormat {
-    Text,
-    List,
-    Json,
-    Svg,
 }
 
 fn format_of(output: &Output<AnyFormat>) -> Result<Format> {

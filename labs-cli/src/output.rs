@@ -41,6 +41,14 @@ pub enum TextListOrJson {
     Json,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum AnyFormat {
+    Text,
+    List,
+    Json,
+    Svg,
+}
+
 impl<F: ValueEnum + Send + Sync + 'static> Output<F> {
     pub fn format(&self) -> Result<F> {
         if let Some(format) = &self.format {

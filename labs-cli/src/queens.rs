@@ -15,7 +15,7 @@ use queens_engine::read::{Board, Hints, Numbering, read_boards};
 use queens_engine::solve::{Method, Solver, Wanted};
 
 use crate::exit::{GaveUp, Outcome, Verdict, remark};
-use crate::output::{Output, TextListOrJson};
+use crate::output::{AnyFormat, Output, TextListOrJson};
 use crate::waiting::{finds_within, parse_duration, progress_bar};
 
 const LARGEST_FILE: u64 = 32_000_000;
@@ -67,14 +67,6 @@ fn parse_piece() -> impl TypedValueParser<Value = Piece> {
         "queen" => Piece::Queen,
         _ => Piece::Knight,
     })
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum AnyFormat {
-    Text,
-    List,
-    Json,
-    Svg,
 }
 
 impl From<AnyFormat> for Format {
