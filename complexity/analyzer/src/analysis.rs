@@ -62,7 +62,7 @@ pub struct ReadError(String);
 
 /// Reads a fragment of C, C++, Java, Rust or Python, and counts it.
 ///
-/// Never runs the text natively, and gives up within about a second.
+/// Never runs the text natively, and gives up after a fixed amount of work.
 ///
 /// # Errors
 ///

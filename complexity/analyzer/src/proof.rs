@@ -11,7 +11,7 @@ use crate::growth::Class;
 use crate::program::{Doubt, Program, Role, SiteId, Span};
 use crate::run::{Halt, run};
 
-/// The limit on algebra, which takes about half a second to reach.
+/// The limit on algebra. Steps on deeply nested atoms take far longer than the rest.
 const ALGEBRA_STEPS: u64 = 6_000_000;
 /// The limit on each run that checks a formula.
 const CHECK_STEPS: u64 = 20_000;
