@@ -11,7 +11,7 @@ use crate::growth::Class;
 use crate::program::{Doubt, Program, Role, SiteId, Span};
 use crate::run::{Halt, run};
 
-/// The limit on algebra. Steps on deeply nested atoms take far longer than the rest.
+/// The limit on algebra.
 const ALGEBRA_STEPS: u64 = 6_000_000;
 /// The limit on each run that checks a formula.
 const CHECK_STEPS: u64 = 20_000;

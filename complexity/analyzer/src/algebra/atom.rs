@@ -124,6 +124,17 @@ impl Atom {
     }
 }
 
+/// Open sums nested deeper than this are no use to a reader, and slower to add up than the loops.
+const DEEPEST_OPEN_SUM: usize = 3;
+
+fn sums_deep(poly: &Poly) -> usize {
+    let depth = |atom: &Atom| match atom {
+        Atom::Sum(sum) => 1 + sums_deep(&sum.body),
+        _ => 0,
+    };
+    poly.atoms().into_iter().map(depth).max().unwrap_or(0)
+}
+
 /// `(b, k)` with the least b for which `base` is b to the k.
 pub(crate) fn primitive_base(base: i128) -> (i128, u32) {
     let exact = |k: u32| Some((base.nth_root(k), k)).filter(|(root, _)| root.pow(k) == base);
@@ -308,6 +319,10 @@ impl Poly {
             return (0..length).fold(Poly::default(), |total, k| {
                 total + body.substitute(index, &(low + k))
             });
+        }
+        if sums_deep(body) >= DEEPEST_OPEN_SUM {
+            budget::exhaust();
+            return Poly::default();
         }
         if body.is_zero() {
             return Poly::default();

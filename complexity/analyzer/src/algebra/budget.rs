@@ -14,11 +14,16 @@ thread_local! {
     static SYMBOLS: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Runs `work` with `steps` to spend, and gives `None` if they ran out.
+/// Runs `work` with `steps` to spend, and gives `None` if they ran out. Inside another budget, the
+/// steps come out of that one, or else nesting would multiply the limit.
 pub(crate) fn within<T>(steps: u64, work: impl FnOnce() -> T) -> Option<T> {
-    let outer = LEFT.replace(steps);
+    let outer = LEFT.get();
+    let steps = steps.min(outer);
+    LEFT.set(steps);
     let result = work();
-    (LEFT.replace(outer) > 0).then_some(result)
+    let left = LEFT.replace(outer);
+    spend((steps - left) as usize);
+    (left > 0).then_some(result)
 }
 
 /// Takes `steps` from the budget, and says whether any is left.

@@ -1,5 +1,6 @@
 //! Polynomials with fractions for coefficients and [`Atom`]s for variables.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::{Add, Mul, Neg, Sub};
 
@@ -13,8 +14,26 @@ const MAX_TERMS: usize = 2000;
 /// A product of powers of atoms, sorted by atom.
 pub(crate) type Monomial = Vec<(Atom, u32)>;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Poly(BTreeMap<Monomial, Ratio>);
+
+/// Atoms share the polynomials inside them, so written out they can double in size with each level
+/// of nesting. Comparing them is then most of the work, and must be paid for.
+impl Ord for Poly {
+    fn cmp(&self, other: &Poly) -> Ordering {
+        if std::ptr::eq(self, other) {
+            return Ordering::Equal;
+        }
+        budget::spend(1);
+        self.0.cmp(&other.0)
+    }
+}
+
+impl PartialOrd for Poly {
+    fn partial_cmp(&self, other: &Poly) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 pub(super) fn degree(monomial: &Monomial) -> u32 {
     monomial.iter().map(|(_, power)| power).sum()

@@ -146,10 +146,13 @@ fn formulas_agree_with_a_plain_interpreter() {
     check_all(0..150);
 }
 
-/// Nests that once got a wrong formula.
+/// Nests that once got a wrong formula, or took far too long.
 #[rstest]
 #[case::a_skipped_remainder_hides_a_step_of_zero(779)]
 #[case::two_ways_to_get_stuck_cancel(2169)]
+#[case::roots_nested_in_roots(5158)]
+#[case::open_sums_four_deep(15253)]
+#[timeout(std::time::Duration::from_secs(120))]
 fn past_faults_stay_fixed(#[case] seed: u64) {
     let nest = Nest::new(seed);
     assert_eq!(check(&nest, &analysis(&nest.text())), Ok(()));
