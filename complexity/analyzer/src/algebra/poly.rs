@@ -165,7 +165,7 @@ impl Poly {
     /// Adds the atoms at every depth, inner ones first, but not those under a Σ.
     pub fn collect_atoms(&self, found: &mut Vec<Atom>) {
         for (atom, _) in self.0.keys().flatten() {
-            if !found.contains(atom) {
+            if budget::spend(1) && !found.iter().any(|other| other.cmp(atom).is_eq()) {
                 atom.arguments()
                     .for_each(|argument| argument.collect_atoms(found));
                 found.push(atom.clone());
@@ -214,7 +214,7 @@ impl Poly {
     /// Puts `value` for `old` at every depth, and simplifies.
     pub fn replace(&self, old: &Atom, value: &Poly) -> Poly {
         let mut total = Poly::default();
-        for (monomial, coefficient) in self.terms() {
+        for (monomial, coefficient) in self.terms().take_while(|_| budget::spend(1)) {
             let (changed, kept): (Monomial, Monomial) = monomial
                 .iter()
                 .cloned()
@@ -239,7 +239,9 @@ impl Poly {
     }
 
     fn plus(mut self, other: &Poly) -> Poly {
-        budget::spend(other.0.len());
+        if !budget::spend(other.0.len()) {
+            return Poly::default();
+        }
         for (monomial, coefficient) in other.terms() {
             self.include(monomial.clone(), coefficient);
         }

@@ -65,6 +65,10 @@ impl Names {
 
     /// Factored if that is about as short.
     pub fn poly(&self, poly: &Poly) -> String {
+        // Written out, nested atoms can be longer than anyone could wait for.
+        if !budget::spend(10) {
+            return String::new();
+        }
         budget::within(FACTORING_STEPS, || self.shortest(poly))
             .unwrap_or_else(|| self.expanded(poly))
     }
