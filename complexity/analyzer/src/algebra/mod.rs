@@ -8,6 +8,7 @@ pub(crate) mod budget;
 mod closed_sum;
 mod eliminate;
 mod facts;
+mod open_sum;
 mod poly;
 mod prove;
 mod range_sum;

@@ -1,8 +1,8 @@
 //! What an expression changes, apart from giving its value. Nothing that it changes may be missed.
 
+use super::assign::mentions_size;
 use super::lower::Lowerer;
 use super::number::At;
-use super::simple::mentions_size;
 use super::token::{Kind as TokenKind, Token, everything, span, split, split_once};
 use super::{Form, Language, Tokens};
 use crate::program::{Doubt, Expr, Kind, Op, Role, Var, flatten};

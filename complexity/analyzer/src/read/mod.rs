@@ -3,6 +3,7 @@
 //! The page around the code is set aside, the code becomes tokens and then [`Node`]s, those are
 //! lowered to the program's statements, and the statements that no test depends on are sliced off.
 
+mod assign;
 mod braces;
 mod calls;
 mod effects;

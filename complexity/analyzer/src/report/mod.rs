@@ -4,6 +4,7 @@ mod endless;
 mod json;
 pub(crate) mod place;
 mod plot;
+mod reasons;
 mod text;
 mod working;
 
