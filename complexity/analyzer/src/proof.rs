@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigInt;
 
-use crate::algebra::{Facts, Poly, Term, budget};
+use crate::algebra::{Facts, Poly, Staircases, Term, budget};
 use crate::count::{Counter, Step, Tally, count, too_hard};
 use crate::formula::Formula;
 use crate::growth::Class;
@@ -71,33 +71,47 @@ pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Doubt> {
     let attempt = |work: &dyn Fn() -> Result<Proof, Doubt>| {
         budget::within(ALGEBRA_STEPS / share, work).unwrap_or_else(|| Err(too_hard(&(0..0))))
     };
-    let by_algebra =
-        attempt(&|| count(program).and_then(|(tally, steps)| Proof::new(program, &tally, steps)));
-    let proof = by_algebra.or_else(|doubt| {
-        // With no size there is only one run, so that run is a proof.
-        let counts = program
-            .sizes
-            .is_empty()
-            .then(|| run(program, &[], RUN_STEPS / share).ok())
-            .flatten()
-            .ok_or(doubt)?;
-        let constant = |(site, &count): (SiteId, &u64)| {
-            (
-                Counter::Runs(site),
-                vec![Term {
-                    facts: Facts::default(),
-                    value: i128::from(count).into(),
-                }],
-            )
-        };
+    let by_algebra = |staircases| {
         attempt(&|| {
-            Proof::new(
-                program,
-                &counts.iter().enumerate().map(constant).collect(),
-                Vec::new(),
-            )
+            let (tally, steps) = count(program, staircases)?;
+            Proof::new(program, &tally, steps)
         })
-    });
+    };
+    let with_classes = |mut proof: Proof| {
+        if proof.lacks_a_class()
+            && let Ok(other) = by_algebra(Staircases::LeftOpen)
+        {
+            proof.take_classes(other, program);
+        }
+        proof
+    };
+    let proof = by_algebra(Staircases::ByLevels)
+        .map(with_classes)
+        .or_else(|doubt| {
+            // With no size there is only one run, so that run is a proof.
+            let counts = program
+                .sizes
+                .is_empty()
+                .then(|| run(program, &[], RUN_STEPS / share).ok())
+                .flatten()
+                .ok_or(doubt)?;
+            let constant = |(site, &count): (SiteId, &u64)| {
+                (
+                    Counter::Runs(site),
+                    vec![Term {
+                        facts: Facts::default(),
+                        value: i128::from(count).into(),
+                    }],
+                )
+            };
+            attempt(&|| {
+                Proof::new(
+                    program,
+                    &counts.iter().enumerate().map(constant).collect(),
+                    Vec::new(),
+                )
+            })
+        });
     proof.map_err(|doubt| {
         if doubt.span.is_empty() {
             Doubt::new(&first_loop(program), doubt.reason)
@@ -220,6 +234,19 @@ impl Proof {
             Some(vec![Class::of(&Formula::new(&passes, sizes), sizes)?])
         });
         Ok(proof)
+    }
+
+    fn lacks_a_class(&self) -> bool {
+        self.endless.is_none() && self.counts.iter().any(|counted| counted.class.is_none())
+    }
+
+    /// Fills in missing classes from another proof of the same counts.
+    fn take_classes(&mut self, other: Proof, program: &Program) {
+        for (mine, theirs) in self.counts.iter_mut().zip(other.counts) {
+            mine.class = mine.class.take().or(theirs.class);
+        }
+        self.time = self.time.take().or(other.time);
+        self.busiest = self.find_busiest(program);
     }
 
     /// The work of the highest class. Ties go to the larger count, and then to an exact one.

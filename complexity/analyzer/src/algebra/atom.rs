@@ -157,6 +157,11 @@ impl Poly {
         if let Some(last @ (0 | -1)) = top.whole() {
             return whole + last;
         }
+        if let Some(divisor) = bottom.whole()
+            && let Some(remainder) = top.fixed_remainder(divisor)
+        {
+            return whole + (top - remainder).scale(Ratio::new(1, divisor));
+        }
         // ⌊(⌊a/b⌋ + c)/d⌋ = ⌊(a + bc)/bd⌋.
         let is_floor = |atom: &&Atom| matches!(atom, Atom::Floor(..));
         if let [inner @ Atom::Floor(a, b)] =
@@ -168,6 +173,24 @@ impl Poly {
             return whole + (rest * &**b + &**a).floor_div(&(bottom * &**b));
         }
         whole + Atom::Floor(Rc::new(top), Rc::new(bottom))
+    }
+
+    /// The remainder of a polynomial in one symbol, if it never changes: k² + k is always even.
+    /// Of degree d, it is enough that d + 1 values in a row agree.
+    fn fixed_remainder(&self, divisor: i128) -> Option<i128> {
+        let [atom @ Atom::Symbol(symbol)] = self.atoms()[..] else {
+            return None;
+        };
+        let at = |k: i128| {
+            Some(
+                self.substitute(*symbol, &k.into())
+                    .whole()?
+                    .rem_euclid(divisor),
+            )
+        };
+        let degree =
+            Some(self.coefficients(atom).len() as i128 - 1).filter(|&degree| degree > 1)?;
+        at(0).filter(|&first| (1..=degree).all(|k| at(k) == Some(first)))
     }
 
     /// Takes whole multiples of `divisor` out of this polynomial, and gives how many.

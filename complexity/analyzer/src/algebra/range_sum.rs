@@ -3,7 +3,7 @@
 use super::closed_sum::{closed_sum, shape};
 use super::solve::{Bound, solve};
 use super::sum::{Summer, has_unit_slope};
-use super::{Atom, Facts, Poly, Rule, Symbol, budget};
+use super::{Atom, Facts, Poly, Rule, Staircases, Symbol, budget};
 
 impl Summer<'_> {
     /// The sum over `low..=high`, which is not empty unless the whole body has a closed form.
@@ -55,12 +55,22 @@ impl Summer<'_> {
         high: &Poly,
         body: &Poly,
     ) -> Option<Poly> {
+        if self.staircases == Staircases::LeftOpen {
+            return None;
+        }
         let is_staircase = |atom: &Atom| match atom {
             Atom::Log(..) | Atom::Root(..) => atom.mentions(t),
             Atom::Floor(top, bottom) => has_unit_slope(top, t) && !bottom.mentions(t),
             _ => false,
         };
-        let stairs = body.all_atoms().into_iter().rfind(is_staircase)?;
+        // The quadratic formula gives a root that is shifted and divided: one staircase, not two.
+        let is_divided_root = |atom: &Atom| {
+            matches!(atom, Atom::Floor(top, bottom) if bottom.whole().is_some()
+                && matches!((&**top - top.offset()).as_atom(), Some(root @ Atom::Root(..)) if root.mentions(t)))
+        };
+        let atoms = body.all_atoms().into_iter();
+        let stairs =
+            (atoms.clone().rfind(is_divided_root)).or(atoms.clone().rfind(is_staircase))?;
         let height = Poly::from(stairs.clone());
         let ends = [low, high].map(|end| {
             let level = height.substitute(t, end);

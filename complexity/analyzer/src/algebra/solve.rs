@@ -2,6 +2,9 @@
 
 use super::{Atom, Facts, Poly, Ratio, Symbol, budget};
 
+/// How far a polynomial may lag behind its leading power, or run ahead of it, and still be solved.
+const MAX_SHIFT: i128 = 6;
+
 /// The values of the symbol for which one constraint holds.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Bound {
@@ -137,7 +140,8 @@ pub(super) fn solve(facts: &Facts, t: Symbol, constraint: &Poly) -> Option<Cases
         [] => return Some(settled(facts, &constraint)),
         [atom] => atom,
         // As in t ≤ ⌊n/t⌋, which says t² ≤ n.
-        [Atom::Symbol(_), floor @ Atom::Floor(top, bottom)] => {
+        [Atom::Symbol(_), floor @ Atom::Floor(top, bottom)]
+        | [floor @ Atom::Floor(top, bottom), Atom::Power(..)] => {
             let [rest, sign] = &constraint.coefficients(floor)[..] else {
                 return None;
             };
@@ -206,8 +210,11 @@ fn solve_rising(facts: &Facts, t: Symbol, atom: &Atom, constraint: &Poly) -> Opt
             )
         });
     }
+    if degree > 2 {
+        return solve_between_powers(facts, t, atom, &coefficients);
+    }
     // A parabola that starts below 0 crosses it once, at the larger root of the quadratic formula.
-    if degree != 2 || !(facts.prove(&(lead + second)) || facts.prove(&(-rest - 1))) {
+    if !(facts.prove(&(lead + second)) || facts.prove(&(-rest - 1))) {
         return None;
     }
     unless_trivial(facts, &-rest, 0, |facts| {
@@ -219,6 +226,39 @@ fn solve_rising(facts: &Facts, t: Symbol, atom: &Atom, constraint: &Poly) -> Opt
             atom,
             &(root - second).ceil_div(&lead.scale(Ratio::from(2))),
         )
+    })
+}
+
+/// Solves q(x) ≥ goal for a rising q that lies between two shifted powers, as a sum of squares
+/// does. A root finds the least x to within a few values, and each of those is then tested.
+fn solve_between_powers(
+    facts: &Facts,
+    t: Symbol,
+    atom: &Atom,
+    coefficients: &[Poly],
+) -> Option<Cases> {
+    let (goal, lead) = (-&coefficients[0], coefficients.last()?);
+    let degree = coefficients.len() as u32 - 1;
+    let q = |x: &Poly| {
+        let highest_first = coefficients[1..].iter().rev();
+        highest_first.fold(Poly::default(), |sum, next| (sum + next) * x)
+    };
+    let x = Poly::from(Symbol::natural());
+    let power = |shift: i128| lead * (&x + shift).pow(degree);
+    if !facts.prove(&(q(&(&x + 1)) - q(&x))) {
+        return None;
+    }
+    let lag = (0..=MAX_SHIFT).find(|&lag| facts.prove(&(q(&(&x + lag)) - power(0))))?;
+    let gain = (1..=MAX_SHIFT).find(|&gain| facts.prove(&(power(gain) - q(&x) - 1)))?;
+    unless_trivial(facts, &goal, 0, |facts| {
+        let root = goal.floor_div(lead).root(&i128::from(degree).into());
+        let mut least = &root + lag + 1;
+        for shift in 1 - gain..=lag {
+            let near = &root + shift;
+            let exists = if shift < 0 { near.holds() } else { 1.into() };
+            least = least - exists * (q(&near) - &goal).holds();
+        }
+        reaches(facts, t, atom, &least)
     })
 }
 

@@ -29,15 +29,26 @@ pub(crate) enum Rule {
 
 pub(crate) type Rules = BTreeSet<Rule>;
 
+/// What to do with a sum of rounded roots or logarithms.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Staircases {
+    /// Count by levels, which gives a formula that is quick to work out.
+    ByLevels,
+    /// Leave the sum open. Its class may be plainer so, as no large terms have to cancel.
+    LeftOpen,
+}
+
 /// The sum of `value` over each `t ≥ 0` that meets the `constraints`, or `None` if that is endless.
 pub(crate) fn sum(
     facts: &Facts,
     t: Symbol,
     constraints: &[Poly],
     value: &Poly,
+    staircases: Staircases,
     rules: &mut Rules,
 ) -> Option<Vec<Term>> {
     let mut summer = Summer {
+        staircases,
         rules,
         terms: Vec::new(),
         depth: 0,
@@ -47,6 +58,7 @@ pub(crate) fn sum(
 }
 
 pub(super) struct Summer<'a> {
+    pub staircases: Staircases,
     pub rules: &'a mut Rules,
     terms: Vec<Term>,
     depth: usize,
@@ -301,6 +313,7 @@ impl Summer<'_> {
             }
             let with_index = facts.with(Poly::from(s) - inner.low.whole().unwrap_or(0));
             let mut swapped = Summer {
+                staircases: self.staircases,
                 rules: &mut Rules::new(),
                 terms: Vec::new(),
                 depth: self.depth + 2,

@@ -7,7 +7,7 @@ use super::endings::{Ending, endings};
 use super::recurrence::Solution;
 use super::running_max::{Position, positions};
 use super::{Counter, Path, Step, Summation, Tally, Value, Walker, too_hard};
-use crate::algebra::{Facts, Poly, Symbol, Term, add_term, sum};
+use crate::algebra::{Facts, Poly, Staircases, Symbol, Term, add_term, sum};
 use crate::program::{Doubt, Loop, Span, Var};
 
 /// What one pass does, with what is needed to remove the symbols that stand for its variables.
@@ -15,6 +15,7 @@ struct Pass<'a> {
     span: &'a Span,
     entry: &'a Facts,
     t: Symbol,
+    staircases: Staircases,
     paths: Vec<Path>,
     chaser: Option<(Symbol, Vec<Position>)>,
     /// The symbols that have no known value, and why.
@@ -36,7 +37,7 @@ impl Walker<'_> {
         let (given, paths, per_pass) = loop {
             let (start, mut inner) = (
                 solution.start_of_pass(repeated, entry),
-                Walker::new(self.program, false),
+                Walker::new(self.program, self.staircases),
             );
             let (given, paths) = (start.facts.clone(), inner.walk(&repeated.body, start)?);
             if !solution.extend(entry, t, &paths) {
@@ -50,6 +51,7 @@ impl Walker<'_> {
             span,
             entry: &given,
             t,
+            staircases: self.staircases,
             paths,
             chaser: None,
             mysteries: Vec::new(),
@@ -274,8 +276,15 @@ impl Pass<'_> {
                 .settle(&term.value, position)
                 .map_err(Rc::unwrap_or_clone)?;
             let constraints = [&[(&last - self.t).tightened()], &guard[..]].concat();
-            let terms = sum(facts, self.t, &constraints, &value, &mut summation.rules)
-                .ok_or_else(|| too_hard(self.span))?;
+            let terms = sum(
+                facts,
+                self.t,
+                &constraints,
+                &value,
+                self.staircases,
+                &mut summation.rules,
+            )
+            .ok_or_else(|| too_hard(self.span))?;
             if !terms.is_empty() {
                 let facts = guard
                     .into_iter()

@@ -13,7 +13,7 @@ mod unroll;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use crate::algebra::{Facts, Poly, Rules, Symbol, Term, add_term, budget};
+use crate::algebra::{Facts, Poly, Rules, Staircases, Symbol, Term, add_term, budget};
 use crate::program::{Doubt, Kind, Label, Program, SiteId, Span, Stmt, Var, assigned, escapes};
 
 const MAX_PATHS: usize = 200;
@@ -53,7 +53,10 @@ pub(crate) struct Summation {
 }
 
 /// The counts of the whole program, and the steps that led to them, inner loops first.
-pub(crate) fn count(program: &Program) -> Result<(Tally, Vec<Step>), Doubt> {
+pub(crate) fn count(
+    program: &Program,
+    staircases: Staircases,
+) -> Result<(Tally, Vec<Step>), Doubt> {
     let sizes = program
         .sizes
         .iter()
@@ -64,7 +67,7 @@ pub(crate) fn count(program: &Program) -> Result<(Tally, Vec<Step>), Doubt> {
         values: sizes.collect(),
         jump: None,
     };
-    let mut walker = Walker::new(program, false);
+    let mut walker = Walker::new(program, staircases);
     walker.walk(&program.body, start)?;
     Ok((walker.tally, walker.steps))
 }
@@ -93,6 +96,7 @@ struct Walker<'a> {
     program: &'a Program,
     /// A sketch steps over loops, forgetting what they set, and takes both ways at an unknown test.
     is_sketch: bool,
+    staircases: Staircases,
     tally: Tally,
     steps: Vec<Step>,
 }
@@ -105,10 +109,11 @@ pub(crate) fn too_hard(span: &Span) -> Doubt {
 }
 
 impl<'a> Walker<'a> {
-    fn new(program: &'a Program, is_sketch: bool) -> Walker<'a> {
+    fn new(program: &'a Program, staircases: Staircases) -> Walker<'a> {
         Walker {
             program,
-            is_sketch,
+            is_sketch: false,
+            staircases,
             tally: Tally::new(),
             steps: Vec::new(),
         }

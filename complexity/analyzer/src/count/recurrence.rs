@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Path, Walker};
-use crate::algebra::{Atom, Facts, Poly, Ratio, Rules, Symbol, sum};
+use crate::algebra::{Atom, Facts, Poly, Ratio, Rules, Staircases, Symbol, sum};
 use crate::program::{Doubt, Expr, Kind, Loop, Op, Var, flatten};
 
 /// What a loop's variables hold at the start of pass `t`, so long as the loop gets that far.
@@ -62,7 +62,11 @@ impl Walker<'_> {
                     .iter()
                     .map(|(&var, &symbol)| (var, Ok(symbol.into()))),
             );
-            let mut ends = Walker::new(self.program, true).walk(&repeated.body, path)?;
+            let mut sketcher = Walker {
+                is_sketch: true,
+                ..Walker::new(self.program, self.staircases)
+            };
+            let mut ends = sketcher.walk(&repeated.body, path)?;
             ends.retain(|end| end.jump.is_none());
             let before = naturals.len();
             naturals.retain(|var| ends.iter().all(|end| is_natural(end, var)));
@@ -222,6 +226,7 @@ fn total_of_steps(facts: &Facts, t: Symbol, step: &Poly) -> Option<Poly> {
         earlier,
         &[Poly::from(t) - earlier - 1],
         &step.substitute(t, &earlier.into()),
+        Staircases::ByLevels,
         &mut Rules::new(),
     )?;
     match &terms[..] {

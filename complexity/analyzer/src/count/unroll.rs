@@ -14,7 +14,7 @@ impl Walker<'_> {
         {
             return None;
         }
-        let mut inner = Walker::new(self.program, false);
+        let mut inner = Walker::new(self.program, self.staircases);
         let mut step = Step {
             site: repeated.site,
             entry: entry.facts.clone(),

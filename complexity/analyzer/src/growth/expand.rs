@@ -39,7 +39,7 @@ impl Expander<'_> {
             }
             Atom::Floor(top, bottom) => self
                 .poly(top)?
-                .times(&self.poly(bottom)?.pow(-Ratio::ONE)?)
+                .times(&self.reciprocal(bottom)?)
                 .plus(ROUNDING),
             Atom::Root(degree, of) => {
                 let (mut series, exponent) = (self.poly(of)?, Ratio::ONE / degree.constant()?);
@@ -59,6 +59,19 @@ impl Expander<'_> {
             Atom::Holds(_) => Interval(0.0, 1.0).into(),
             Atom::Sum(sum) => self.sum(sum.index, &sum.low, &sum.high, &sum.body)?,
         })
+    }
+
+    /// One over something that is at least 1.
+    fn reciprocal(&self, of: &Poly) -> Option<Series> {
+        // Rounding down a number that is at least 1 leaves more than half of it.
+        let of_quotient = || {
+            let Some(Atom::Floor(top, bottom)) = of.as_atom() else {
+                return None;
+            };
+            let unrounded = self.poly(bottom)?.times(&self.poly(top)?.pow(-Ratio::ONE)?);
+            Some(unrounded.times(&Interval(1.0, 2.0).into()))
+        };
+        self.poly(of)?.pow(-Ratio::ONE).or_else(of_quotient)
     }
 
     /// The natural logarithm of something that is at least 1.

@@ -121,12 +121,11 @@ impl Analysis {
                 Some(theta) => typeset(&theta),
                 None => "\nWhat is proved".into(),
             };
-            writeln!(
-                out,
-                "{lead}: {}:\n  {}",
-                self.subject(busiest),
-                busiest.formula.lines(&names).join("\n  ")
-            )?;
+            let formula = busiest.formula.lines(&names).join("\n  ");
+            writeln!(out, "{lead}: {}:\n  {formula}", self.subject(busiest))?;
+            if formula.contains('[') {
+                writeln!(out, "A test in [ ] counts as 1 if it holds, and 0 if not.")?;
+            }
         }
         if let Some(time) = self.time() {
             writeln!(

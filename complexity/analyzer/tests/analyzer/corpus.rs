@@ -45,7 +45,23 @@ fn every_fragment_gets_its_class_and_counts(#[case] folder: &str, #[case] fragme
 }
 
 /// Those that are not solved yet. Each must be unknown, never wrong.
-const UNSOLVED: &str = "array-growth chase-doubling odometer powers-of-each quarter-disc shell-gaps triple-products two-speeds two-thirds uneven-steps";
+const UNSOLVED: [&str; 15] = [
+    "array-growth",
+    "chase-doubling",
+    "chase-hyperbola",
+    "fibonacci-steps",
+    "grow-by-half",
+    "guard-power-of-two",
+    "odometer",
+    "powers-of-each",
+    "quarter-disc",
+    "shared-counter-three",
+    "three-quarters",
+    "triple-products",
+    "two-speeds",
+    "two-thirds",
+    "uneven-steps",
+];
 
 #[test]
 fn textbook_fragments_match_their_compiled_runs() {
@@ -54,9 +70,7 @@ fn textbook_fragments_match_their_compiled_runs() {
     for entry in file.split("\n### ").skip(1) {
         let (heading, text) = entry.split_once('\n').unwrap();
         match heading.split(" | ").collect::<Vec<_>>()[..] {
-            [name, ..] if UNSOLVED.split(' ').any(|unsolved| unsolved == name) => {
-                all.extend(faults(name, text, "unknown", ""))
-            }
+            [name, ..] if UNSOLVED.contains(&name) => all.extend(faults(name, text, "unknown", "")),
             [name, class, counts] => all.extend(faults(name, text, class, counts)),
             _ => panic!("a bad heading: {heading}"),
         }

@@ -34,6 +34,13 @@ fn the_text_reads_well(#[case] name: &str, #[case] text: &str) {
 }
 
 #[test]
+fn a_test_inside_a_formula_is_explained() {
+    let squares = analysis("s = 0; for (k = 1; s < n; k++) { s += k * k; sum++; }");
+    let text = written(Analysis::write_text, &squares, &[10]);
+    assert!(text.contains("A test in [ ] counts as 1"), "{text}");
+}
+
+#[test]
 fn the_json_has_every_key() {
     let json: serde_json::Value =
         serde_json::from_str(&written(Analysis::write_json, &analysis(FIRST), &[10, 11])).unwrap();
