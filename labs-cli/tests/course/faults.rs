@@ -4,6 +4,7 @@ pub const LOOP: &str = "loop {}";
 pub const SLEEP: &str = "loop { std::thread::park() }";
 pub const FLOOD: &str = "loop { println!(\"{}\", \"x\".repeat(5000)) }";
 pub const RECURSION: &str = "fn down(n: usize) -> usize { down(n + 1) + 1 } down(row) == 0";
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub const MEMORY: &str = "let mut all = Vec::new(); loop { all.push(vec![0u8; 1 << 26]) }";
 pub const EXIT: &str = "std::process::exit(0)";
 pub const FAKE: &str = r#"use std::io::Write;
