@@ -31,7 +31,13 @@ impl Command {
             }
             Command::Manual => {
                 labs.build();
-                Man::new(labs.clone()).render(&mut text)?;
+                // The whole of `Man::render` would point to a page for each command.
+                let man = Man::new(labs.clone());
+                man.render_title(&mut text)?;
+                man.render_name_section(&mut text)?;
+                man.render_synopsis_section(&mut text)?;
+                man.render_options_section(&mut text)?;
+                man.render_extra_section(&mut text)?;
                 describe_commands(&labs, &mut text)?;
             }
         }

@@ -26,6 +26,17 @@ fn every_help_page_has_an_example() {
 }
 
 #[test]
+fn the_manual_page_and_the_completions_reach_every_level() {
+    let page = labs("manual").stdout;
+    assert!(page.contains(".SH \"LABS QUEENS COUNT\"") && page.contains(r"\-\-shard"));
+    assert!(!page.contains("(1)"), "it names a page that does not exist");
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        let script = labs(&format!("completions {shell}")).stdout;
+        assert!(script.contains("shard"), "{shell}");
+    }
+}
+
+#[test]
 fn the_extension_of_the_output_file_picks_the_format() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str| {

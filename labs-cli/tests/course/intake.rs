@@ -71,6 +71,16 @@ fn every_kind_of_submission_is_graded_or_listed() {
 }
 
 #[test]
+fn the_tests_of_a_renamed_crate_are_not_taken_for_parts() {
+    let class = Class::new();
+    class.put("in/ada/src/min_loop.rs", right());
+    class.put("in/ada/tests/parts/min_loop.rs", "a test");
+    let grades = class.grade("in --only min_loop");
+    assert_eq!(digest(&grades), ["ada: min_loop passed 8"]);
+    assert_eq!(grades[0]["notes"], serde_json::json!([]));
+}
+
+#[test]
 fn downloads_are_read_as_they_come_and_matched_to_the_roster() {
     let class = Class::new();
     let (right, wrong) = (&*right(), &*wrong());

@@ -50,10 +50,7 @@ impl Contents {
             Node::Other => {}
             Node::Broken(cause) => self.problems.push(format!("{}: {cause}", shown(inner))),
             Node::Folder(children) => {
-                // Test files have the same names as the parts that they test.
-                let holds_parts =
-                    |child: &&String| !["tests", "examples", "benches"].contains(&child.as_str());
-                for (child, node) in children.iter().filter(|(child, _)| holds_parts(child)) {
+                for (child, node) in children.iter().filter(|(child, _)| may_hold_parts(child)) {
                     self.add(course, &format!("{inner}/{child}"), node);
                 }
             }
@@ -73,6 +70,11 @@ impl Contents {
             }
         }
     }
+}
+
+/// Test files have the same names as the parts that they test, so their folders are passed over.
+pub(super) fn may_hold_parts(folder: &str) -> bool {
+    !["tests", "examples", "benches"].contains(&folder)
 }
 
 /// A path without the upload number that orders it.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use super::Submission;
-use super::contents::{Contents, is_given, letters, part_in};
+use super::contents::{Contents, is_given, letters, may_hold_parts, part_in};
 use super::downloads::{self, GRADESCOPE_NAMES, Upload};
 use super::tree::{Children, Node, is_zip};
 use crate::course::Course;
@@ -34,7 +34,9 @@ impl Finder<'_> {
                     .any(|name| downloads::upload(name).is_some())
         };
         let folders = children.iter().filter(|(name, node)| {
-            !matches!(node, Node::File(_) | Node::Other) && !self.is_of_a_workspace(name, node)
+            !matches!(node, Node::File(_) | Node::Other)
+                && may_hold_parts(name)
+                && !self.is_of_a_workspace(name, node)
         });
         let inner: Vec<Contents> = folders
             .map(|(name, node)| Contents::of(self.course, name, node))
