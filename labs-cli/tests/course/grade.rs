@@ -286,6 +286,10 @@ fn marks_and_overrides_survive_a_regrade() {
     class.grade("in/=ada in/bob --only min_loop");
     assert_eq!(files_under(&class.path("out")), written);
 
+    let retyped = marks.replace("fragment_1 (out of 4)", "Fragment 1 [4]") + "Total;;;7;3;\r\n";
+    class.put("out/marks.csv", retyped);
+    assert_eq!(class.grade("in --only min_loop")[0]["total"], 11.5);
+
     class.put("out/marks.csv", marks.replace("3,5", "lots"));
     let refused = class.labs("grade in -o out");
     assert!(

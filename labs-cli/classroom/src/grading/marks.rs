@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::Graded;
-use super::sheet::{Sheet, to_csv};
+use super::sheet::{Sheet, key, to_csv};
 use crate::course::{Course, Part, Question};
 use crate::error::{Error, Result, check_format};
 
@@ -32,6 +32,13 @@ impl Marks {
         let marks = Marks {
             sheet: Sheet::read(&path, &["submission"])?,
         };
+        // The least, since a row of totals may have added up this column too.
+        let versions = marks
+            .sheet
+            .rows
+            .iter()
+            .filter_map(|(_, cells)| cells[marks.column(VERSION)?].parse().ok());
+        check_format(MARKS_FILE, versions.min().unwrap_or(FORMAT), FORMAT)?;
         let questions = course
             .labs
             .iter()
@@ -45,7 +52,6 @@ impl Marks {
         for (index, (line, cells)) in marks.sheet.rows.iter().enumerate() {
             let fault = |problem| Err(Error::in_file(&path, format!("line {line}: {problem}")));
             let cell = |name| marks.column(name).map_or("", |column| &cells[column]);
-            check_format(MARKS_FILE, cell(VERSION).parse().unwrap_or(FORMAT), FORMAT)?;
             if marks.row(cell(SUBMISSION)) != Some(index) && !cell(SUBMISSION).is_empty() {
                 return fault(format!(
                     "{} has a row already; keep one of the two",
@@ -68,11 +74,10 @@ impl Marks {
 
     /// A heading is a name, and then perhaps a remark in brackets.
     fn column(&self, name: &str) -> Option<usize> {
+        let name = key(name);
         let is_it = |heading: &String| {
-            heading
-                .split('(')
-                .next()
-                .is_some_and(|start| start.trim().eq_ignore_ascii_case(name))
+            let mut pieces = heading.split(['(', '[', '（']);
+            pieces.next().is_some_and(|start| key(start) == name)
         };
         self.sheet.headings.iter().position(is_it)
     }
