@@ -41,7 +41,7 @@ pub enum Verdict {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Count {
-    /// From the formula, in decimal digits.
+    /// In decimal digits, from the formula, or from a run where that is less work.
     Exactly(String),
     /// The fragment never ends there.
     Endless,
@@ -247,18 +247,26 @@ impl Analysis {
             Ok(Some(count)) => Count::Exactly(count.to_string()),
             Ok(None) => Count::Endless,
             Err(TooBig::Digits) => Count::TooManyDigits,
-            Err(TooBig::Work) => Count::TooMuchWork,
+            // Sums inside sums can take longer than the loops that they count.
+            Err(TooBig::Work) => self.run_at(point).map_or(Count::TooMuchWork, |counts| {
+                Count::Exactly(counts[counted.site].to_string())
+            }),
         }
     }
 
-    fn measure(&self, point: &Point) -> Option<u64> {
-        self.proof.as_ref().err()?;
+    /// The count of each site, if a run at `point` ends within its limit.
+    fn run_at(&self, point: &Point) -> Option<Vec<u64>> {
         let sizes: Vec<i128> = point
             .sizes(self.dimensions())
             .iter()
             .map(ToPrimitive::to_i128)
             .collect::<Option<_>>()?;
-        let counts = run(&self.program, &sizes, RUN_STEPS).ok()?;
+        run(&self.program, &sizes, RUN_STEPS).ok()
+    }
+
+    fn measure(&self, point: &Point) -> Option<u64> {
+        self.proof.as_ref().err()?;
+        let counts = self.run_at(point)?;
         let is_exact = |site: usize| self.program.sites[site].doubt.is_none();
         let busiest =
             work_sites(&self.program).max_by_key(|&site| (counts[site], is_exact(site)))?;

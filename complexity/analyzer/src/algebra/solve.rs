@@ -1,5 +1,7 @@
 //! Solves constraints for a symbol that is never negative, such as a pass number.
 
+use std::collections::BTreeSet;
+
 use super::{Atom, Facts, Poly, Ratio, Symbol, budget};
 
 /// How far a polynomial may lag behind its leading power, or run ahead of it, and still be solved.
@@ -37,6 +39,24 @@ pub(crate) struct Range {
     pub high: Option<Poly>,
 }
 
+/// The domains of atoms in the `constraints` that hold only because some `t` meets them all: a
+/// pass with t < n may divide by n. They must be facts before the constraints are taken apart.
+pub(super) fn hidden_domains(facts: &Facts, t: Symbol, constraints: &[Poly]) -> Vec<Poly> {
+    let mut atoms = Vec::new();
+    for constraint in constraints {
+        constraint.collect_atoms(&mut atoms);
+    }
+    let all: Facts = [facts.constraints(), constraints]
+        .concat()
+        .into_iter()
+        .collect();
+    let domains: BTreeSet<Poly> = atoms.iter().filter_map(Atom::domain).collect();
+    domains
+        .into_iter()
+        .filter(|domain| !domain.mentions(t) && !facts.prove(domain) && all.prove(domain))
+        .collect()
+}
+
 /// Splits `facts` into cases, with the solutions of all the `constraints` for `t` in each.
 ///
 /// Also gives back the constraints that it could not solve, and so left out.
@@ -50,7 +70,8 @@ pub(crate) fn ranges(facts: &Facts, t: Symbol, constraints: &[Poly]) -> (Vec<Ran
         high: None,
     }];
     let mut unsolved = Vec::new();
-    for constraint in fixed.into_iter().chain(varying) {
+    let domains = hidden_domains(facts, t, constraints);
+    for constraint in domains.iter().chain(fixed).chain(varying) {
         match ranges
             .iter()
             .map(|range| range.narrowed(t, constraint))

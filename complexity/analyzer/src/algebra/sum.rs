@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use num_integer::Integer;
 
 use super::closed_sum::shape;
+use super::solve::hidden_domains;
 use super::{Atom, Facts, Poly, Range, Ratio, Symbol, Term, add_term, budget, ranges};
 
 const MAX_PERIOD: i128 = 100;
@@ -124,6 +125,9 @@ impl Summer<'_> {
         constraints: &[Poly],
         value: &Poly,
     ) -> Option<()> {
+        let Some(facts) = &facts.assume_all(&hidden_domains(facts, t, constraints)) else {
+            return Some(());
+        };
         let (mut ranges, unsolved) = ranges(facts, t, constraints);
         ranges.retain(|range| !range.is_plainly_empty());
         if ranges.is_empty() {

@@ -152,10 +152,19 @@ fn formulas_agree_with_a_plain_interpreter() {
 #[case::two_ways_to_get_stuck_cancel(2169)]
 #[case::roots_nested_in_roots(5158)]
 #[case::open_sums_four_deep(15253)]
+#[case::only_the_outer_test_says_that_the_stride_is_not_zero(63994)]
+#[case::the_same_counting_up(72490)]
+#[case::multiples_of_the_size(73134)]
 #[timeout(std::time::Duration::from_secs(120))]
 fn past_faults_stay_fixed(#[case] seed: u64) {
     let nest = Nest::new(seed);
     assert_eq!(check(&nest, &analysis(&nest.text())), Ok(()));
+}
+
+#[test]
+fn open_sums_that_cost_more_than_a_run_still_give_a_count() {
+    let nest = Nest::new(67737);
+    assert_eq!(check_count(&nest, &analysis(&nest.text()), 27, 27), Ok(()));
 }
 
 #[test]
