@@ -37,6 +37,8 @@ pub(crate) struct Program {
     pub sites: Vec<Site>,
     /// How the text was read, where there was a choice.
     pub remarks: BTreeSet<String>,
+    /// The first thing that is counted as one step although it is known to go through its data.
+    pub costly: Option<Span>,
 }
 
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use crate::program::{Doubt, Expr, Kind, Role, Var};
 
 const READS_INPUT: &str =
     "input nextInt nextLong parseInt parse atoi stoi readInt read_line readline";
-const SIZE_NAMES: &str = "n m N M";
+pub(super) const SIZE_NAMES: &str = "n m N M";
 
 impl<'a> Lowerer<'a> {
     /// Lowers a statement or a part of a `for`. Gives `None` if it only declares.

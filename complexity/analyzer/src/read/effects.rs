@@ -44,9 +44,14 @@ impl<'a> Lowerer<'a> {
         all: &[&Token],
         branch: usize,
     ) -> Result<(), Doubt> {
+        // All the tokens of a macro share one place, so a tie is in doubt, unless it is the `{` itself.
+        let is_before_branch = |token: &Token| {
+            token.span.start < branch || token.span.start == branch && token.inside('{').is_some()
+        };
         for (k, token) in tokens.iter().enumerate() {
+            self.note_cost(&tokens[..k], token, &tokens[k + 1..]);
             let (before, after, is_sure) =
-                (&tokens[..k], &tokens[k + 1..], token.span.start <= branch);
+                (&tokens[..k], &tokens[k + 1..], is_before_branch(token));
             let is_method = before.last().is_some_and(|dot| dot.is_any(". -> ::"));
             let is_called = after
                 .first()

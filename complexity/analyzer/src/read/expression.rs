@@ -96,6 +96,13 @@ impl Lowerer<'_> {
         if mark.is("as") {
             return cast(right, self.value(left), at);
         }
+        if let ([size, array], [item_size, _]) = (left, right)
+            && mark.is("/")
+            && size.is("sizeof")
+            && item_size.is("sizeof")
+        {
+            return self.size_of(array.inside('(')?).map(Number::Whole);
+        }
         // Python reads a < b < c as a < b and b < c.
         if let Some(k) = left
             .iter()

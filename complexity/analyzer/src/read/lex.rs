@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::page::{Page, is_invisible};
 use super::token::{Kind, Token};
-use super::{MAX_DEPTH, too_deep};
+use super::{MAX_DEPTH, macros, too_deep};
 use crate::program::{Doubt, Span};
 
 /// Longest first.
@@ -53,6 +53,8 @@ struct Lexer {
     origins: Vec<usize>,
     at: usize,
     is_python: bool,
+    /// The part of `text` that follows each `#define`.
+    definitions: Vec<Span>,
 }
 
 pub(super) fn lex(
@@ -61,6 +63,21 @@ pub(super) fn lex(
     remarks: &mut BTreeSet<String>,
 ) -> Result<Vec<Token>, Doubt> {
     let mut lexer = Lexer::new(&page.code, is_python);
+    let tokens = lex_rest(&mut lexer, page, remarks)?;
+    let mut definitions = Vec::new();
+    while let Some(definition) = lexer.definitions.pop() {
+        lexer.at = definition.start;
+        lexer.text.truncate(definition.end);
+        definitions.push(lex_rest(&mut lexer, page, remarks)?);
+    }
+    macros::expand(tokens, &definitions, remarks)
+}
+
+fn lex_rest(
+    lexer: &mut Lexer,
+    page: &Page,
+    remarks: &mut BTreeSet<String>,
+) -> Result<Vec<Token>, Doubt> {
     let mut open: Vec<(Token, Vec<Token>)> = Vec::new();
     let mut tokens = Vec::new();
     let mut is_first = true;
@@ -139,6 +156,7 @@ impl Lexer {
             origins: Vec::new(),
             at: 0,
             is_python,
+            definitions: Vec::new(),
         };
         let mut rest = code;
         while let Some(letter) = rest.chars().next() {
@@ -175,7 +193,9 @@ impl Lexer {
             let rest = self.rest();
             // In Python `//` divides, but no line starts with a division.
             let is_line_start = has_ended || self.at == 0;
-            if rest.starts_with('#')
+            if rest.starts_with('#') && is_line_start && !self.is_python {
+                self.pass_directive()?;
+            } else if rest.starts_with('#')
                 || (rest.starts_with("//") && (!self.is_python || is_line_start))
             {
                 self.take_while(|letter| letter != '\n');
@@ -189,6 +209,30 @@ impl Lexer {
                 return Ok(has_ended);
             }
         }
+    }
+
+    /// Passes over a line for C's preprocessor, and those that continue it.
+    fn pass_directive(&mut self) -> Result<(), Doubt> {
+        let start = self.at;
+        let name = self.take_while(|letter| letter == '#' || letter.is_alphabetic());
+        let is_definition = name == "#define";
+        if ["#if", "#ifdef", "#elif", "#else", "#undef"].contains(&name) {
+            let advice = "this decides which lines are compiled; paste only those that run";
+            return Err(Doubt::new(&self.span(start), advice));
+        }
+        let after_name = self.at;
+        while self
+            .take_while(|letter| letter != '\n')
+            .trim_end()
+            .ends_with('\\')
+            && !self.rest().is_empty()
+        {
+            self.at += 1;
+        }
+        if is_definition {
+            self.definitions.push(after_name..self.at);
+        }
+        Ok(())
     }
 
     /// Passes over something that runs from `opener` to `closer`.

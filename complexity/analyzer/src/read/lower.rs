@@ -39,7 +39,7 @@ pub(super) struct Lowerer<'a> {
     pub is_preamble: bool,
     pub expression_depth: usize,
     depth: usize,
-    loop_depth: usize,
+    pub loop_depth: usize,
     statements: usize,
     labels: usize,
 }

@@ -6,11 +6,13 @@
 mod assign;
 mod braces;
 mod calls;
+mod costly;
 mod effects;
 mod expression;
 mod indented;
 mod lex;
 mod lower;
+mod macros;
 mod number;
 mod page;
 mod sequence;

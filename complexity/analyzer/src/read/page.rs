@@ -239,8 +239,16 @@ impl Page {
         let has_comprehension = |line: &str| {
             line.contains(" for ") && line.contains(" in ") && !line.starts_with(['/', '*'])
         };
+        // `n //= 2` and `n // 2` are no comments, even if the colon was forgotten.
+        let divides = |line: &str| {
+            line.split_once("//").is_some_and(|(before, after)| {
+                let divisor = after.trim_start_matches([' ', '=']);
+                !before.is_empty() && divisor.parse::<u32>().is_ok()
+            })
+        };
         lines()
             .any(|line| is_header(line) && (has_outer_colon(line) || line.contains(" in range(")))
-            || (!self.code.contains([';', '{']) && lines().any(has_comprehension))
+            || (!self.code.contains([';', '{'])
+                && lines().any(|line| has_comprehension(line) || divides(line)))
     }
 }

@@ -52,11 +52,19 @@ pub(super) fn slice(program: &mut Program, spoiled: &BTreeMap<Var, Doubt>) {
     let unset = free
         .iter()
         .find(|&var| free.len() > 1 && changed.contains(var) && !is_size_name(var));
+    let lost = |var: Var| {
+        flatten(&body).into_iter().find_map(|kind| match kind {
+            Kind::Assign(other, Expr::Opaque(doubt)) if *other == var => Some(doubt.reason.clone()),
+            _ => None,
+        })
+    };
     let complaint = match unset {
-        Some(&var) => Some(format!(
-            "`{}` has no starting value; set it before the loop",
-            name(var)
-        )),
+        Some(&var) => lost(var).or_else(|| {
+            Some(format!(
+                "`{}` has no starting value; set it before the loop",
+                name(var)
+            ))
+        }),
         None if free.len() > LETTERS.len() => Some(format!(
             "the loops depend on {} sizes, and the limit is {}",
             free.len(),

@@ -8,6 +8,7 @@ mod reasons;
 mod text;
 mod working;
 
+use self::place::{position, quote};
 use crate::algebra::superscript;
 use crate::analysis::Analysis;
 
@@ -25,6 +26,15 @@ fn typeset(class: &str) -> String {
 }
 
 impl Analysis {
+    fn cost_warning(&self) -> Option<String> {
+        let span = self.program.costly.as_ref()?;
+        Some(format!(
+            "`{}` on line {} counts as one step. If it goes through its data, the time is higher.",
+            quote(&self.text, span),
+            position(&self.text, span).0
+        ))
+    }
+
     /// What the answer takes for granted, and how the text was read where there was a choice.
     fn assumptions(&self) -> Vec<String> {
         let mut all = Vec::new();
@@ -41,6 +51,10 @@ impl Analysis {
         all.push(
             "A call to code that is not shown costs O(1), and changes no counter or size.".into(),
         );
+        all.extend(self.cost_warning());
+        if self.program.sizes.is_empty() && self.proof.is_ok() {
+            all.push("There is no size. To see how the count grows, give n no value.".into());
+        }
         all.extend(self.program.remarks.iter().cloned());
         all
     }

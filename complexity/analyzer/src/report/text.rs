@@ -133,6 +133,9 @@ impl Analysis {
                 "The whole running time, loop tests included, is {}.",
                 typeset(&time)
             )?;
+            if let Some(warning) = self.cost_warning() {
+                writeln!(out, "Take care: {warning}")?;
+            }
         }
         let paragraphs = Working::new(self, proof).paragraphs();
         if paragraphs.len() > 1 {

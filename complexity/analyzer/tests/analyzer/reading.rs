@@ -1,9 +1,9 @@
 //! Code as people write and paste it. Every expected count here was worked out from the text.
 
-use complexity_analyzer::analyze;
+use complexity_analyzer::{Analysis, analyze};
 use rstest::rstest;
 
-use crate::support::{analysis, class, count};
+use crate::support::{analysis, class, count, written};
 
 /// Each of these visits the pairs j < i < n.
 #[rstest]
@@ -24,6 +24,13 @@ use crate::support::{analysis, class, count};
 )]
 #[case::java_label(
     "outer: for (int i = 0; i < n; i++) for (int j = 0; ; j++) { if (j == i) continue outer; c++; }"
+)]
+#[case::loop_macro(
+    "#define rep(i, n) \\\n  for (int i = 0; i < (n); i++)\n#define SWAP(a, b) { t = a; a = b; b = t; }\nvoid f(int n) { rep(i, n) rep(j, i) SWAP(x, y); }"
+)]
+#[case::defined_size("#define N 7\nfor (i = 0; i < N; i++) for (j = 0; j < i; j++) c++;")]
+#[case::size_of_an_array(
+    "int n = sizeof(a) / sizeof(a[0]);\nfor (i = 0; i < n; i++) for (j = 0; j < i; j++) c++;"
 )]
 #[case::helper_function(
     "void row(int k) { for (int j = 0; j < k; j++) putchar('*'); }\nvoid all(int n) { for (int i = 0; i < n; i++) row(i); }"
@@ -70,6 +77,11 @@ fn every_spelling_of_a_triangle_counts_the_same(#[case] text: &str) {
 #[case::cast_rounds_first("for (i = 0; i < (int) Math.sqrt(n); i++) c++;", "3")]
 #[case::range_is_read_once("for i in range(n):\n  n -= 1\n  c += 1", "10")]
 #[case::superscript("for (i = 0; i < n²; i++) c++;", "100")]
+#[case::defined_step("#define STEP 2 // even\nfor (i = 0; i < n; i += STEP) c++;", "5")]
+#[case::a_macro_is_only_text(
+    "#define K 2 + 1\n#define TIMES(a, b) a * b\nfor (i = 0; i < TIMES(n, K); i++) c++;",
+    "21"
+)]
 #[case::octal("for (i = 0; i < 010 * n; i++) c++;", "80")]
 #[case::empty_statement_is_the_body("for (i = 0; i < n; i++);\n  c++;", "10")]
 #[case::unsigned_countdown("for (size_t i = n; i-- > 0;) c++;", "10")]
@@ -95,6 +107,14 @@ fn each_language_keeps_its_own_meaning(#[case] text: &str, #[case] at_ten: &str)
     "changed by"
 )]
 #[case::growing_list("for (i = 0; i < v.size(); i++) v.add(i);", "length")]
+#[case::list_built_earlier(
+    "a = []\nfor i in range(n): a.append(i)\nfor x in a: c += 1",
+    "may change"
+)]
+#[case::short_circuit_in_a_macro(
+    "#define SKIP (i > 3 && k++ > 0)\nfor (i = k = 0; k < n; i++, k++) x = SKIP;",
+    "order"
+)]
 #[case::growing_python_list("for x in a:\n  a.append(x)", "length")]
 #[case::short_circuit("for (i = 0; i < n; i++) if (i > 3 && i++ > 0) c++;", "order")]
 #[case::float("for (double x = n; x > 1; x /= 2) c++;", "floating")]
@@ -123,6 +143,24 @@ fn what_cannot_be_proved_is_unknown_with_its_reason(#[case] text: &str, #[case] 
     );
 }
 
+#[rstest]
+#[case("for j in range(n):\n  a[j] = sum(s[0:j + 1])", Some("sum"))]
+#[case("for i in range(n):\n  b = a[:i]", Some("[:i]"))]
+#[case("for x in a:\n  found = x in b", Some("in"))]
+#[case("g = [[0] * n for _ in range(n)]", Some("[0]"))]
+#[case("Arrays.sort(a); for (int x : a) c++;", Some("sort"))]
+#[case("a = [0] * n\nfor i in range(n):\n  sum += max(a[i] * 2, 1)", None)]
+fn a_step_that_goes_through_its_data_gets_a_warning(
+    #[case] text: &str,
+    #[case] step: Option<&str>,
+) {
+    let answer = written(Analysis::write_text, &analysis(text), &[]);
+    let warned = answer
+        .split_once("Take care: `")
+        .and_then(|(_, rest)| rest.split('`').next());
+    assert_eq!(warned, step, "{answer}");
+}
+
 #[test]
 fn unreadable_text_gets_a_message_that_points_at_the_place() {
     let texts = [
@@ -140,6 +178,10 @@ fn unreadable_text_gets_a_message_that_points_at_the_place() {
         "for i in range(n):\nfor j in range(n):\nc += 1",
         "for (i = 0; i ≺ n; i++) c++;",
         "for (i = 0; i < n; i++) puts(\"x);",
+        "while (n > 1) n //= 2",
+        "#define A A + A\nfor (i = 0; i < A; i++) c++;",
+        "#define ALL for (i = 0; i < n; i++) c++;\nALL;",
+        "#if 0\nfor (i = 0; i < n; i++) c++;\n#endif",
     ];
     insta::assert_snapshot!(
         texts
