@@ -13,7 +13,7 @@ use knights_engine::output::{Format, write_neighbors, write_no_tour_json, write_
 use knights_engine::verify::{Hints, Origin, verify};
 use knights_engine::{Tour, choose_start};
 
-use crate::exit::{Outcome, Verdict, remark};
+use crate::exit::{GaveUp, Outcome, Verdict, remark};
 use crate::output::{AnyFormat, Output, TextOrJson};
 use crate::waiting::{parse_duration, spinner, within};
 
@@ -174,7 +174,8 @@ impl FindTour {
              or use --method blocks"
         );
         let search = move || Tour::by_backtracking(board);
-        Ok(within(self.time_limit, search)??)
+        let advise = |GaveUp(why)| GaveUp(format!("{why}, or use --method blocks"));
+        Ok(within(self.time_limit, search).map_err(advise)??)
     }
 }
 

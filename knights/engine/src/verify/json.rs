@@ -21,8 +21,9 @@ pub(super) fn start(head: &[u8]) -> Option<usize> {
     let start: usize = lines.take_while(is_preamble).map(<[u8]>::len).sum();
     let marks = head[start..].iter().filter(|byte| !b" \t\r".contains(byte));
     let opening: Vec<u8> = marks.take(4).copied().collect();
-    let openings: [&[u8]; 3] = [b"{\"", b"{\n\"", b"[\n[\n"];
-    (openings.iter().any(|json| opening.starts_with(json))).then_some(start)
+    let first_item = head[start..].iter().take_while(|&&byte| byte != b']');
+    let has_pairs = opening == b"[\n[\n" && first_item.filter(|&&byte| byte == b',').count() == 1;
+    (has_pairs || opening.starts_with(b"{\"") || opening.starts_with(b"{\n\"")).then_some(start)
 }
 
 /// Checks the JSON that begins at `start` in `head`, and goes on in `rest`.

@@ -11,7 +11,10 @@ use super::{Hints, MOST_KEPT_SQUARES, Origin, VerifyError};
 use crate::point::Point;
 
 pub(super) fn verify(text: impl BufRead, hints: Hints) -> Result<Report, VerifyError> {
-    let entries = read_squares(text).map(|entry| Ok(entry?));
+    let mut is_named_again = moves_name_squares_twice();
+    let entries = read_squares(text)
+        .filter(move |entry| !entry.as_ref().is_ok_and(&mut is_named_again))
+        .map(|entry| Ok(entry?));
     if let Some(board) = hints.board {
         return check(entries, board, hints.origin, false);
     }
@@ -27,6 +30,18 @@ pub(super) fn verify(text: impl BufRead, hints: Hints) -> Result<Report, VerifyE
         _ => smallest(&kept),
     };
     check(kept.into_iter().map(Ok), board, Some(origin), true)
+}
+
+/// Where each line is a move, as in `a1-b3`, tells which entries only repeat where the last ended.
+fn moves_name_squares_twice() -> impl FnMut(&Entry) -> bool {
+    let (mut last, mut on_its_line) = (None::<Entry>, 0);
+    move |&entry| {
+        let starts_line = last.is_none_or(|last| last.line != entry.line);
+        let follows_a_move = starts_line && on_its_line == 2;
+        on_its_line = if starts_line { 1 } else { on_its_line + 1 };
+        let previous = last.replace(entry);
+        follows_a_move && previous.is_some_and(|previous| previous.square == entry.square)
+    }
 }
 
 /// The smallest board that holds the squares. Pairs count from 1 unless they include a 0.

@@ -6,10 +6,11 @@ mod json;
 mod list;
 mod report;
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, Read};
 use std::str::FromStr;
 
-use board_diagram::{GridError, ListError, read_squares};
+use board_diagram::{GridError, ListError, fold_lists, read_squares};
 use knights::Board;
 
 use crate::output::LONGEST_DRAWN_SIDE;
@@ -133,17 +134,26 @@ pub fn verify(mut text: impl BufRead, hints: Hints) -> Result<Report, VerifyErro
         return json::verify(&head, start, text, hints);
     }
     let mut whole = head.as_slice().chain(text);
-    let listed = match reads_as_list(&head) {
-        Listed::Surely => return list::verify(whole, hints),
-        unsure => unsure,
-    };
+    let is_spread = matches!(fold_lists(&String::from_utf8_lossy(&head)), Cow::Owned(_));
+    if !is_spread && reads_as_list(&head) == Listed::Surely {
+        return list::verify(whole, hints);
+    }
     let mut bytes = Vec::new();
     (whole.by_ref().take(MOST_GRID_BYTES + 1)).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MOST_GRID_BYTES {
         return Err(VerifyError::GridTooLarge);
     }
-    let as_list = || list::verify(bytes.as_slice(), hints);
-    match grid::read(&String::from_utf8_lossy(&bytes)) {
+    verify_whole(&fold_lists(&String::from_utf8_lossy(&bytes)), hints)
+}
+
+/// Checks a grid, or a list that could not be told from one at once.
+fn verify_whole(text: &str, hints: Hints) -> Result<Report, VerifyError> {
+    let as_list = || list::verify(text.as_bytes(), hints);
+    let listed = reads_as_list(&text.as_bytes()[..text.len().min(HEAD_BYTES as usize)]);
+    if listed == Listed::Surely {
+        return as_list();
+    }
+    match grid::read(text) {
         // No board of two columns has a tour, so that is a list with a mistake near its top.
         Ok(Some(grid)) if grid.cols() > 2 || grid.rows() * grid.cols() == 1 => {
             grid::verify(&grid, hints)

@@ -74,6 +74,24 @@ fn pretty_array(_: Board, tour: &[Location]) -> String {
     serde_json::to_string_pretty(&pairs).unwrap()
 }
 
+fn pretty_grid(board: Board, tour: &[Location]) -> String {
+    let row = |line: &str| Vec::from_iter(line.split_whitespace().flat_map(str::parse::<u32>));
+    serde_json::to_string_pretty(&Vec::from_iter(numbered_grid(board, tour).lines().map(row)))
+        .unwrap()
+}
+
+fn pretty_debug(_: Board, tour: &[Location]) -> String {
+    format!("{tour:#?}")
+}
+
+fn moves(_: Board, tour: &[Location]) -> String {
+    let hop = |pair: &[Location]| format!("{} -> {}\n", pair[0], pair[1]);
+    match tour {
+        [only] => only.to_string(),
+        _ => tour.windows(2).map(hop).collect(),
+    }
+}
+
 fn renumbered(board: Board, tour: &[Location], write: fn(usize) -> String) -> String {
     let row = |line: &str| {
         let steps = line.split_whitespace().map(|step| step.parse().unwrap());
@@ -105,7 +123,10 @@ fn every_form_of_a_tour_is_valid(
         json,
         json_size_last,
         pasted_json,
-        pretty_array
+        pretty_array,
+        pretty_grid,
+        pretty_debug,
+        moves
     )]
     write: Writer,
 ) {

@@ -148,8 +148,13 @@ fn split_lines<'a>(text: &'a str, is_cell: &dyn Fn(&str) -> bool) -> Vec<Line<'a
         let is_nested = line.contains("[[");
         let mut ends_row = false;
         let after_row = |c: char| std::mem::replace(&mut ends_row, c == ']') && c == ',';
+        // So has a list of strings, such as `[".Q.", "Q.."]`.
+        let is_row = |string: &str| string.len() > 2 && !is_cell(string);
+        let has_strings =
+            !is_nested && line.contains("[\"") && line.split('"').nth(1).is_some_and(is_row);
         let texts: Vec<&str> = match is_nested {
             true => line.split(after_row).collect(),
+            false if has_strings => line.split('"').skip(1).step_by(2).collect(),
             false => vec![line],
         };
         lines.extend(texts.into_iter().map(|text| Line {

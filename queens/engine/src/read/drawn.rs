@@ -97,6 +97,13 @@ fn is_row_of_symbols(line: &str) -> bool {
     {
         return true;
     }
+    let marks: Vec<char> = line
+        .chars()
+        .filter(|c| !" \t|,;:0123456789".contains(*c))
+        .collect();
+    if marks.len() >= 3 && marks.contains(&'q') && marks.iter().all(|c| "qo#".contains(*c)) {
+        return true;
+    }
     // O, T, # and - are just as common in words, comments and negative numbers.
     let telling = || {
         line.chars()

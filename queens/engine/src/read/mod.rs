@@ -16,7 +16,7 @@ mod json;
 mod listed;
 mod numbers;
 
-use board_diagram::{GridError, ListError};
+use board_diagram::{GridError, ListError, fold_lists};
 use queens::Piece;
 
 use crate::attack::Square;
@@ -156,7 +156,7 @@ pub enum ReadError {
 
 /// Reads the boards in `text`, of which there is at least one.
 pub fn read_boards(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &*fold_lists(text.trim_start_matches('\u{feff}'));
     // From the form that is the easiest to tell from the others.
     let forms = [
         json::read,

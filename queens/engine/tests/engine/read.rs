@@ -34,7 +34,7 @@ fn drawn_rows(queen: &str, empty: &str, gap: &str) -> [String; 5] {
 
 #[rstest]
 fn any_marks_are_read_in_any_surroundings(
-    #[values("*_", "Q.", "Q_", "q-", "10", "♛·", "QX", "Q*", "Q0", "1.")] marks: &str,
+    #[values("*_", "Q.", "Q_", "q-", "10", "♛·", "QX", "Q*", "Q0", "1.", "QO", "Q#")] marks: &str,
     #[values("", " ", ",", "\t", " | ")] gap: &str,
 ) {
     let (queen, empty) = marks.split_at(marks.ceil_char_boundary(1));
@@ -79,6 +79,12 @@ fn any_marks_are_read_in_any_surroundings(
 #[case::numbered_pairs("1. 0 0\n2. 1 2\n3. 2 4\n4. 3 1\n5. 4 3")]
 #[case::steps("1 0 0\n2 1 2\n3 2 4\n4 3 1\n5 4 3")]
 #[case::nested_pairs("[[0, 0], [1, 2], [2, 4], [3, 1], [4, 3]]")]
+#[case::pretty_pairs(&serde_json::to_string_pretty(&QUEENS).unwrap())]
+#[case::pretty_debug(&format!("{QUEENS:#?}"))]
+#[case::pretty_columns(&format!("{:#?}", QUEENS.map(|(_, col)| col)))]
+#[case::pretty_bits(&format!("{:#?}", QUEENS.map(|(_, col)| [0, 1, 2, 3, 4].map(|c| u8::from(c == col)))))]
+#[case::strings(&format!("{:?}", drawn_rows("Q", ".", "")))]
+#[case::pretty_strings(&format!("{:#?}", drawn_rows("Q", ".", "")))]
 #[case::columns("0 2 4 1 3")]
 #[case::columns_from_one("Solution 1: [1, 3, 5, 2, 4]")]
 #[case::columns_with_commas("0,2,4,1,3")]
