@@ -1,6 +1,9 @@
 //! Holds the lab's model answers to more than a student's answers are held to.
 
-use knights::{Board, Location, check_tour, knights_tour, numbered_grid, obstacle};
+use knights::{
+    Board, Location, check_tour, get_neighbor, knights_tour, number_of_neighbors, numbered_grid,
+    obstacle,
+};
 use rstest::rstest;
 
 use crate::STARTS;
@@ -65,6 +68,7 @@ fn the_written_answer_shows_the_tour_that_the_search_finds() {
     let answers = std::fs::read_to_string(path).unwrap();
     assert!(answers.contains(&numbered_grid(Board::new(10, 10), &knights_tour(10, 10))));
 }
+
 #[rstest]
 #[case(4, 400)]
 #[case(400, 4)]
@@ -73,27 +77,44 @@ fn a_long_board_with_a_side_of_4_does_not_stall(#[case] m: usize, #[case] n: usi
     assert_eq!(check_tour(Board::new(m, n), &knights_tour(m, n)), Ok(()));
 }
 
+/// The model's first attempt, written as a recursion. Each hop has the fewest ways out, and then is
+/// furthest from the centre. It fails once it has made `most` hops.
+fn extend(board: Board, path: &mut Vec<Location>, hops: &mut usize, most: usize) -> bool {
+    *hops += 1;
+    if path.len() == board.rows() * board.cols() {
+        return true;
+    }
+    let open = |at: Location| {
+        let all = (1..=number_of_neighbors(board, at)).map(|t| get_neighbor(board, at, t));
+        Vec::from_iter(all.rev().filter(|next| !path.contains(next)))
+    };
+    let off_centre = |index: usize, side: usize| index as f64 - (side - 1) as f64 / 2.0;
+    let cost = |at: Location| {
+        let (down, right) = (
+            off_centre(at.row(), board.rows()),
+            off_centre(at.col(), board.cols()),
+        );
+        (open(at).len(), -(down * down + right * right))
+    };
+    let mut choices = open(path[path.len() - 1]);
+    choices.sort_by(|&a, &b| cost(a).partial_cmp(&cost(b)).unwrap());
+    choices.into_iter().any(|next| {
+        path.push(next);
+        let is_done = *hops < most && extend(board, path, hops, most);
+        path.truncate(path.len() - usize::from(!is_done));
+        is_done
+    })
+}
+
 #[test]
-fn each_hop_has_the_fewest_ways_out_and_then_is_furthest_from_the_centre() {
-    let tour = knights_tour(20, 24);
-    let is_hop =
-        |a: Location, b: Location| a.row().abs_diff(b.row()) * a.col().abs_diff(b.col()) == 2;
-    for step in 1..tour.len() {
-        let unvisited = &tour[step..];
-        let merit = |&square: &Location| {
-            let ways_out = unvisited
-                .iter()
-                .filter(|&&other| is_hop(square, other))
-                .count();
-            let distance =
-                (square.row() as f64 - 9.5).powi(2) + (square.col() as f64 - 11.5).powi(2);
-            (-(ways_out as f64), distance)
-        };
-        for choice in unvisited
-            .iter()
-            .filter(|&&square| is_hop(tour[step - 1], square))
-        {
-            assert!(merit(choice) <= merit(&tour[step]), "step {}", step + 1);
+fn the_search_follows_its_rule_and_backs_up_before_it_starts_again() {
+    let mut most_wasted = 0;
+    for (m, n) in (5..=14).flat_map(|m| (5..=24).map(move |n| (m, n))) {
+        let (mut path, mut hops) = (vec![Location::new(1, 1)], 0);
+        if extend(Board::new(m, n), &mut path, &mut hops, 2 * m * n) {
+            assert_eq!(knights_tour(m, n), path, "{m}x{n}");
+            most_wasted = most_wasted.max(hops - m * n);
         }
     }
+    assert!(most_wasted > 10, "no board needed much backing up");
 }
