@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 use complexity_analyzer::{self as analyzer, Analysis, Point, answers};
 
 use crate::exit::{Outcome, Verdict};
-use crate::output::{Output, TextListOrJson};
+use crate::output::{Output, TextJsonOrSvg, TextListOrJson};
 
 const ANALYZE_EXAMPLES: &str = "\
 Examples:
@@ -41,14 +41,7 @@ pub struct Analyze {
     )]
     at: Vec<Point>,
     #[command(flatten)]
-    output: Output<Format>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-    Svg,
+    output: Output<TextJsonOrSvg>,
 }
 
 impl Command {
@@ -71,9 +64,9 @@ impl Command {
 impl Analyze {
     fn run(self) -> Outcome {
         let write = match self.output.format()? {
-            Format::Text => Analysis::write_text,
-            Format::Json => Analysis::write_json,
-            Format::Svg => Analysis::write_svg,
+            TextJsonOrSvg::Text => Analysis::write_text,
+            TextJsonOrSvg::Json => Analysis::write_json,
+            TextJsonOrSvg::Svg => Analysis::write_svg,
         };
         let text = classroom::text::read(&self.file, analyzer::MAX_BYTES as u64)?;
         let name = || {

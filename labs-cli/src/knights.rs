@@ -14,7 +14,7 @@ use knights_engine::verify::{Hints, Origin, verify};
 use knights_engine::{Tour, choose_start};
 
 use crate::exit::{GaveUp, Outcome, Verdict, remark};
-use crate::output::{AnyFormat, Output, TextOrJson};
+use crate::output::{AnyFormat, Output, TextJsonOrSvg, TextOrJson};
 use crate::waiting::{parse_duration, spinner, within};
 
 /// Backtracking holds the whole tour, and every hop that it has yet to try, in memory.
@@ -190,14 +190,7 @@ pub struct Verify {
     #[arg(long, value_name = "0|1")]
     origin: Option<Origin>,
     #[command(flatten)]
-    output: Output<ReportFormat>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ReportFormat {
-    Text,
-    Json,
-    Svg,
+    output: Output<TextJsonOrSvg>,
 }
 
 impl Verify {
@@ -206,9 +199,9 @@ impl Verify {
         let hints = Hints::new(self.board, self.origin);
         let report = verify(classroom::text::open(&self.file)?, hints)?;
         let text = match format {
-            ReportFormat::Text => format!("{report}\n"),
-            ReportFormat::Json => report.to_json() + "\n",
-            ReportFormat::Svg => report.to_svg()?,
+            TextJsonOrSvg::Text => format!("{report}\n"),
+            TextJsonOrSvg::Json => report.to_json() + "\n",
+            TextJsonOrSvg::Svg => report.to_svg()?,
         };
         self.output.write(|out| Ok(write!(out, "{text}")?))?;
         Ok(Verdict::yes_if(report.fault().is_none()))

@@ -42,6 +42,13 @@ pub enum TextListOrJson {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum TextJsonOrSvg {
+    Text,
+    Json,
+    Svg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum AnyFormat {
     Text,
     List,
