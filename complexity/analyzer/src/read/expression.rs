@@ -96,12 +96,16 @@ impl Lowerer<'_> {
         if mark.is("as") {
             return cast(right, self.value(left), at);
         }
-        if let ([size, array], [item_size, _]) = (left, right)
+        if let ([size, array], [item_size, item]) = (left, right)
             && mark.is("/")
             && size.is("sizeof")
             && item_size.is("sizeof")
+            && let Some(array @ [name]) = array.inside('(')
+            && let Some([first, second]) = item.inside('(')
+            && (first.is(name.text()) && second.inside('[').is_some()
+                || first.is("*") && second.is(name.text()))
         {
-            return self.size_of(array.inside('(')?).map(Number::Whole);
+            return self.size_of(array).map(Number::Whole);
         }
         // Python reads a < b < c as a < b and b < c.
         if let Some(k) = left

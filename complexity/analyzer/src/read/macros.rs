@@ -80,6 +80,39 @@ fn has_statements(tokens: Tokens) -> bool {
             .any(|token| token.is(";") || token.inside('{').is_some())
 }
 
+/// One plain statement, or a block of them joined with commas, as in `t = a, a = b, b = t;`.
+/// Declarations, tests, loops and jumps cannot be joined like that.
+fn as_one_statement(tokens: Tokens) -> Option<Vec<Token>> {
+    let (tokens, most) = match tokens {
+        [block] => (block.inside('{')?, usize::MAX),
+        _ => (tokens, 1),
+    };
+    let is_plain = |statement: &Tokens| {
+        let declares = statement[0].is_word()
+            && statement
+                .get(1)
+                .is_some_and(|next| next.is_word() || next.is_any("* & <"));
+        let steers = |token: &Token| {
+            token.is_any("if for while do switch goto break continue return")
+                || token.inside('{').is_some()
+        };
+        !declares && !statement.iter().any(steers)
+    };
+    let mut statements = split(tokens, ";");
+    statements.retain(|statement| !statement.is_empty());
+    if statements.len() > most || !statements.iter().all(is_plain) {
+        return None;
+    }
+    let end = tokens.last().filter(|last| last.is(";"))?;
+    let comma = Token {
+        kind: Kind::Mark(","),
+        ..end.clone()
+    };
+    let mut joined = statements.join(&comma);
+    joined.push(end.clone());
+    Some(joined)
+}
+
 /// `body` with `arguments` for its parameters, and all of it at `place`.
 fn filled(body: Tokens, arguments: &BTreeMap<&str, Tokens>, place: &Span) -> Vec<Token> {
     let mut tokens = Vec::new();
@@ -139,23 +172,15 @@ impl Expander<'_> {
             };
         let place = span(&tokens[..length]);
         let words = everything(body);
-        if has_statements(body) {
-            // Such as SWAP(a, b), which then counts as a call.
-            let is_plain = !words
-                .iter()
-                .any(|word| word.is_any("for while do goto break continue return"));
-            return if is_plain {
-                Ok(None)
-            } else {
-                Err(write_it_out(&place))
-            };
-        }
         let size = words.len() * everything(&tokens[..length]).len();
         self.tokens_left = self
             .tokens_left
             .checked_sub(size)
             .ok_or_else(|| write_it_out(&place))?;
         let mut replacement = filled(body, &arguments, &place);
+        if has_statements(body) {
+            replacement = as_one_statement(&replacement).ok_or_else(|| write_it_out(&place))?;
+        }
         if let Some(first) = replacement.first_mut() {
             first.indent = tokens[0].indent;
         }

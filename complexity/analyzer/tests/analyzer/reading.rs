@@ -82,6 +82,11 @@ fn every_spelling_of_a_triangle_counts_the_same(#[case] text: &str) {
     "#define K 2 + 1\n#define TIMES(a, b) a * b\nfor (i = 0; i < TIMES(n, K); i++) c++;",
     "21"
 )]
+#[case::a_macro_moves_the_counter(
+    "#define NEXT(x) { x++; x++; }\ni = 0; while (i < n) { c++; NEXT(i); }",
+    "5"
+)]
+#[case::a_macro_is_a_statement("#define SKIP i++;\nfor (i = 0; i < n; i++) { c++; SKIP }", "5")]
 #[case::octal("for (i = 0; i < 010 * n; i++) c++;", "80")]
 #[case::empty_statement_is_the_body("for (i = 0; i < n; i++);\n  c++;", "10")]
 #[case::unsigned_countdown("for (size_t i = n; i-- > 0;) c++;", "10")]
@@ -126,6 +131,7 @@ fn each_language_keeps_its_own_meaning(#[case] text: &str, #[case] at_ten: &str)
 )]
 #[case::iterator_chain("for i in 0..n { (0..i).for_each(|j| c += j); }", "hides a loop")]
 #[case::hidden_range("for i in range(n):\n  c += sum(range(i))", "inside an expression")]
+#[case::bytes_are_not_items("for (i = 0; i < sizeof(a) / sizeof(char); i++) c++;", "sizeof")]
 #[case::strlen("for (i = 0; i < strlen(s); i++) c++;", "strlen")]
 #[case::goto("top: c++; if (c < n) goto top;", "goto")]
 #[case::division_by_zero("for (i = 0; i < n; i++) for (j = 0; j < n / i; j++) c++;", "zero")]
