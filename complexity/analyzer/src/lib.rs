@@ -11,7 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The text is parsed into a tree (`syntax`), lowered with the costs of the `library` into a small
+//! The text is parsed into a tree (`complexity_syntax`), lowered with the costs of the `library` into a small
 //! `program` (`lower`, `slice`), and run on symbols (`count`) with exact sums (`algebra`).
 //! Each count becomes a piecewise `formula` with a `growth` class, and
 //! is compared with a plain `run` before any `report` of it. Where that gives no class, `bounds`
@@ -38,8 +38,7 @@ mod recurrence;
 mod report;
 mod run;
 mod slice;
-mod syntax;
 
 pub use analysis::{Analysis, Count, ReadError, Verdict, analyze};
+pub use complexity_syntax::MAX_BYTES;
 pub use point::{Point, PointError};
-pub use syntax::MAX_BYTES;

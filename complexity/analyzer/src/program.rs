@@ -1,32 +1,15 @@
 //! A fragment once it is read: the same few statements, whatever its language.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
-/// Bytes of the pasted text.
-pub(crate) type Span = Range<usize>;
+use complexity_syntax::{Doubt, Span};
+
 /// An index into [`Program::variables`].
 pub(crate) type Var = usize;
 /// An index into [`Program::sites`].
 pub(crate) type SiteId = usize;
 /// Names a [`Kind::Block`], for a jump to leave.
 pub(crate) type Label = usize;
-
-/// Why something is not known, and the place in the text that is to blame.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Doubt {
-    pub reason: String,
-    pub span: Span,
-}
-
-impl Doubt {
-    pub fn new(span: &Span, reason: impl Into<String>) -> Doubt {
-        Doubt {
-            reason: reason.into(),
-            span: span.clone(),
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Program {

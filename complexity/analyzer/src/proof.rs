@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::{Doubt, Span};
 use num_bigint::BigInt;
 
 use crate::algebra::{Facts, Poly, RoundedSums, Term, budget};
 use crate::count::{Counter, Step, Tally, count, too_hard};
 use crate::formula::Formula;
 use crate::growth::Class;
-use crate::program::{Doubt, Kind, Program, Role, Site, SiteId, Span, each_body, flatten};
+use crate::program::{Kind, Program, Role, Site, SiteId, each_body, flatten};
 use crate::run::{Halt, run};
 
 /// The limit on algebra.

@@ -4,6 +4,9 @@ mod summary;
 
 use std::fmt;
 
+use complexity_syntax::Doubt;
+use complexity_syntax::parse;
+use complexity_syntax::tree::{Language, Tree};
 use num_traits::ToPrimitive;
 
 use self::summary::Summary;
@@ -13,12 +16,10 @@ use crate::count::too_hard;
 use crate::finding::Finding;
 use crate::lower::lower;
 use crate::point::Point;
-use crate::program::{Doubt, Expr, Kind, Program, Stmt, Var, Variable};
+use crate::program::{Expr, Kind, Program, Stmt, Var, Variable};
 use crate::proof::{Counted, Proof, RUN_STEPS, first_loop, prove, prove_without_costs, work_sites};
 use crate::report::place::{Level, point_at};
 use crate::run::run;
-use crate::syntax::parse;
-use crate::syntax::tree::{Language, Tree};
 
 /// The limit on working out one value. A harmonic sum reaches it just past n = 10¹⁴.
 const VALUE_WORK: u64 = 60_000_000;

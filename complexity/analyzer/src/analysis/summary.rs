@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::Doubt;
+
 use super::Analysis;
 use crate::growth::Class;
-use crate::program::Doubt;
 use crate::proof::{Counted, Proof, first_loop, work_sites};
 
 #[derive(Default)]

@@ -1,12 +1,13 @@
 //! Puts a proof and its witnesses into words.
 
+use complexity_syntax::Span;
+
 use super::entry::Entry;
 use super::paths::Method;
 use super::proof::Proof;
 use super::witness::{Witness, Witnesses};
 use crate::finding::Finding;
 use crate::machine::code::Code;
-use crate::program::Span;
 use crate::recurrence::letter;
 use crate::report::place::{position, quote};
 

@@ -1,13 +1,14 @@
 //! What an operation of the library costs by the table, and what it does to its collection.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::facts::learn;
 use super::paths::{Explorer, Followed, doubt};
 use super::poly::Poly;
 use super::state::{Event, Items, ObjectId, State, Value};
 use crate::library::{Cost, Effect, Kind, Operation, cost};
-use crate::program::Span;
 use crate::recurrence::{Class, Rate};
-use crate::syntax::tree::Language;
 
 impl Explorer<'_> {
     pub fn charge_operation(

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::{Doubt, Span};
+
 use crate::library::{self, Cost, Kind, Operation};
 use crate::machine::code::{
     Action, Code, Operand, Primitive, RoutineId, Step, TOP, Var, Variable, flatten,
 };
 use crate::machine::shape::Shape;
-use crate::program::{Doubt, Span, is_size_name};
+use crate::program::is_size_name;
 
 /// A list or a string that is written out with this many items may stand for one of any length.
 const SHORTEST_SAMPLE: usize = 3;

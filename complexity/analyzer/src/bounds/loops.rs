@@ -247,7 +247,7 @@ impl<'c> Explorer<'c> {
     pub fn unbounded<T>(
         &self,
         term: &crate::recurrence::Term,
-        around: &crate::program::Span,
+        around: &complexity_syntax::Span,
     ) -> Followed<T> {
         let origin = term
             .rates()

@@ -38,10 +38,11 @@ mod trials;
 mod witness;
 mod working;
 
+use complexity_syntax::Doubt;
+use complexity_syntax::tree::Tree;
+
 use crate::finding::Finding;
 use crate::machine::translate;
-use crate::program::Doubt;
-use crate::syntax::tree::Tree;
 
 /// Why no bound was found.
 pub(crate) struct Unbounded {

@@ -1,11 +1,12 @@
 //! Collections on symbols: their lengths, what they hold, and which of them may be the same one.
 
+use complexity_syntax::Span;
+
 use super::facts::learn;
 use super::paths::{Explorer, Followed, doubt};
 use super::poly::Poly;
 use super::state::{Cell, Contents, ITEM_WIDTH, Items, Object, ObjectId, State, Value, Width};
 use crate::library::Kind;
-use crate::program::Span;
 use crate::recurrence::Class;
 
 impl Explorer<'_> {

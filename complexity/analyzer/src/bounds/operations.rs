@@ -1,5 +1,8 @@
 //! The library on symbols: what each operation gives.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::arithmetic::Results;
 use super::paths::{Explorer, Followed, Method, doubt};
 use super::poly::Poly;
@@ -8,8 +11,6 @@ use super::state::{ITEM_WIDTH, Items, ObjectId, State, Value, Width};
 use super::symbols::Definition;
 use crate::library::{Effect, Kind, Operation};
 use crate::machine::on_kind;
-use crate::program::Span;
-use crate::syntax::tree::Language;
 
 impl Explorer<'_> {
     pub fn operate(

@@ -1,13 +1,14 @@
 //! The ways in which a test can come out.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::paths::Explorer;
 use super::poly::Poly;
 use super::state::{Event, State, Value};
 use crate::library::Kind;
 use crate::machine::code::{Operand, Test};
 use crate::machine::shape::ends_strings_with_zero;
-use crate::program::Span;
-use crate::syntax::tree::Language;
 
 pub(super) type Outcomes = Vec<(State, bool)>;
 

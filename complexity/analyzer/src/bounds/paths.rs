@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_syntax::{Doubt, Span};
+
 use super::carried::Form;
 use super::facts::learn;
 use super::poly::Poly;
@@ -13,7 +15,6 @@ use crate::library::{Kind, Operation};
 use crate::machine::code::{
     Action, Call, Code, Label, Operand, Primitive, RoutineId, Step, Var, flatten,
 };
-use crate::program::{Doubt, Span};
 use crate::recurrence::Class;
 
 /// Where a path goes when the program ends. No block has this label.

@@ -1,5 +1,8 @@
 //! The machine's own operations on symbols: making, joining, slicing and taking apart.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::arithmetic::Results;
 use super::paths::{Explorer, Followed, doubt};
 use super::poly::Poly;
@@ -7,9 +10,7 @@ use super::state::{Items, ObjectId, State, Value};
 use crate::library::{Kind, Operation, cost};
 use crate::machine::code::{Arithmetic, Primitive};
 use crate::machine::{grows_in_place, is_pointer};
-use crate::program::Span;
 use crate::recurrence::Class;
-use crate::syntax::tree::Language;
 
 impl Explorer<'_> {
     pub fn apply(

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_syntax::Doubt;
+
 use super::entry::Entry;
 use super::growth::{alone, below_both};
 use super::paths::{Explorer, Followed, Halt, Method};
@@ -12,7 +14,7 @@ use super::working::Working;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Action, Code, Primitive, TOP, Var};
 use crate::machine::shape::Shape;
-use crate::program::{Doubt, is_size_name};
+use crate::program::is_size_name;
 use crate::recurrence::{Class, Term, letter};
 
 const MAX_SIZES: usize = 3;

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::Doubt;
+
 use super::entry::Entry;
 use super::proof::Proof;
 use super::series::Series;
@@ -10,7 +12,6 @@ use crate::library::Operation;
 use crate::machine::Ending;
 use crate::machine::code::{Action, Arithmetic, Code, Operand, Primitive, Step, Test, Var};
 use crate::machine::inputs::{Family, Items, Key, Number};
-use crate::program::Doubt;
 use crate::recurrence::{Class, Term};
 
 /// How many families must bear out a bound, where there are that many.

@@ -1,5 +1,7 @@
 //! The reasons behind a bound, in words, as they are found.
 
+use complexity_syntax::Span;
+
 use super::calls::Solved;
 use super::memo::Remembered;
 use super::poly::Poly;
@@ -7,7 +9,6 @@ use super::ranking::{Rank, Reason};
 use super::sums::{Rule, Summer};
 use super::symbols::Symbols;
 use crate::machine::code::Routine;
-use crate::program::Span;
 use crate::recurrence::{Class, Solution, Term, letter};
 
 /// What is said of one place in the text.

@@ -2,9 +2,11 @@
 
 use std::rc::Rc;
 
+use complexity_syntax::Doubt;
+
 use super::{MAX_PATHS, Path, too_hard};
 use crate::algebra::{Facts, Poly};
-use crate::program::{Doubt, Expr, Op};
+use crate::program::{Expr, Op};
 
 type Cases<T> = Result<Vec<(Facts, T)>, Rc<Doubt>>;
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use complexity_syntax::{Doubt, Span};
+
 use super::endings::{Ending, endings};
 use super::recurrence::Solution;
 use super::running_max::{Position, positions};
 use super::{Counter, Path, Step, Summation, Tally, Value, Walker, too_hard};
 use crate::algebra::{Facts, Poly, RoundedSums, Symbol, Term, add_term, sum};
-use crate::program::{Doubt, Loop, Span, Var, Variable};
+use crate::program::{Loop, Var, Variable};
 
 /// What one pass does, with what is needed to remove the symbols that stand for its variables.
 struct Pass<'a> {

@@ -13,8 +13,10 @@ mod unroll;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use complexity_syntax::{Doubt, Span};
+
 use crate::algebra::{Facts, Poly, RoundedSums, Rules, Symbol, Term, add_term, budget};
-use crate::program::{Doubt, Kind, Label, Program, SiteId, Span, Stmt, Var, assigned, escapes};
+use crate::program::{Kind, Label, Program, SiteId, Stmt, Var, assigned, escapes};
 
 const MAX_PATHS: usize = 200;
 

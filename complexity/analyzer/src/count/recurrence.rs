@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use complexity_syntax::Doubt;
+
 use super::{Path, Walker};
 use crate::algebra::{Atom, Facts, Poly, Ratio, RoundedSums, Rules, Symbol, sum};
-use crate::program::{Doubt, Expr, Kind, Loop, Op, Var, flatten};
+use crate::program::{Expr, Kind, Loop, Op, Var, flatten};
 
 /// What a loop's variables hold at the start of pass `t`, so long as the loop gets that far.
 pub(super) struct Solution {

@@ -2,8 +2,9 @@
 //!
 //! Comparing, hashing or moving one item is one step. The sources are listed with each language.
 
+use complexity_syntax::tree::Language;
+
 use super::{Kind, Math, Operation};
-use crate::syntax::tree::Language;
 
 /// In the comments, k is the length of the subject.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

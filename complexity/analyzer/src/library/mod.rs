@@ -20,7 +20,7 @@ pub(crate) use kind::Kind;
 pub(crate) use operation::{Effect, Math, Operation};
 pub(crate) use suspect::{is_namesake, is_unlisted_collection, sounds_slow};
 
-use crate::syntax::tree::Language;
+use complexity_syntax::tree::Language;
 
 /// Names with a space between them. `add/2` is `add` with exactly two arguments.
 type Names = &'static str;

@@ -2,8 +2,9 @@
 //!
 //! Code that is not shown is taken to cost O(1). Nobody means that of `binarySearch` or `zfill`.
 
+use complexity_syntax::tree::Language;
+
 use super::kind_named;
-use crate::syntax::tree::Language;
 
 /// A function with one of these words in its name goes through data, or counts up to a number.
 const SLOW_WORDS: &str = "sort sorted search find index contains includes lookup scan traverse \

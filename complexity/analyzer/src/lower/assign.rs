@@ -1,13 +1,15 @@
 //! Assignments, and the places that they write to.
 
+use complexity_syntax::tree::{self, Binary, ExprKind, Language};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::number::At;
 use super::object::{ObjectId, Origin};
 use super::scope::{Meaning, SlotId};
 use super::value::{ONE, Value, ZERO};
 use crate::library::{Kind, Operation};
-use crate::program::{Doubt, Op, Role, Span};
-use crate::syntax::tree::{self, Binary, ExprKind, Language};
+use crate::program::{Op, Role};
 
 /// Where an assignment puts its value.
 pub(super) enum Place<'a> {

@@ -1,5 +1,8 @@
 //! Finds what a call means: pasted code, the library, or code that is not shown.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{self, Argument, ExprKind, Language, Unary};
+
 use super::Lowerer;
 use super::builtin::Call;
 use super::class::functions_of;
@@ -9,8 +12,6 @@ use super::object::{ObjectId, Origin};
 use super::scope::{Meaning, SlotId};
 use super::value::Value;
 use crate::library::{self, Kind, Operation};
-use crate::program::Span;
-use crate::syntax::tree::{self, Argument, ExprKind, Language, Unary};
 
 /// How the methods start that run a lambda of Java.
 const JAVA_CALLS: [&str; 6] = ["accept", "apply", "call", "get", "run", "test"];

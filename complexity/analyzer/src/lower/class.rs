@@ -1,16 +1,17 @@
 //! Pasted classes: their fields and their methods.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{
+    self, Class, Declaration, ExprKind, Function, FunctionRole, Pattern, Stmt, StmtKind, Storage,
+    Type,
+};
+use complexity_syntax::walk::each_stmt;
+
 use super::Lowerer;
 use super::inline::Callable;
 use super::object::{Object, ObjectId, Origin};
 use super::scope::{GLOBAL, Meaning, SlotId};
 use super::value::Value;
-use crate::program::Span;
-use crate::syntax::tree::{
-    self, Class, Declaration, ExprKind, Function, FunctionRole, Pattern, Stmt, StmtKind, Storage,
-    Type,
-};
-use crate::syntax::walk::each_stmt;
 
 /// How many classes of one family are looked through, which also ends a circle of bases.
 pub(super) const MAX_FAMILY: usize = 8;

@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use complexity_syntax::tree::{self, ExprKind, Language, Stmt, StmtKind, Unary};
+use complexity_syntax::{Doubt, Span};
+
 use super::inline::Callable;
 use super::number::{At, Number};
 use super::object::{ObjectId, Origin};
@@ -9,8 +12,7 @@ use super::scope::Meaning;
 use super::value::{ONE, Value, ZERO, not_arithmetic};
 use super::{Lowerer, MAX_DEPTH, MAX_EXPRESSIONS};
 use crate::library::{self, Kind, Operation};
-use crate::program::{self, Doubt, Expr, Op, Span, assigned};
-use crate::syntax::tree::{self, ExprKind, Language, Stmt, StmtKind, Unary};
+use crate::program::{self, Expr, Op, assigned};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn value(&mut self, expr: &'a tree::Expr) -> Value<'a> {

@@ -1,11 +1,12 @@
 //! Work that runs although no call or loop in the text names it.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::Lowerer;
 use super::object::{ObjectId, is_fixed};
 use super::value::Value;
 use crate::library::Kind;
-use crate::program::Span;
-use crate::syntax::tree::Language;
 
 impl<'a> Lowerer<'a> {
     /// An operator or a conversion to text may go through the collections in an object's fields.

@@ -1,11 +1,13 @@
 //! Runs a pasted function in place, once for each call of it.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{Class, Function, FunctionRole, Language, Parameter, StmtKind};
+
 use super::object::{ObjectId, Origin};
 use super::scope::{ScopeId, SlotId};
 use super::value::Value;
 use super::{END, Lowerer};
-use crate::program::{self, Label, Span, Stmt, assigned, flatten};
-use crate::syntax::tree::{Class, Function, FunctionRole, Language, Parameter, StmtKind};
+use crate::program::{self, Label, Stmt, assigned, flatten};
 
 const MAX_CALL_DEPTH: usize = 12;
 

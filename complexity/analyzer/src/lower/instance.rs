@@ -1,5 +1,8 @@
 //! Makes the objects of pasted classes.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{Class, ExprKind, Language, Storage};
+
 use super::class::{MAX_FAMILY, fields_of};
 use super::inline::Passed;
 use super::object::{ObjectId, Origin};
@@ -7,8 +10,7 @@ use super::scope::GLOBAL;
 use super::value::{Value, ZERO};
 use super::{Lowerer, MAX_DEPTH, MAX_STATEMENTS};
 use crate::library::{self, Kind};
-use crate::program::{Expr, Span};
-use crate::syntax::tree::{Class, ExprKind, Language, Storage};
+use crate::program::Expr;
 
 impl<'a> Lowerer<'a> {
     fn set_fields(&mut self, class: &'a Class, object: ObjectId) {

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_syntax::Doubt;
+
 use super::object::{Object, ObjectId, Origin};
 use super::{END, Lowerer, PIECE};
-use crate::program::{Doubt, Expr, Kind, Program, Role, Stmt, Var, each_body, flatten};
+use crate::program::{Expr, Kind, Program, Role, Stmt, Var, each_body, flatten};
 
 /// How many assignments are followed back to find the length of a row.
 const MAX_HOPS: usize = 12;

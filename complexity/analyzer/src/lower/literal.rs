@@ -2,6 +2,11 @@
 
 use std::rc::Rc;
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{
+    self, Argument, Clause, Collection, Comprehension, ExprKind, Language, Type,
+};
+
 use super::Lowerer;
 use super::expression::is_spread;
 use super::inline::Passed;
@@ -10,10 +15,7 @@ use super::object::{ObjectId, Origin};
 use super::stream::Stream;
 use super::value::{Value, ZERO};
 use crate::library::{Kind, Operation};
-use crate::program::{Expr, Op, Span, is_size_name};
-use crate::syntax::tree::{
-    self, Argument, Clause, Collection, Comprehension, ExprKind, Language, Type,
-};
+use crate::program::{Expr, Op, is_size_name};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn text_literal(&mut self, text: &str, span: &Span) -> Value<'a> {

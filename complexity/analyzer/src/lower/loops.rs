@@ -1,10 +1,12 @@
 //! Loops, and the jumps that leave them.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{self, ExprKind, Language, LoopForm, Pattern};
+use complexity_syntax::walk::each_expr;
+
 use super::Lowerer;
 use super::value::{ONE, Value};
-use crate::program::{Expr, Kind, Label, Loop, Role, Span};
-use crate::syntax::tree::{self, ExprKind, Language, LoopForm, Pattern};
-use crate::syntax::walk::each_expr;
+use crate::program::{Expr, Kind, Label, Loop, Role};
 
 const MAX_LOOP_DEPTH: usize = 12;
 

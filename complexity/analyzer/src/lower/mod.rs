@@ -36,15 +36,15 @@ mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_syntax::tree::{self, Language, Tree};
+use complexity_syntax::{Doubt, Span};
+
 use self::inline::Frame;
 use self::loops::Exits;
 use self::new_keys::Insertion;
 use self::object::{Lessons, Object, ObjectId};
 use self::scope::{GLOBAL, Scope, ScopeId, Slot};
-use crate::program::{
-    Doubt, Expr, Kind, Label, Program, Role, Site, SiteId, Span, Stmt, Var, Variable,
-};
-use crate::syntax::tree::{self, Language, Tree};
+use crate::program::{Expr, Kind, Label, Program, Role, Site, SiteId, Stmt, Var, Variable};
 
 pub(crate) use entry::lower;
 

@@ -2,8 +2,10 @@
 //!
 //! Loops only ever compare or round such a number, so it is enough to know its floor and ceiling.
 
+use complexity_syntax::{Doubt, Span};
+
 use super::value::{ONE, ZERO};
-use crate::program::{Doubt, Expr, Op, Span};
+use crate::program::{Expr, Op};
 
 /// The limit on the operators and operands of one expression.
 const MAX_PARTS: usize = 400;

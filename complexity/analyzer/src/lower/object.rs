@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_syntax::tree::{Class, ExprKind, Pattern, StmtKind};
+use complexity_syntax::walk::{each_expr, each_stmt};
+use complexity_syntax::{Doubt, Span};
+
 use super::expression::name_of;
 use super::number::At;
 use super::scope::SlotId;
 use super::value::{ONE, Value, ZERO};
 use super::{Lowerer, PIECE, Region};
 use crate::library::{self, Effect, Kind};
-use crate::program::{Doubt, Expr, Op, Span, Var};
-use crate::syntax::tree::{Class, ExprKind, Pattern, StmtKind};
-use crate::syntax::walk::{each_expr, each_stmt};
+use crate::program::{Expr, Op, Var};
 
 pub(super) type ObjectId = usize;
 

@@ -1,13 +1,15 @@
 //! Binary operators, on numbers and on collections.
 
+use complexity_syntax::tree::{self, Binary, ExprKind, Language, Unary};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::expression::name_of;
 use super::number::{At, Number};
 use super::object::Origin;
 use super::value::{ONE, Value, ZERO};
 use crate::library::Kind;
-use crate::program::{Doubt, Expr, Op, Span};
-use crate::syntax::tree::{self, Binary, ExprKind, Language, Unary};
+use crate::program::{Expr, Op};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn binary(

@@ -1,13 +1,15 @@
 //! Gives a function's parameters their values: from a call, by default, or from outside.
 
+use complexity_syntax::tree::{Function, Language, Parameter, Pattern};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::inline::Passed;
 use super::object::{Origin, Samples};
 use super::scope::Meaning;
 use super::value::Value;
 use crate::library::Kind;
-use crate::program::{self, Doubt, Span};
-use crate::syntax::tree::{Function, Language, Parameter, Pattern};
+use crate::program::{self};
 
 impl<'a> Lowerer<'a> {
     pub(super) fn pass_arguments(

@@ -1,11 +1,13 @@
 //! Patterns: whether a value fits one, and the names that it then gives to the value's parts.
 
+use complexity_syntax::tree::{ExprKind, Pattern};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::number::At;
 use super::object::Origin;
 use super::value::{ONE, Value, ZERO};
-use crate::program::{Doubt, Expr, Op, Span};
-use crate::syntax::tree::{ExprKind, Pattern};
+use crate::program::{Expr, Op};
 
 fn unpacked(span: &Span) -> Doubt {
     Doubt::new(span, "this is unpacked from data")

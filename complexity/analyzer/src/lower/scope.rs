@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{Class, ExprKind, Language, Pattern, Stmt, StmtKind, Storage};
+use complexity_syntax::walk::{each_expr, each_stmt};
+
 use super::inline::Callable;
 use super::object::{ObjectId, Origin};
 use super::value::Value;
 use super::{Lowerer, Region};
-use crate::program::{Expr, Span, Var};
-use crate::syntax::tree::{Class, ExprKind, Language, Pattern, Stmt, StmtKind, Storage};
-use crate::syntax::walk::{each_expr, each_stmt};
+use crate::program::{Expr, Var};
 
 pub(super) type ScopeId = usize;
 pub(super) type SlotId = usize;

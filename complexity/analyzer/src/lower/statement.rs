@@ -1,12 +1,14 @@
 //! Statements.
 
+use complexity_syntax::tree::{self, Arm, ExprKind, FunctionRole, Handler, Stmt, StmtKind};
+use complexity_syntax::{Doubt, Span};
+
 use super::inline::Callable;
 use super::loops::Exits;
 use super::scope::Meaning;
 use super::value::{ONE, Value};
 use super::{END, Lowerer, MAX_DEPTH, MAX_STATEMENTS};
-use crate::program::{Doubt, Expr, Kind, Role, Span, flatten};
-use crate::syntax::tree::{self, Arm, ExprKind, FunctionRole, Handler, Stmt, StmtKind};
+use crate::program::{Expr, Kind, Role, flatten};
 
 impl<'a> Lowerer<'a> {
     /// Lowers statements in the current scope.

@@ -1,5 +1,9 @@
 //! Putting a value in a slot, which may share an object, copy one, or come to stand for several.
 
+use complexity_syntax::tree::{Declaration, ExprKind, Language, Pattern, Storage, Type};
+use complexity_syntax::walk::each_expr;
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::expression::name_of;
 use super::number::{At, Number};
@@ -7,9 +11,7 @@ use super::object::{ObjectId, Origin, Samples};
 use super::scope::{Meaning, Slot, SlotId};
 use super::value::{ONE, Value};
 use crate::library::Kind;
-use crate::program::{Doubt, Expr, Role, Span, is_size_name};
-use crate::syntax::tree::{Declaration, ExprKind, Language, Pattern, Storage, Type};
-use crate::syntax::walk::each_expr;
+use crate::program::{Expr, Role, is_size_name};
 
 impl<'a> Lowerer<'a> {
     /// Gives the role of the declaration, or `None` if it sets nothing.

@@ -5,14 +5,16 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use complexity_syntax::tree::{self, Comprehension, Language};
+use complexity_syntax::{Doubt, Span};
+
 use super::number::At;
 use super::object::ObjectId;
 use super::scope::ScopeId;
 use super::value::{ONE, Value, ZERO};
 use super::{Lowerer, POSITION};
 use crate::library::Kind;
-use crate::program::{Doubt, Expr, Op, Span};
-use crate::syntax::tree::{self, Comprehension, Language};
+use crate::program::{Expr, Op};
 
 #[derive(Clone)]
 pub(super) struct Stream<'a> {

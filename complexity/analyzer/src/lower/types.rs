@@ -1,13 +1,15 @@
 //! What a declared type says about a slot and its object.
 
+use complexity_syntax::tree::{Language, Type};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::number::At;
 use super::object::{ObjectId, Origin};
 use super::scope::SlotId;
 use super::value::{Value, ZERO};
 use crate::library::{self, Kind};
-use crate::program::{Doubt, Expr, Span};
-use crate::syntax::tree::{Language, Type};
+use crate::program::Expr;
 
 const WHOLE: &str = "int long short unsigned signed size_t ssize_t int32_t int64_t uint32_t \
     uint64_t ll Integer integer Long usize isize u32 u64 u128 i32 i64 i128 bigint";

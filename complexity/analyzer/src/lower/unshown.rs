@@ -1,13 +1,15 @@
 //! Calls to code that is not in the text, and not in the library's table either.
 
+use complexity_syntax::tree::{Language, StmtKind};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::inline::Passed;
 use super::object::{ObjectId, is_fixed};
 use super::scope::Slot;
 use super::value::Value;
 use crate::library::{self, Kind};
-use crate::program::{Doubt, Span, is_size_name};
-use crate::syntax::tree::{Language, StmtKind};
+use crate::program::is_size_name;
 
 impl<'a> Lowerer<'a> {
     /// Whether `object` is handed in with nothing to say that it is not a library's collection.

@@ -2,14 +2,16 @@
 
 use std::rc::Rc;
 
+use complexity_syntax::tree::Language;
+use complexity_syntax::{Doubt, Span};
+
 use super::inline::Callable;
 use super::number::{At, Number};
 use super::object::ObjectId;
 use super::stream::Stream;
 use super::{Lowerer, PIECE};
 use crate::library::{Cost, Kind};
-use crate::program::{Doubt, Expr, Op, Span, Var};
-use crate::syntax::tree::Language;
+use crate::program::{Expr, Op, Var};
 
 pub(super) const ZERO: Expr = Expr::Number(0);
 pub(super) const ONE: Expr = Expr::Number(1);

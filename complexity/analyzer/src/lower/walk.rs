@@ -1,11 +1,13 @@
 //! Walks a stream: the loop that it stands for, with its stages inside.
 
+use complexity_syntax::tree::{self, Clause, Pattern};
+use complexity_syntax::{Doubt, Span};
+
 use super::Lowerer;
 use super::number::At;
 use super::stream::{Counted, Source, Stage, Stream};
 use super::value::{ONE, Value, ZERO, not_arithmetic};
-use crate::program::{self, Doubt, Expr, Op, Span, Var};
-use crate::syntax::tree::{self, Clause, Pattern};
+use crate::program::{self, Expr, Op, Var};
 
 /// What is done with each element.
 type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowerer<'a>, Value<'a>);

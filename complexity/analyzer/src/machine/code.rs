@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::shape::Shape;
 use crate::library::Operation;
-use crate::program::Span;
-use crate::syntax::tree::Language;
 
 /// An index into [`Code::variables`].
 pub(crate) type Var = usize;

@@ -1,12 +1,13 @@
 //! The library in a run: each operation is carried out, and charged at the cost in the table.
 
+use complexity_syntax::tree::Language;
+
 use super::code::{Arithmetic, Primitive};
 use super::inputs::Outside;
 use super::numbers::compute;
 use super::run::Ending;
 use super::value::{Collection, Key, Value};
 use crate::library::{Cost, Kind, Operation, cost};
-use crate::syntax::tree::Language;
 
 pub(super) struct Library {
     language: Language,

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use complexity_syntax::tree::Language;
+
 use super::code::{Action, Call, Code, Label, Operand, RoutineId, Step, TOP, Test, Var};
 use super::collections::Library;
 use super::inputs::Outside;
 use super::value::{Key, Value};
 use crate::library::Kind;
-use crate::syntax::tree::Language;
 
 /// The code as one list of instructions, so that a deep recursion in it takes no native stack.
 pub(crate) struct Machine<'c> {

@@ -1,8 +1,9 @@
 //! What sort of value each variable holds: from its declared type, or else from how it is used.
 
+use complexity_syntax::tree::{Language, Type};
+
 use super::code::{Action, Arithmetic, Code, Operand, Primitive, Test, Var, flatten};
 use crate::library::{self, Kind, Operation};
-use crate::syntax::tree::{Language, Type};
 
 /// Deeper nests of collections are not made as input.
 const MAX_DEPTH: usize = 3;

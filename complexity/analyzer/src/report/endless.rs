@@ -1,8 +1,9 @@
 //! Says why a loop never ends.
 
+use complexity_syntax::Doubt;
+
 use super::working::{EXPLAINING_STEPS, Working};
 use crate::algebra::{Atom, Facts, Poly, Symbol, budget};
-use crate::program::Doubt;
 use crate::proof::Witness;
 
 impl Working<'_> {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use complexity_syntax::Doubt;
 use serde_json::{Map, Value, json};
 
 use super::place::{position, quote};
@@ -9,7 +10,7 @@ use super::working::Working;
 use super::write_checked;
 use crate::analysis::{Analysis, Count, Verdict};
 use crate::point::Point;
-use crate::program::{Doubt, Role};
+use crate::program::Role;
 use crate::proof::Counted;
 
 /// Counts are strings, because they outgrow every JSON reader's numbers.

@@ -2,8 +2,7 @@
 
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
-
-use crate::program::{Doubt, Span};
+use complexity_syntax::{Doubt, Span};
 
 const MAX_QUOTE: usize = 60;
 

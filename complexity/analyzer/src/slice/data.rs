@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::program::{Doubt, Expr, Kind, Label, Stmt, Var, each_body};
+use complexity_syntax::Doubt;
+
+use crate::program::{Expr, Kind, Label, Stmt, Var, each_body};
 
 /// The variables that hold data, each with where that came from.
 pub(super) type Data = BTreeMap<Var, Doubt>;

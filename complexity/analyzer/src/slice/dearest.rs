@@ -6,12 +6,13 @@
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::Doubt;
+
 use super::data::{Data, data_in, mark_data};
 use super::live::{Vars, keep_control, mark_live};
 use super::sizes::forget_unset;
 use crate::program::{
-    Doubt, Expr, Kind, Label, Op, Program, Role, Site, Stmt, Var, Variable, each_body, escapes,
-    flatten,
+    Expr, Kind, Label, Op, Program, Role, Site, Stmt, Var, Variable, each_body, escapes, flatten,
 };
 
 /// Each round makes more values data, so this many are needed only by a long chain of tests.

@@ -1,10 +1,11 @@
 //! Decides which of the variables that are read before they are set are sizes.
 
+use complexity_syntax::{Doubt, Span};
+
 use super::data::Data;
 use super::live::{Vars, mark_live, with_sources};
 use crate::program::{
-    Doubt, Expr, Kind, Loop, Op, Program, Size, Span, Stmt, Var, assigned, escapes, flatten,
-    is_size_name,
+    Expr, Kind, Loop, Op, Program, Size, Stmt, Var, assigned, escapes, flatten, is_size_name,
 };
 
 const LETTERS: [&str; 3] = ["n", "m", "p"];

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use complexity_syntax::tree::Language;
+
 use super::Call;
 use crate::library::{Kind, Operation};
 use crate::lower::number::At;
@@ -9,7 +11,6 @@ use crate::lower::stream::{Counted, Element, Stage, Stream};
 use crate::lower::value::{ONE, Value, ZERO};
 use crate::lower::{Lowerer, POSITION};
 use crate::program::{Expr, Op};
-use crate::syntax::tree::Language;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn chain(&mut self, call: &Call<'a>) -> Value<'a> {

@@ -1,12 +1,13 @@
 //! The operations that walk a stream or a collection for one value.
 
+use complexity_syntax::tree::Language;
+
 use super::Call;
 use crate::library::{Kind, Operation};
 use crate::lower::Lowerer;
 use crate::lower::stream::Element;
 use crate::lower::value::{ONE, Value, ZERO};
 use crate::program::{self, Expr, Op};
-use crate::syntax::tree::Language;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn consume(&mut self, call: &Call<'a>) -> Value<'a> {

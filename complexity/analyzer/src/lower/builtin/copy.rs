@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{self, Language};
+
 use super::Call;
 use crate::library::{Kind, Operation};
 use crate::lower::number::At;
@@ -9,8 +12,7 @@ use crate::lower::object::{ObjectId, is_fixed};
 use crate::lower::stream::Element;
 use crate::lower::value::{ONE, Value, ZERO};
 use crate::lower::{Lowerer, PIECE};
-use crate::program::{Expr, Op, Span};
-use crate::syntax::tree::{self, Language};
+use crate::program::{Expr, Op};
 
 const SHORTER: &str = "how long the result is depends on the data";
 

@@ -1,13 +1,15 @@
 //! The operations that change their subject.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use super::Call;
 use crate::library::{Kind, Operation};
 use crate::lower::number::At;
 use crate::lower::object::ObjectId;
 use crate::lower::value::{ONE, Value, ZERO};
 use crate::lower::{Lowerer, PIECE};
-use crate::program::{Expr, Op, Span};
-use crate::syntax::tree::Language;
+use crate::program::{Expr, Op};
 
 impl<'a> Lowerer<'a> {
     /// C++ copies a collection into another.

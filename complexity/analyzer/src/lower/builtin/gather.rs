@@ -1,12 +1,14 @@
 //! Runs a stream to its end, into a new collection.
 
+use complexity_syntax::Span;
+
 use crate::library::{Kind, Operation};
 use crate::lower::Lowerer;
 use crate::lower::number::At;
 use crate::lower::object::ObjectId;
 use crate::lower::stream::Element;
 use crate::lower::value::{Value, ZERO};
-use crate::program::{Expr, Span};
+use crate::program::Expr;
 
 impl<'a> Lowerer<'a> {
     /// A new collection of everything that `source` gives.

@@ -1,12 +1,13 @@
 //! The library's functions of numbers.
 
+use complexity_syntax::tree::Language;
+
 use super::Call;
 use crate::library::{Cost, Math};
 use crate::lower::Lowerer;
 use crate::lower::number::Number::{self, Fraction, Log, Root, Whole};
 use crate::lower::value::{ONE, Value, ZERO};
 use crate::program::{Expr, Op};
-use crate::syntax::tree::Language;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn math(&mut self, function: Math, call: &Call<'a>) -> Value<'a> {

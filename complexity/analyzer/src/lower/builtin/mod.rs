@@ -9,14 +9,16 @@ mod math;
 mod pay;
 mod places;
 
+use complexity_syntax::tree::{Argument, Binary, ExprKind, Language};
+use complexity_syntax::{Doubt, Span};
+
 use super::inline::Passed;
 use super::number::At;
 use super::object::{ObjectId, Origin};
 use super::value::{ONE, Value, ZERO};
 use super::{END, Lowerer, PIECE};
 use crate::library::{self, Cost, Kind, Operation};
-use crate::program::{self, Doubt, Expr, Op, Span};
-use crate::syntax::tree::{Argument, Binary, ExprKind, Language};
+use crate::program::{self, Expr, Op};
 
 /// The named arguments that are followed, or that change no cost and no length.
 const PLAIN_OPTIONS: &str = "key reverse start default strict last sep encoding block";

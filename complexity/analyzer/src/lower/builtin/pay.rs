@@ -1,5 +1,8 @@
 //! Charges the cost that the library's table gives for an operation.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
+
 use crate::library::{self, Cost, Effect, Kind, Operation};
 use crate::lower::Lowerer;
 use crate::lower::new_keys::Insertion;
@@ -7,8 +10,7 @@ use crate::lower::number::At;
 use crate::lower::object::{ObjectId, is_fixed};
 use crate::lower::stream::Element;
 use crate::lower::value::{ONE, Value, ZERO};
-use crate::program::{self, Expr, Op, Role, Span, UsedCost};
-use crate::syntax::tree::Language;
+use crate::program::{self, Expr, Op, Role, UsedCost};
 
 const MAY_BE_THERE: &str = "whether the item is there already depends on the data";
 const STOPS_EARLY: &str = "how far this goes depends on the data";

@@ -1,13 +1,15 @@
 //! The calls that act on places, and so must see their arguments before those are evaluated.
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{self, Argument, ExprKind, Language, Unary};
+
 use super::Call;
 use crate::library::Operation;
 use crate::lower::Lowerer;
 use crate::lower::assign::Place;
 use crate::lower::inline::Passed;
 use crate::lower::value::Value;
-use crate::program::{Expr, Span};
-use crate::syntax::tree::{self, Argument, ExprKind, Language, Unary};
+use crate::program::Expr;
 
 impl<'a> Lowerer<'a> {
     /// `scanf("%d", &n)`, `read(n)` or `read_line(&mut line)`.

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::lower::class::{all_in, functions_of};
-use crate::program::Span;
-use crate::syntax::tree::{
+use complexity_syntax::Span;
+use complexity_syntax::tree::{
     self, Class, ExprKind, Function, FunctionRole, Pattern, Stmt, StmtKind, Tree,
 };
-use crate::syntax::walk::{each_expr, each_stmt};
+use complexity_syntax::walk::{each_expr, each_stmt};
+
+use crate::lower::class::{all_in, functions_of};
 
 /// A function that is inside no other.
 #[derive(Clone, Copy)]

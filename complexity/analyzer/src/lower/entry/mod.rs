@@ -6,14 +6,16 @@ mod uncalled;
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::Doubt;
+use complexity_syntax::tree::{ExprKind, FunctionRole, StmtKind, Tree};
+use complexity_syntax::walk::each_stmt;
+
 use self::candidate::{Candidate, candidates, defined_by};
 use super::Lowerer;
 use super::inline::takes_time;
 use super::object::{Lessons, Samples};
-use crate::program::{Doubt, Kind, Loop, Program, Site, flatten, is_size_name};
+use crate::program::{Kind, Loop, Program, Site, flatten, is_size_name};
 use crate::slice::slice;
-use crate::syntax::tree::{ExprKind, FunctionRole, StmtKind, Tree};
-use crate::syntax::walk::each_stmt;
 
 const MAX_FUNCTIONS: usize = 40;
 /// How often a text is lowered again, with what the last time taught.

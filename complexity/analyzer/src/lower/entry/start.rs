@@ -2,6 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{ExprKind, FunctionRole, StmtKind};
+use complexity_syntax::walk::{each_expr, each_stmt};
+
 use super::Chooser;
 use super::candidate::{Candidate, defined_by, functions_in, names_in};
 use crate::lower::Lowerer;
@@ -9,9 +13,7 @@ use crate::lower::inline::{Callable, Passed};
 use crate::lower::object::Origin;
 use crate::lower::scope::{GLOBAL, Meaning};
 use crate::lower::value::Value;
-use crate::program::{Expr, Kind, Role, Span, assigned};
-use crate::syntax::tree::{ExprKind, FunctionRole, StmtKind};
-use crate::syntax::walk::{each_expr, each_stmt};
+use crate::program::{Expr, Kind, Role, assigned};
 
 impl<'a> Chooser<'a> {
     pub(super) fn run_script(&self, lowerer: &mut Lowerer<'a>) {

@@ -1,11 +1,12 @@
 //! A function that takes time, but that the run never reached, may have run after all.
 
+use complexity_syntax::Doubt;
+use complexity_syntax::tree::{ExprKind, FunctionRole};
+use complexity_syntax::walk::each_expr;
+
 use super::candidate::Candidate;
 use super::{Chooser, Lowered};
 use crate::library::is_namesake;
-use crate::program::Doubt;
-use crate::syntax::tree::{ExprKind, FunctionRole};
-use crate::syntax::walk::each_expr;
 
 /// The library calls methods of these names by itself.
 const HOOKS: &str = "compareTo compare equals hashCode toString valueOf iterator hasNext next close \

@@ -1,11 +1,14 @@
 //! Calls: which code or which part of the library each one means.
 
+use complexity_syntax::tree::{
+    Argument, Binary, Expr, ExprKind, FunctionRole, Language, Type, Unary,
+};
+
 use super::Translator;
 use super::routines::points_to_one;
 use crate::library::{self, Kind, Operation};
 use crate::machine::code::{Action, Call, Operand, Primitive, RoutineId};
 use crate::machine::shape::Shape;
-use crate::syntax::tree::{Argument, Binary, Expr, ExprKind, FunctionRole, Language, Type, Unary};
 
 /// A call into the library, with its subject first.
 pub(super) struct LibraryCall<'t> {
@@ -247,7 +250,7 @@ impl<'t> Translator<'t> {
         let mut values = vec![Operand::Null; source.parameters.len()];
         let mut places = Vec::new();
         for (position, argument) in arguments.iter().enumerate() {
-            let is_named = |parameter: &crate::syntax::tree::Parameter| matches!(&parameter.pattern, crate::syntax::tree::Pattern::Name(name) if Some(name) == argument.name.as_ref());
+            let is_named = |parameter: &complexity_syntax::tree::Parameter| matches!(&parameter.pattern, complexity_syntax::tree::Pattern::Name(name) if Some(name) == argument.name.as_ref());
             let position = source
                 .parameters
                 .iter()

@@ -1,9 +1,10 @@
 //! Tests, as jumps.
 
+use complexity_syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
+
 use super::Translator;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Action, Label, Operand, Primitive, Test};
-use crate::syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
 
 impl<'t> Translator<'t> {
     /// Jumps to `label` if `test` comes out as `outcome`.

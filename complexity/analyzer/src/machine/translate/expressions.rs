@@ -1,12 +1,13 @@
 //! Expressions, apart from calls and tests.
 
+use complexity_syntax::tree::{Binary, Collection, Expr, ExprKind, Language, Range, Type, Unary};
+
 use super::Translator;
 use super::conditions::is_comparison;
 use super::places::{Item, has_spread};
 use crate::library::{self, Kind, Operation};
 use crate::machine::code::{Arithmetic, Operand, Primitive, Test};
 use crate::machine::shape::Shape;
-use crate::syntax::tree::{Binary, Collection, Expr, ExprKind, Language, Range, Type, Unary};
 
 impl<'t> Translator<'t> {
     pub(super) fn value(&mut self, expr: &'t Expr) -> Operand {

@@ -1,8 +1,9 @@
 //! Filters that compare each item with one value, so that two of them may have no item in common.
 
+use complexity_syntax::tree::{Binary, Clause, Comprehension, Expr, ExprKind, Pattern, StmtKind};
+
 use super::Translator;
 use crate::machine::code::{Operand, Orders, Primitive};
-use crate::syntax::tree::{Binary, Clause, Comprehension, Expr, ExprKind, Pattern, StmtKind};
 
 impl<'t> Translator<'t> {
     /// Makes a list such as `[x for x in a if x < pivot]`, and notes what it kept.

@@ -12,6 +12,9 @@ mod streams;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_syntax::Span;
+use complexity_syntax::tree::{Class, Function, Language, Tree};
+
 use super::code::{
     Action, Arithmetic, Code, Label, Operand, Primitive, Routine, RoutineId, Step, TOP, Test, Var,
     Variable,
@@ -19,8 +22,6 @@ use super::code::{
 use super::liveness;
 use super::shape::{self, Shape};
 use crate::library::Operation;
-use crate::program::Span;
-use crate::syntax::tree::{Class, Function, Language, Tree};
 
 struct Translator<'t> {
     code: Code,

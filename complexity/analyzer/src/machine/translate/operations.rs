@@ -1,12 +1,13 @@
 //! Library calls, in terms of loops and of the few operations that the machine has.
 
+use complexity_syntax::tree::{Binary, Expr, ExprKind, Language};
+
 use super::Translator;
 use super::calls::LibraryCall;
 use super::places::{Item, Place};
 use crate::library::{self, Cost, Kind, Math, Operation};
 use crate::machine::code::{Action, Arithmetic, Operand, Primitive, RoutineId, Test, flatten};
 use crate::machine::shape::Shape;
-use crate::syntax::tree::{Binary, Expr, ExprKind, Language};
 
 impl<'t> Translator<'t> {
     pub(super) fn operation(

@@ -1,10 +1,11 @@
 //! Assignments, and the patterns that take values apart.
 
+use complexity_syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
+
 use super::Translator;
 use crate::library::Operation;
 use crate::machine::code::{Action, Arithmetic, Operand, Primitive, Var};
 use crate::machine::shape::Shape;
-use crate::syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
 
 /// A value, or several that need not be put into a tuple if they are taken apart at once.
 #[derive(Clone)]

@@ -1,15 +1,16 @@
 //! Functions, closures and classes.
 
+use complexity_syntax::tree::{
+    Class, Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind, Storage,
+    Type, Unary,
+};
+use complexity_syntax::walk::each_expr;
+
 use super::{ClassInfo, Frame, Scope, Translator};
 use crate::machine::code::{
     Action, Call, Operand, Primitive, Routine, RoutineId, Step, TOP, Test, flatten,
 };
 use crate::machine::shape::Shape;
-use crate::syntax::tree::{
-    Class, Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind, Storage,
-    Type, Unary,
-};
-use crate::syntax::walk::each_expr;
 
 impl<'t> Translator<'t> {
     pub(super) fn top_level(&mut self, body: &'t [Stmt]) {
@@ -146,7 +147,7 @@ impl<'t> Translator<'t> {
     /// In most languages a class's members need no `this` before them.
     fn within_class(&mut self, class: &'t Class, build: impl FnOnce(&mut Self)) {
         let mut scope = Scope::default();
-        if self.language != crate::syntax::tree::Language::Python {
+        if self.language != complexity_syntax::tree::Language::Python {
             scope.routines = self.classes[&class.name[..]].methods.clone();
             for member in &class.members {
                 if let StmtKind::Declare(field) = &member.kind
@@ -287,7 +288,7 @@ impl<'t> Translator<'t> {
             ExprKind::List(items) if items.is_empty() => crate::library::Kind::List,
             _ => return self.value(default),
         };
-        if self.language != crate::syntax::tree::Language::Python {
+        if self.language != complexity_syntax::tree::Language::Python {
             return self.value(default);
         }
         let var = self.variable("the default", TOP);
@@ -318,7 +319,7 @@ fn made_class(expr: &Expr) -> Option<&str> {
 /// Whether it takes one step: it has no loop, and calls nothing.
 fn is_plain(body: &[Stmt]) -> bool {
     let mut is_plain = true;
-    crate::syntax::walk::each_stmt(body, &mut |stmt: &Stmt| {
+    complexity_syntax::walk::each_stmt(body, &mut |stmt: &Stmt| {
         is_plain &= !matches!(stmt.kind, StmtKind::Loop(_));
     });
     each_expr(body, &mut |expr: &Expr| {

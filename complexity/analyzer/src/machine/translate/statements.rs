@@ -1,13 +1,14 @@
 //! Statements.
 
+use complexity_syntax::tree::{
+    Arm, Declaration, Expr, ExprKind, Language, Loop, LoopForm, Pattern, Stmt, StmtKind, Storage,
+    Type,
+};
+
 use super::{Exit, Translator};
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Action, Label, Operand, TOP, Var};
 use crate::machine::shape::Shape;
-use crate::syntax::tree::{
-    Arm, Declaration, Expr, ExprKind, Language, Loop, LoopForm, Pattern, Stmt, StmtKind, Storage,
-    Type,
-};
 
 impl<'t> Translator<'t> {
     pub(super) fn statements(&mut self, body: &'t [Stmt]) {

@@ -1,11 +1,12 @@
 //! Ranges, comprehensions and iterator chains, which all become plain loops.
 
+use complexity_syntax::tree::{Clause, Comprehension, Expr, ExprKind, Language, Unary};
+
 use super::Translator;
 use super::calls::LibraryCall;
 use super::places::Item;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Action, Arithmetic, Operand, Primitive, Test};
-use crate::syntax::tree::{Clause, Comprehension, Expr, ExprKind, Language, Unary};
 
 /// Translates what is done with one item.
 type Body<'b, 't> = &'b mut dyn FnMut(&mut Translator<'t>, Item);
@@ -386,5 +387,5 @@ impl<'t> Translator<'t> {
 }
 
 fn is_generator(comprehension: &Comprehension) -> bool {
-    comprehension.makes == crate::syntax::tree::Collection::Generator
+    comprehension.makes == complexity_syntax::tree::Collection::Generator
 }

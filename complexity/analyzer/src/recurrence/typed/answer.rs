@@ -1,5 +1,7 @@
 //! Solves a typed recurrence, and says what was assumed.
 
+use complexity_syntax::Doubt;
+
 use super::formula::{Form, Formula, Unary};
 use super::leading::leading;
 use super::rule::{Rule, TypedCall};
@@ -7,7 +9,6 @@ use super::system::System;
 use super::values::{grows_as, stays_positive};
 use super::words::Head;
 use crate::finding::Finding;
-use crate::program::Doubt;
 use crate::recurrence::{Class, Recurrence, Solution};
 
 pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {

@@ -1,6 +1,6 @@
 //! One side of an equation, as a tree.
 
-use crate::program::Span;
+use complexity_syntax::Span;
 
 #[derive(Clone, Debug)]
 pub(super) struct Formula {

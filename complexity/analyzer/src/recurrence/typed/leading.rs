@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
+use complexity_syntax::Doubt;
+
 use super::formula::{Binary, Form, Formula, Unary};
 use super::words::is_constant;
-use crate::program::Doubt;
 use crate::recurrence::{Class, Rate};
 
 /// `factor` times `rate`. Unless it is exact, only the sign of the factor is known.

@@ -18,16 +18,17 @@ mod token;
 mod values;
 mod words;
 
+use complexity_syntax::Doubt;
+use complexity_syntax::MAX_BYTES;
+use complexity_syntax::tree::{StmtKind, Tree};
+use complexity_syntax::walk::each_stmt;
+
 use self::plain::is_among;
 use self::statement::Statements;
 use self::system::System;
 use self::words::Head;
 use crate::finding::Finding;
-use crate::program::Doubt;
 use crate::report::place::quote;
-use crate::syntax::MAX_BYTES;
-use crate::syntax::tree::{StmtKind, Tree};
-use crate::syntax::walk::each_stmt;
 
 /// The limit on the symbols in all the equations.
 const MAX_TOKENS: usize = 400;

@@ -1,9 +1,10 @@
 //! The grammar of mathematics as people type it, in which `2n log n` is a product.
 
+use complexity_syntax::{Doubt, Span};
+
 use super::formula::{Binary, Form, Formula, Unary};
 use super::token::{Kind, Relation, Token};
 use super::words::is_constant;
-use crate::program::{Doubt, Span};
 
 const MAX_DEPTH: usize = 24;
 

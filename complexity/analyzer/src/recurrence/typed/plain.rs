@@ -1,6 +1,6 @@
 //! LaTeX and typeset mathematics, as a keyboard would have typed them.
 
-use crate::program::Span;
+use complexity_syntax::Span;
 
 const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿᵏᐟ";
 const LOWERED: &str = "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₙₖ⸝";

@@ -1,8 +1,9 @@
 //! Splits the right side of a rule into its calls and its work.
 
+use complexity_syntax::{Doubt, Span};
+
 use super::ROUNDING;
 use super::formula::{Binary, Form, Formula, Unary};
-use crate::program::{Doubt, Span};
 use crate::recurrence::{Argument, Call, Times};
 
 /// A sum of calls, each with a multiplier, and of work.

@@ -1,12 +1,13 @@
 //! Sorts a text into equations, conditions, definitions and prose, and refuses what is none of them.
 
+use complexity_syntax::{Doubt, Span};
+
 use super::MAX_TOKENS;
 use super::formula::{Binary, Form, Formula, Unary};
 use super::parser::{Chain, chain};
 use super::phrase::Phrase;
 use super::plain::is_among;
 use super::token::{Kind, Relation, Token};
-use crate::program::{Doubt, Span};
 
 /// What may come straight after a formula. Any other word might be a part of it.
 const CONNECTIVES: &str = "if for when whenever where with and or otherwise else elsewhere then given using by via is has \

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use complexity_syntax::{Doubt, Span};
+
 use super::formula::{Binary, Form, Formula, Unary};
 use super::statement::{Equation, Statement};
 use super::token::Relation;
-use crate::program::{Doubt, Span};
 
 pub(super) struct System {
     /// The right side of T(n) = …, with the definitions put in.

@@ -1,7 +1,8 @@
 //! Splits plain text into numbers, words and signs.
 
+use complexity_syntax::Span;
+
 use super::plain::plain;
-use crate::program::Span;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {

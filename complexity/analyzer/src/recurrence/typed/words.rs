@@ -1,8 +1,9 @@
 //! Finds what a recurrence calls its function and its size, and tells mathematics from prose.
 
+use complexity_syntax::Span;
+
 use super::plain::is_among;
 use super::token::{Kind, Token, closing};
-use crate::program::Span;
 
 /// Each comes before any that it starts with.
 const FUNCTIONS: [&str; 17] = [
