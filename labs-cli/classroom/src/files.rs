@@ -185,7 +185,6 @@ pub(crate) fn lay_out(folder: &Path, files: &Files) -> io::Result<()> {
     Ok(())
 }
 
-#[cfg(feature = "desktop")]
 pub(crate) fn write_zip(path: &Path, files: &Files) -> io::Result<()> {
     let bytes = zipped(files)?;
     write_with(path, |out| out.write_all(&bytes))

@@ -5,9 +5,6 @@
 //!
 //! A program that checks or grades must call [`confine_if_asked`] first in its `main`.
 
-// Some helpers serve only what the `desktop` feature adds.
-#![cfg_attr(not(feature = "desktop"), allow(dead_code))]
-
 mod audit;
 mod course;
 mod error;
@@ -30,9 +27,11 @@ pub use error::Error;
 pub use grading::{Assembly, Grader, Summary, gradescope};
 pub use handout::Handout;
 pub use harness::confine::confine_if_asked;
-pub use page::Document;
-#[cfg(feature = "desktop")]
-pub use page::{Paper, Pdf};
-#[cfg(feature = "desktop")]
-pub use student::{Cover, Printout, Receipt};
-pub use student::{Event, Report, Workspace};
+pub use page::{Document, Paper, Pdf};
+pub use student::{Cover, Event, Printout, Receipt, Report, Workspace};
+
+/// This crate's manifest and source, which the Gradescope autograder is built from.
+const SOURCE: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);

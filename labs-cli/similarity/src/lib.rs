@@ -34,3 +34,10 @@ mod tree;
 pub use class::{Kind, Submission, Task};
 pub use compare::compare;
 pub use report::{Comparison, Pair};
+
+/// This crate's manifest and source, which the Gradescope autograder is built from.
+#[doc(hidden)]
+pub const SOURCE: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);

@@ -25,7 +25,6 @@ mod run;
 #[cfg(test)]
 mod scenarios;
 mod sheet;
-#[cfg(feature = "desktop")]
 pub mod similar;
 mod store;
 mod systems;

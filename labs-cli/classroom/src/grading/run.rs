@@ -63,10 +63,7 @@ impl<'a> Grader<'a> {
 
         let store = ResultStore::open(&folder.store(), self.course, self.sandboxed)?;
         let (tested, fresh) = self.test(&class, &store, scratch.path())?;
-        #[cfg(feature = "desktop")]
         let likeness = self.likeness(&class, &store)?;
-        #[cfg(not(feature = "desktop"))]
-        let likeness = Default::default();
         let hand_ins = class.iter().map(|it| it.submission.hand_in.clone());
         let kept = Kept::copy(&folder.store(), self.terms.clone(), hand_ins.collect())?;
 

@@ -1,22 +1,15 @@
 //! A document to hand in, and its three forms: text, Markdown and PDF.
 
-#[cfg(feature = "desktop")]
 mod embedding;
-#[cfg(feature = "desktop")]
 mod fonts;
-#[cfg(feature = "desktop")]
 mod layout;
 mod markdown;
-#[cfg(feature = "desktop")]
 mod pdf;
 mod prose;
-#[cfg(feature = "desktop")]
 mod setter;
 
-use serde::{Deserialize, Serialize};
-
-#[cfg(feature = "desktop")]
 pub use pdf::{Paper, Pdf};
+use serde::{Deserialize, Serialize};
 
 use crate::text::printable;
 

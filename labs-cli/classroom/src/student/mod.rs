@@ -4,20 +4,16 @@ mod check;
 mod checker;
 mod edits;
 mod help;
-#[cfg(feature = "desktop")]
 mod printout;
 mod report;
-#[cfg(feature = "desktop")]
 mod submit;
 mod update;
 mod watch;
 
 use std::path::{Path, PathBuf};
 
-#[cfg(feature = "desktop")]
 pub use printout::{Cover, Printout};
 pub use report::Report;
-#[cfg(feature = "desktop")]
 pub use submit::Receipt;
 pub use watch::Event;
 

@@ -1,8 +1,8 @@
-//! Packs the autograder: two scripts, the course, and the source of this crate.
+//! Packs the autograder: two scripts, the course, and the source of the crates that grade.
 
 use std::path::Path;
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use super::{COURSE_FOLDER, PARTS_FILE};
 use crate::course::Course;
@@ -10,8 +10,9 @@ use crate::error::Result;
 use crate::files::{Files, write_zip};
 use crate::handout::{cargo_files, parse_toml, workspace_files};
 
-/// A built program would suit only the system that it was built on.
-static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
+/// The manifest and source of each crate that the autograder is made of. A built program would suit
+/// only the system that it was built on.
+static CRATES: &[(&str, Dir)] = &[code_similarity::SOURCE, crate::SOURCE];
 
 /// Writes to `path` an autograder for the labs and parts of `course` in `only`, or for all.
 ///
@@ -27,24 +28,9 @@ pub fn write_autograder(
     let parts = course.select(only)?;
     let labs = course.with_used_labs(&course.labs_of(&parts));
 
-    let mut manifest = parse_toml("Cargo.toml", include_str!("../../../Cargo.toml"))?;
-    manifest.retain(|key, _| !["dev-dependencies", "bench", "test"].contains(&key));
-    // What only the `desktop` feature needs is not packed, and some of it is not published.
-    let optional = |source: &toml_edit::Item| source.get("optional").is_some();
-    if let Some(dependencies) = manifest["dependencies"].as_table_mut() {
-        dependencies.retain(|_, source| !optional(source));
-    }
-    manifest["features"]["desktop"] = toml_edit::value(toml_edit::Array::new());
-    let mut program = cargo_files(versions, vec![("classroom".into(), manifest)])?;
-    add_source(&SOURCE, &mut program);
-    program.insert(
-        "classroom/examples/autograder.rs".into(),
-        include_str!("../../../examples/autograder.rs").into(),
-    );
-
     let mut files = Files::new();
     for (folder, contents) in [
-        ("grader", program),
+        ("grader", program(versions)?),
         (COURSE_FOLDER, workspace_files(course, &labs)?),
     ] {
         files.extend(
@@ -67,10 +53,30 @@ pub fn write_autograder(
     Ok(write_zip(path, &files)?)
 }
 
-fn add_source(folder: &Dir, files: &mut Files) {
+/// A workspace in which the example `autograder` can be built.
+fn program(versions: &Course) -> Result<Files> {
+    let (mut files, mut members) = (Files::new(), Vec::new());
+    for (manifest, source) in CRATES {
+        let mut manifest = parse_toml("Cargo.toml", manifest)?;
+        manifest.retain(|key, _| !["dev-dependencies", "bench", "test"].contains(&key));
+        let name = manifest["package"]["name"].as_str().unwrap_or_default();
+        add_source(name, source, &mut files);
+        members.push((name.to_string(), manifest));
+    }
+    files.extend(cargo_files(versions, members)?);
+    files.insert(
+        concat!(env!("CARGO_PKG_NAME"), "/examples/autograder.rs").into(),
+        include_str!("../../../examples/autograder.rs").into(),
+    );
+    Ok(files)
+}
+
+fn add_source(package: &str, folder: &Dir, files: &mut Files) {
     for file in folder.files() {
         let path = file.path().to_string_lossy().replace('\\', "/");
-        files.insert(format!("classroom/src/{path}"), file.contents().into());
+        files.insert(format!("{package}/src/{path}"), file.contents().into());
     }
-    folder.dirs().for_each(|inner| add_source(inner, files));
+    for inner in folder.dirs() {
+        add_source(package, inner, files);
+    }
 }

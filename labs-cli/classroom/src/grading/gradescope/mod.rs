@@ -13,10 +13,8 @@ use crate::files;
 use crate::harness::outcome::Status;
 use crate::page::Block;
 
-#[cfg(feature = "desktop")]
 mod bundle;
 
-#[cfg(feature = "desktop")]
 pub use bundle::write_autograder;
 
 /// Where, among the unpacked zip, the course and the list of parts to grade are.

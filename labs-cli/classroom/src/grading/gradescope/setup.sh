@@ -15,7 +15,7 @@ if ! command -v cargo >/dev/null; then
 fi
 
 cd "$source/grader"
-cargo build --target-dir target --no-default-features --example autograder
+cargo build --target-dir target --example autograder
 cp target/debug/examples/autograder "$source/autograder"
 rm -rf target
 

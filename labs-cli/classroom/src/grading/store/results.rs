@@ -64,7 +64,6 @@ impl<'a> ResultStore<'a> {
     }
 
     /// What `work_out` gives. It is run only if `inputs` or this program differ from last time.
-    #[cfg(feature = "desktop")]
     pub fn remembered<T: serde::Serialize + serde::de::DeserializeOwned>(
         &self,
         name: &str,

@@ -5,10 +5,9 @@ mod linux;
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 #[cfg(target_os = "linux")]
 pub(super) use linux::{can_confine_the_compiler, enter};
+use serde::{Deserialize, Serialize};
 
 /// Everything on the disk and the network that is not listed here is closed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
