@@ -9,10 +9,10 @@ use etcetera::BaseStrategy;
 use tempfile::TempDir;
 
 use super::places::{WARNS, at_diagnostic, at_test};
-use crate::course::{Course, Lab, Problem};
+use crate::course::{Course, Lab, Problem, is_hidden, workspace_files};
 use crate::error::{Error, Result};
 use crate::files::{Files, lay_out};
-use crate::handout::{Handout, is_hidden, workspace_files};
+use crate::handout::Handout;
 use crate::harness::cargo::{Build, Target, build_command, run_build};
 use crate::harness::outcome::shorten;
 use crate::harness::suite::{Program, Test, arguments_for, limits};

@@ -1,8 +1,10 @@
 //! A course: lab crates, each described by its `lab.toml`, and held in memory.
 
 pub(crate) mod answers;
+mod cargo_files;
 mod checks;
 mod faults;
+mod hidden;
 mod lab;
 mod listing;
 mod problem;
@@ -12,7 +14,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
+pub(crate) use cargo_files::{cargo_files, files_of, parse_toml, workspace_files};
 pub(crate) use faults::Fault;
+pub(crate) use hidden::is_hidden;
 pub(crate) use lab::{Lab, Output, Part, Question};
 pub(crate) use listing::lab_files;
 pub(crate) use problem::{Problem, parse_rust};

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use super::bench::{Bench, Work, scratch_folder};
 use super::grader::Grader;
 use super::judge;
-use super::roster::Team;
+use super::team::Team;
 use crate::course::{Lab, Part};
 use crate::error::Result;
 use crate::files::{require_empty, write_folder};
 use crate::handout::Handout;
-use crate::harness::example::{NoOutput, output_section};
+use crate::harness::example::{NoOutput, shown_output};
 use crate::harness::outcome::Status;
 use crate::page::{Block, Document};
 use crate::verdict::{Answer, lay_over};
@@ -295,7 +295,9 @@ impl Assembly {
                     _ => Err(NoOutput::NeedsParts(missing)),
                 };
                 self.works &= result.is_ok();
-                self.report.blocks.extend(output_section(output, result));
+                self.report
+                    .blocks
+                    .extend(Block::output(&output.title, shown_output(output, result)));
             }
         }
         Ok(())

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::identity::{Identity, Owner, Sighting, Version};
 use super::intake::Submission;
-use super::roster::{Roster, Team};
+use super::roster::Roster;
+use super::team::Team;
 use crate::course::{Course, Part, Question};
 use crate::error::Result;
 use crate::fingerprint;

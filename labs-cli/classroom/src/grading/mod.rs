@@ -28,6 +28,7 @@ mod sheet;
 pub mod similar;
 mod store;
 mod systems;
+mod team;
 mod trial;
 
 pub use assemble::Assembly;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::handout::is_hidden;
+use crate::course::is_hidden;
 use crate::harness::outcome::{Outcome, Status};
 use crate::page::Block;
 

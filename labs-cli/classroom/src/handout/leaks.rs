@@ -4,8 +4,7 @@
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 
-use super::is_hidden;
-use crate::course::{Course, Part, Problem, Sources};
+use crate::course::{Course, Part, Problem, Sources, is_hidden};
 use crate::files::Files;
 use crate::source::{extent, words};
 use crate::text::decode;

@@ -1,20 +1,19 @@
 //! Generates a student's workspace from the solved course.
 
-mod cargo_files;
 mod leaks;
+mod lock;
 mod record;
 mod starter;
 mod visible_tests;
 
 use std::path::Path;
 
-pub(crate) use cargo_files::{cargo_files, parse_toml};
 pub(crate) use record::{RECORD_FILE, Record};
 pub(crate) use starter::starter_files;
-pub(crate) use visible_tests::{is_hidden, is_of_module};
+pub(crate) use visible_tests::is_of_module;
 
 use self::leaks::Search;
-use crate::course::{Course, Lab, Part, Problem};
+use crate::course::{Course, Lab, Part, Problem, files_of, workspace_files};
 use crate::error::{Error, Result};
 use crate::files::{Files, write_folder};
 
@@ -96,7 +95,7 @@ impl<'a> Handout<'a> {
 
     pub(crate) fn files(&self) -> Result<Files> {
         let mut files = Problem::refuse(|problems| self.draft(problems))?;
-        cargo_files::settle_lock(&mut files)?;
+        lock::settle_lock(&mut files)?;
         files.insert(
             "README.md".into(),
             readme(self.course, &self.assigned).into(),
@@ -127,7 +126,7 @@ impl<'a> Handout<'a> {
             if problems.iter().all(|known| known.file != problem.file) {
                 problems.push(problem);
             }
-            lab_files(course, &self.labs)
+            files_of(course, &self.labs)
         });
         let is_blank = |part: &&Part| {
             course.files.contains_key(&part.file())
@@ -233,27 +232,4 @@ pub(crate) fn readme(course: &Course, assigned: &[&Part]) -> String {
         }
     }
     text + include_str!("commands.md")
-}
-
-fn lab_files(course: &Course, labs: &[&Lab]) -> Files {
-    let mut files = course.files.clone();
-    files.retain(|path, _| {
-        labs.iter()
-            .any(|lab| path.starts_with(&format!("{}/", lab.name)))
-    });
-    files
-}
-
-/// `labs` as they are in the course, in a workspace of their own.
-pub(crate) fn workspace_files(course: &Course, labs: &[&Lab]) -> Result<Files> {
-    let mut files = lab_files(course, labs);
-    let manifest = |lab: &&Lab| {
-        let file = format!("{}/Cargo.toml", lab.name);
-        Ok((lab.name.clone(), parse_toml(&file, &course.text(&file))?))
-    };
-    files.extend(cargo_files(
-        course,
-        labs.iter().map(manifest).collect::<Result<_>>()?,
-    )?);
-    Ok(files)
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::outcome::{shorten, split_at_panic, tidy_panic, why_it_crashed};
 use super::process::{Ending, Finished};
 use crate::course::Output;
-use crate::page::Block;
 
 pub(crate) type ExampleResult = Result<String, NoOutput>;
 
@@ -58,14 +57,10 @@ impl NoOutput {
     }
 }
 
-/// The section of a document that shows `result`.
-pub(crate) fn output_section(output: &Output, result: ExampleResult) -> [Block; 2] {
-    let text = result.unwrap_or_else(|cause| {
+/// What a document shows of `result`.
+pub(crate) fn shown_output(output: &Output, result: ExampleResult) -> String {
+    result.unwrap_or_else(|cause| {
         let text = format!("({})\n\n{}", cause.in_words(output), cause.details());
         text.trim_end().into()
-    });
-    [
-        Block::Heading(format!("Output: {}", output.title)),
-        Block::Verbatim(text),
-    ]
+    })
 }

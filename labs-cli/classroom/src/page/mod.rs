@@ -47,6 +47,14 @@ impl Block {
         Block::Table(headings.map(String::from), rows.collect())
     }
 
+    /// The section that shows what a program printed.
+    pub fn output(title: &str, text: String) -> [Block; 2] {
+        [
+            Block::Heading(format!("Output: {title}")),
+            Block::Verbatim(text),
+        ]
+    }
+
     pub fn to_text(&self) -> String {
         match self {
             Block::Chapter(text) => format!("\n{}", underlined(text, "#")),

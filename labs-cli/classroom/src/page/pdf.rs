@@ -1,6 +1,7 @@
 //! Draws the pages of a document as a PDF.
 
 use std::collections::BTreeSet;
+use std::io::Result;
 
 use pdf_writer::{Content, Name, Rect, Ref, Str, TextStr};
 
@@ -9,7 +10,6 @@ use super::embedding::{Subset, write_stream};
 use super::fonts::{Face, Fonts, Glyph};
 use super::layout::pages;
 use super::setter::{FOOTER, Line, width_of};
-use crate::error::Result;
 
 const LEFT: f32 = 64.0;
 const RIGHT: f32 = 46.0;

@@ -2,10 +2,11 @@
 
 use std::iter::once;
 
+use ra_ap_rustc_lexer::{FrontmatterAllowed, TokenKind, tokenize};
+
 use super::Block;
 use super::fonts::{Face, Fonts, Glyph, Style};
 use super::prose::{self, Prose, Span};
-use crate::source::{TokenKind, tokens};
 use crate::text::printable;
 
 const BLACK: [u8; 3] = [0, 0, 0];
@@ -116,8 +117,11 @@ impl Setter<'_> {
 
     fn source(&mut self, text: &str) -> Vec<Line> {
         let mut rows = vec![Vec::new()];
-        for (kind, token) in tokens(text.trim_end()) {
-            let style = match kind {
+        let mut rest = text.trim_end();
+        for found in tokenize(rest, FrontmatterAllowed::No) {
+            let token;
+            (token, rest) = rest.split_at(found.len as usize);
+            let style = match found.kind {
                 TokenKind::LineComment { .. } | TokenKind::BlockComment { .. } => COMMENT,
                 TokenKind::Literal { .. } => LITERAL,
                 TokenKind::Ident if KEYWORDS.split(' ').any(|word| word == token) => KEYWORD,

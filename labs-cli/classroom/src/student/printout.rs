@@ -7,7 +7,7 @@ use super::{Report, Workspace};
 use crate::course::{Lab, Output, Part};
 use crate::error::Result;
 use crate::harness::cargo::{Build, Target};
-use crate::harness::example::{NoOutput, example_result, output_section};
+use crate::harness::example::{NoOutput, example_result, shown_output};
 use crate::harness::outcome::{Status, shorten};
 use crate::harness::suite::limits;
 use crate::page::{Block, Document};
@@ -198,7 +198,7 @@ impl Workspace {
         printout
             .document
             .blocks
-            .extend(output_section(output, result));
+            .extend(Block::output(&output.title, shown_output(output, result)));
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Work;
 use super::helpers::{Helper, helpers_in};
 use super::live_code::{declared_modules, live_words};
 use super::screen::{Objection, screen_file};
@@ -9,9 +10,6 @@ use crate::course::{Course, Part, Sources};
 use crate::harness::cargo::Diagnostic;
 use crate::signature::changed_signature;
 use crate::source::{is_all_todo, tokens, words};
-
-/// A student's Rust files, by their paths from the root of a workspace.
-pub(crate) type Work = Sources;
 
 /// Every system can make a file with a path of this length inside a temporary folder.
 const LONGEST_PATH: usize = 120;

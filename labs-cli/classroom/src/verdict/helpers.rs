@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::answer::Work;
+use super::Work;
 use super::live_code::{Word, live_words, starts_with, tails};
 use crate::course::Course;
 use crate::source::words;

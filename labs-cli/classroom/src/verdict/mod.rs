@@ -18,7 +18,7 @@ mod proof;
 mod run;
 mod screen;
 
-pub(crate) use answer::{Answer, Work};
+pub(crate) use answer::Answer;
 pub(crate) use clean_copy::{CleanCopy, Site};
 pub(crate) use decide::Verdict;
 pub(crate) use file_use::closed_in_grading;
@@ -26,3 +26,8 @@ pub(crate) use helpers::{helper_names, only_adds_helpers};
 pub(crate) use overlay::lay_over;
 pub(crate) use run::Launch;
 pub(crate) use screen::{Objection, screen_own_tests};
+
+use crate::course::Sources;
+
+/// A student's Rust files, by their paths from the root of a workspace.
+pub(crate) type Work = Sources;

@@ -5,10 +5,9 @@ use std::path::Path;
 use include_dir::Dir;
 
 use super::{COURSE_FOLDER, PARTS_FILE};
-use crate::course::Course;
+use crate::course::{Course, cargo_files, parse_toml, workspace_files};
 use crate::error::Result;
 use crate::files::{Files, write_zip};
-use crate::handout::{cargo_files, parse_toml, workspace_files};
 
 /// The manifest and source of each crate that the autograder is made of. A built program would suit
 /// only the system that it was built on.

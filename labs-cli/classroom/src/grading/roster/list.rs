@@ -132,13 +132,13 @@ impl Roster {
     }
 
     /// The places of the students that `fits` picks.
-    pub(super) fn all(&self, fits: impl Fn(&Student) -> bool) -> Vec<usize> {
+    pub fn all(&self, fits: impl Fn(&Student) -> bool) -> Vec<usize> {
         let places = 0..self.students.len();
         places.filter(|&at| fits(&self.students[at])).collect()
     }
 
     /// The one student that `person` is, if that is beyond doubt. `system` is what named them.
-    pub(super) fn find(&self, person: &Person, system: &str) -> Option<usize> {
+    pub fn find(&self, person: &Person, system: &str) -> Option<usize> {
         let name = Name::new(&person.name);
         let has = |student: &Student, id: &str| {
             student.ids.iter().any(|own| own.eq_ignore_ascii_case(id))
@@ -171,7 +171,7 @@ impl Roster {
         }
     }
 
-    pub(super) fn group(&self, key: Option<&String>) -> Vec<usize> {
+    pub fn group(&self, key: Option<&String>) -> Vec<usize> {
         self.all(|student| key.is_some() && student.group.as_ref() == key)
     }
 }

@@ -48,11 +48,11 @@ pub(in crate::grading) struct Student {
     pub record: Record,
     pub extension: Option<Extension>,
     pub row: Row,
-    pub(super) spelling: Name,
-    pub(super) group: Option<String>,
-    pub(super) parts: Vec<String>,
+    pub spelling: Name,
+    pub group: Option<String>,
+    pub parts: Vec<String>,
     /// The submission that the instructor says is theirs.
-    pub(super) submission: String,
+    pub submission: String,
 }
 
 /// Where the roster has each thing that it may say.

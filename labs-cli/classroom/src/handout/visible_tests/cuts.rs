@@ -1,26 +1,6 @@
-//! What marks a test as hidden, and how a piece is cut from a file.
+//! How a piece is cut from a file.
 
 use std::ops::Range;
-
-/// Tells whether a test's name, or a file's path, has a piece that marks it as hidden.
-pub(crate) fn is_hidden(path: &str) -> bool {
-    let mut pieces = path.split([':', '/']).flat_map(|piece| piece.split("__"));
-    pieces.any(|piece| {
-        let rest = without_case_number(piece).strip_prefix("hidden");
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['_', '.']))
-    })
-}
-
-/// rstest calls the test of `#[case::label]` `case_1_label`.
-fn without_case_number(name: &str) -> &str {
-    let numbered = name
-        .strip_prefix("case_")
-        .and_then(|rest| rest.split_once('_'));
-    match numbered {
-        Some((number, label)) if number.parse::<usize>().is_ok() => label,
-        _ => name,
-    }
-}
 
 /// `source` without `cuts`, and without the comments that go with them. They may overlap.
 pub(super) fn cut_out(source: &str, cuts: Vec<Range<usize>>) -> String {

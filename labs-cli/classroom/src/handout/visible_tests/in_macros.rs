@@ -7,8 +7,8 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::ItemMacro;
 use syn::visit::Visit;
 
-use super::cuts::is_hidden;
 use super::matcher::{self, is_punct, range_of};
+use crate::course::is_hidden;
 use crate::source::extent;
 
 /// The rules of each `macro_rules!` in a lab's tests.

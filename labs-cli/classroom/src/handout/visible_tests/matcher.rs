@@ -8,7 +8,7 @@ use std::ops::Range;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream, Parser};
 
-use super::cuts::is_hidden;
+use crate::course::is_hidden;
 
 #[derive(Default)]
 pub(super) struct Found {

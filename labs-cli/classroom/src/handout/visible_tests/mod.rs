@@ -12,9 +12,8 @@ use std::ops::Range;
 use syn::{Attribute, Item, ItemFn};
 
 use self::cuts::cut_out;
-pub(crate) use self::cuts::is_hidden;
 use self::in_macros::Macros;
-use crate::course::{Lab, Problem, Sources, parse_rust};
+use crate::course::{Lab, Problem, Sources, is_hidden, parse_rust};
 use crate::files::Files;
 use crate::source::extent;
 use crate::text::decode;

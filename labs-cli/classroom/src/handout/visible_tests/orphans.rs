@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use syn::{Item, ItemMacro, Type};
 
-use super::cuts::{cut_out, is_hidden};
-use crate::course::{Lab, Sources};
+use super::cuts::cut_out;
+use crate::course::{Lab, Sources, is_hidden};
 use crate::files::Files;
 use crate::source::{extent, splice, words};
 use crate::text::decode;

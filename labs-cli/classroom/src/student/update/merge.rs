@@ -7,10 +7,10 @@ use syn::Item;
 use toml_edit::{Array, Item as TomlItem, table, value};
 
 use super::source::Edition;
-use crate::course::{Course, Lab, parse_rust};
+use crate::course::{Course, Lab, parse_rust, parse_toml};
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::handout::{is_of_module, parse_toml, readme};
+use crate::handout::{is_of_module, readme};
 use crate::source::extent;
 
 pub(super) struct Merged {

@@ -1,6 +1,6 @@
 //! Who a submission counts for, and which parts count.
 
-use super::list::Roster;
+use super::roster::Roster;
 use crate::course::Part;
 use crate::grading::intake::Submission;
 use crate::grading::names::{Name, group_key};

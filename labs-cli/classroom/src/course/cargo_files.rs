@@ -1,14 +1,12 @@
 //! Writes the Cargo files for a workspace that holds only some of a course's crates.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::process::Command;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, table, value};
 
-use crate::course::Course;
+use crate::course::{Course, Lab};
 use crate::error::{Error, Result};
-use crate::files::{Files, lay_out};
+use crate::files::Files;
 
 pub(crate) fn parse_toml(file: &str, text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error| Error::in_file(file, error))
@@ -78,20 +76,26 @@ fn inner<'a>(parent: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn Tab
     parent.get_mut(key)?.as_table_like_mut()
 }
 
-/// Has Cargo trim the lock file of the workspace `files` now, so that it passes `--locked`. Where
-/// Cargo cannot do that without a network, the student's first build does it instead.
-pub(super) fn settle_lock(files: &mut Files) -> Result<()> {
-    let scratch = tempfile::tempdir()?;
-    lay_out(scratch.path(), files)?;
-    let update = Command::new("cargo")
-        .current_dir(&scratch)
-        .args(["update", "--workspace", "--offline"])
-        .output();
-    if update.is_ok_and(|update| update.status.success()) {
-        files.insert(
-            "Cargo.lock".into(),
-            fs::read(scratch.path().join("Cargo.lock"))?,
-        );
-    }
-    Ok(())
+/// The files in the folders of `labs`.
+pub(crate) fn files_of(course: &Course, labs: &[&Lab]) -> Files {
+    let mut files = course.files.clone();
+    files.retain(|path, _| {
+        labs.iter()
+            .any(|lab| path.starts_with(&format!("{}/", lab.name)))
+    });
+    files
+}
+
+/// `labs` as they are in the course, in a workspace of their own.
+pub(crate) fn workspace_files(course: &Course, labs: &[&Lab]) -> Result<Files> {
+    let mut files = files_of(course, labs);
+    let manifest = |lab: &&Lab| {
+        let file = format!("{}/Cargo.toml", lab.name);
+        Ok((lab.name.clone(), parse_toml(&file, &course.text(&file))?))
+    };
+    files.extend(cargo_files(
+        course,
+        labs.iter().map(manifest).collect::<Result<_>>()?,
+    )?);
+    Ok(files)
 }
