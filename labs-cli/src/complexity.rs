@@ -74,7 +74,7 @@ impl Analyze {
             TextJsonOrSvg::Json => Analysis::write_json,
             TextJsonOrSvg::Svg => Analysis::write_svg,
         };
-        let text = classroom::text::read(&self.file, analyzer::MAX_BYTES as u64)?;
+        let text = labs_files::text::read(&self.file, analyzer::MAX_BYTES as u64)?;
         let name = || {
             if self.file.as_os_str() == "-" {
                 "standard input".into()

@@ -96,7 +96,7 @@ impl<F: ValueEnum + Send + Sync + 'static> Output<F> {
 
     pub fn write<T>(&self, fill: impl FnOnce(&mut dyn Write) -> Result<T>) -> Result<T> {
         if let Some(path) = self.file() {
-            return classroom::files::write_with(path, fill);
+            return labs_files::write_with(path, fill);
         }
         let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
         let value = fill(&mut out)?;

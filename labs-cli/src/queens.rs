@@ -111,7 +111,7 @@ impl Reading {
             "1" => Numbering::FromOne,
             _ => Numbering::Odometer,
         });
-        let boards = read_boards(&classroom::text::read(file, LARGEST_FILE)?, &hints)?;
+        let boards = read_boards(&labs_files::text::read(file, LARGEST_FILE)?, &hints)?;
         notes(&boards).into_iter().for_each(remark);
         Ok(boards)
     }

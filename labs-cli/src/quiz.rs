@@ -108,7 +108,7 @@ impl Command {
         };
         self.output.write(|out| Ok(write(&quiz, out)?))?;
         if let Some(key) = &self.key {
-            classroom::files::write_with(key, |out| anyhow::Ok(quiz.write_key(out)?))?;
+            labs_files::write_with(key, |out| anyhow::Ok(quiz.write_key(out)?))?;
         }
         if self.seed.is_none() {
             remark(format_args!("To make this quiz again, add --seed {seed}."));

@@ -8,8 +8,6 @@
 mod audit;
 mod course;
 mod error;
-pub mod files;
-mod fingerprint;
 mod grading;
 mod handout;
 mod harness;
@@ -18,7 +16,6 @@ mod page;
 mod signature;
 mod source;
 mod student;
-pub mod text;
 pub mod trace;
 mod verdict;
 

@@ -1,10 +1,11 @@
 //! Finds the line of the course that a test, or a message of the compiler, is about.
 
+use labs_files::Files;
+use labs_files::text::decode;
+
 use crate::course::{Course, Lab, Problem};
-use crate::files::Files;
 use crate::handout::is_of_module;
 use crate::harness::cargo::Diagnostic;
-use crate::text::decode;
 
 pub(super) const WARNS: &str = "as handed out, this gets a warning";
 

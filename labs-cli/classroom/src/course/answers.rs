@@ -1,7 +1,8 @@
 //! `ANSWERS.md`: a `##` heading for each question, the question as a quotation, then the answer.
 
+use labs_files::text::plain_words;
+
 use super::{Course, Question};
-use crate::text::plain_words;
 
 /// One question, and what stands below it.
 #[derive(Debug, Default, PartialEq)]

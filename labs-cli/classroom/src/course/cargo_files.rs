@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use labs_files::Files;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, table, value};
 
 use crate::course::{Course, Lab};
 use crate::error::{Error, Result};
-use crate::files::Files;
 
 pub(crate) fn parse_toml(file: &str, text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error| Error::in_file(file, error))

@@ -18,13 +18,13 @@ pub(crate) use cargo_files::{cargo_files, files_of, parse_toml, workspace_files}
 pub(crate) use faults::Fault;
 pub(crate) use hidden::is_hidden;
 pub(crate) use lab::{Lab, Output, Part, Question};
+use labs_files::Files;
+use labs_files::text::decode;
 pub(crate) use listing::lab_files;
 pub(crate) use problem::{Problem, parse_rust};
 pub(crate) use trace::Trace;
 
 use crate::error::{Error, Result};
-use crate::files::Files;
-use crate::text::decode;
 
 /// A larger file in a lab's folder is somebody's stray download, not part of the lab.
 pub(crate) const LARGEST_FILE: u64 = 16 << 20;

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use labs_files::fingerprint;
+use labs_files::text::one_line;
+
 use super::identity::{Identity, Owner, Sighting, Version};
 use super::intake::Submission;
 use super::roster::Roster;
 use super::team::Team;
 use crate::course::{Course, Part, Question};
 use crate::error::Result;
-use crate::fingerprint;
-use crate::text::one_line;
 use crate::verdict::{Answer, Work};
 
 pub(super) struct Entry<'a> {

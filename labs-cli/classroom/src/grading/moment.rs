@@ -5,9 +5,8 @@ use std::fmt;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
+use labs_files::text::plain_words;
 use serde::{Deserialize, Serialize};
-
-use crate::text::plain_words;
 
 /// In English, German, French and Spanish, without their accents.
 const MONTHS: [[&str; 4]; 12] = [

@@ -1,6 +1,6 @@
 //! Compares the names of people and of groups, however they were typed.
 
-use crate::text::plain_words;
+use labs_files::text::plain_words;
 
 /// What people put in a `Group` cell for somebody who is in none, as a [`group_key`].
 const NO_GROUP: [&str; 20] = [

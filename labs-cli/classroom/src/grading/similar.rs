@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 pub use code_similarity::Comparison;
 use code_similarity::{Kind, Pair, Submission, Task, compare};
+use labs_files::text::printable;
 
 use super::bench::scratch_folder;
 use super::entry::{Entry, marked_questions};
@@ -13,7 +14,6 @@ use super::results::Likeness;
 use super::store::ResultStore;
 use crate::error::Result;
 use crate::handout::starter_files;
-use crate::text::printable;
 
 impl Grader<'_> {
     /// Finds the pairs of submissions in `paths` that are alike enough to look at. Runs none of

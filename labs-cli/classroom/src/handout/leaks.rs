@@ -1,13 +1,13 @@
 //! Searches a finished handout for copies of what was taken out of it, such as an old version of a
 //! part that was left in the lab's folder, or a solution pasted into the sheet.
 
+use labs_files::Files;
+use labs_files::text::decode;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 
 use crate::course::{Course, Part, Problem, Sources, is_hidden};
-use crate::files::Files;
 use crate::source::{extent, words};
-use crate::text::decode;
 
 /// Two authors may write the same short body, such as `self.len == 0`, but not one of this many
 /// tokens.

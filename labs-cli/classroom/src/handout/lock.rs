@@ -3,8 +3,9 @@
 use std::fs;
 use std::process::Command;
 
+use labs_files::{Files, lay_out};
+
 use crate::error::Result;
-use crate::files::{Files, lay_out};
 
 /// Has Cargo trim the lock file of the workspace `files` now, so that it passes `--locked`. Where
 /// Cargo cannot do that without a network, the student's first build does it instead.

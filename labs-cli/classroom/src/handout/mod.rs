@@ -8,6 +8,7 @@ mod visible_tests;
 
 use std::path::Path;
 
+use labs_files::{Files, write_folder};
 pub(crate) use record::{RECORD_FILE, Record};
 pub(crate) use starter::starter_files;
 pub(crate) use visible_tests::is_of_module;
@@ -15,7 +16,6 @@ pub(crate) use visible_tests::is_of_module;
 use self::leaks::Search;
 use crate::course::{Course, Lab, Part, Problem, files_of, workspace_files};
 use crate::error::{Error, Result};
-use crate::files::{Files, write_folder};
 
 const GITIGNORE: &str = "target/\n*.snap.new\n*.pending-snap\n";
 

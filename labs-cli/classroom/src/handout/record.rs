@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use labs_files::Files;
+use labs_files::text::decode;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, check_format};
-use crate::files::Files;
-use crate::text::decode;
 
 pub(crate) const RECORD_FILE: &str = ".labs/handout.json";
 

@@ -1,9 +1,9 @@
 //! What became of a test, and of a part.
 
+use labs_files::text::printable;
 use serde::{Deserialize, Serialize};
 
 use super::process::{Ending, Finished};
-use crate::text::printable;
 
 /// How many lines of a failure, or of what a student's code printed, are shown.
 const SHOWN_LINES: usize = 60;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::text::printable;
+use labs_files::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Face {

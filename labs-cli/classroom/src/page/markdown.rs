@@ -1,8 +1,9 @@
 //! Markdown in which whatever a person typed stays text.
 
+use labs_files::text::{one_line, printable};
+
 use super::prose::{self, Prose, Span};
 use super::{Block, Document};
-use crate::text::{one_line, printable};
 
 impl Document {
     /// The document as Markdown, for a course wiki.

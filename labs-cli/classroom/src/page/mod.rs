@@ -8,10 +8,9 @@ mod pdf;
 mod prose;
 mod setter;
 
+use labs_files::text::printable;
 pub use pdf::{Paper, Pdf};
 use serde::{Deserialize, Serialize};
-
-use crate::text::printable;
 
 /// Pages that are ready to be written in some form.
 #[derive(Debug, Default)]

@@ -2,12 +2,12 @@
 
 use std::iter::once;
 
+use labs_files::text::printable;
 use ra_ap_rustc_lexer::{FrontmatterAllowed, TokenKind, tokenize};
 
 use super::Block;
 use super::fonts::{Face, Fonts, Glyph, Style};
 use super::prose::{self, Prose, Span};
-use crate::text::printable;
 
 const BLACK: [u8; 3] = [0, 0, 0];
 const GREY: [u8; 3] = [90, 90, 90];

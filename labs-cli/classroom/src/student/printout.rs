@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use labs_files::text::one_line;
+
 use super::check::run_tests;
 use super::{Report, Workspace};
 use crate::course::{Lab, Output, Part};
@@ -12,7 +14,6 @@ use crate::harness::outcome::{Status, shorten};
 use crate::harness::suite::limits;
 use crate::page::{Block, Document};
 use crate::source::words;
-use crate::text::one_line;
 
 /// The processor time for each of the student's own tests.
 const OWN_TEST_SECONDS: u64 = 5;

@@ -4,12 +4,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use labs_files::text::{decode, plain_words};
+use labs_files::{Files, write_zip};
+
 use super::{Cover, Workspace};
 use crate::error::{Error, Result};
-use crate::files::{Files, write_zip};
 use crate::manifest::{MANIFEST_FILE, Manifest};
 use crate::page::Paper;
-use crate::text::{decode, plain_words};
 
 /// What was packed, what it lacks, and how to send it.
 #[derive(Debug)]

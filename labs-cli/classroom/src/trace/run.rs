@@ -4,11 +4,12 @@ use std::fs;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use labs_files::text::{decode, one_line};
+
 use crate::error::{Error, Result};
 use crate::harness::outcome::shorten;
 use crate::harness::process::{Ending as Exit, Finished};
 use crate::harness::suite::{Program, limits};
-use crate::text::{decode, one_line};
 
 const FILE_VARIABLE: &str = "LABS_TRACE_FILE";
 const RECORD_BYTES: u64 = 256 << 20;

@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use labs_files::Files;
+use labs_files::text::decode;
+
 use super::answer::Answer;
 use super::overlay::{declare_first, lay_over, mark};
 use super::prints;
@@ -13,11 +16,9 @@ use super::proof::add_witnesses;
 use super::screen::without_quoting;
 use crate::course::{Course, Lab, Sources, workspace_files};
 use crate::error::Result;
-use crate::files::Files;
 use crate::harness::cargo::{Build, Diagnostic, Target, build_command, files_listed, run_build};
 use crate::harness::isolation::Isolation;
 use crate::harness::process::Interrupt;
-use crate::text::decode;
 
 /// Where a copy is, and how it is built.
 #[derive(Clone)]

@@ -9,13 +9,13 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
+use labs_files::Files;
+use labs_files::text::decode;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::course::Lab;
 use crate::error::{Error, Result};
-use crate::files::Files;
 use crate::source::{parse, splice};
-use crate::text::decode;
 
 const WITNESS: &str = include_str!("witness.rs.txt");
 

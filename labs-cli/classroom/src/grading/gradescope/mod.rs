@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use labs_files as files;
 use serde_json::{Value, json};
 
 use super::bench::{Bench, scratch_folder};
@@ -9,7 +10,6 @@ use super::grader::Grader;
 use super::{intake, judge};
 use crate::course::Course;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::harness::outcome::Status;
 use crate::page::Block;
 

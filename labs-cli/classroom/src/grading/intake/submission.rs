@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use labs_files::fingerprint;
+use labs_files::text::one_line;
 use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
 use super::tree::Node;
 use crate::course::Course;
-use crate::fingerprint;
 use crate::grading::systems::Upload;
-use crate::text::one_line;
 
 /// The files of one submission, and where they came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]

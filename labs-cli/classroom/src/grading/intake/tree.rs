@@ -142,7 +142,7 @@ impl Reader {
                 let entry = zip.by_index_raw(index).map_err(unreadable)?;
                 // Many programs write UTF-8 names without saying so.
                 (
-                    crate::text::decode(entry.name_raw()),
+                    labs_files::text::decode(entry.name_raw()),
                     entry.compressed_size(),
                     entry.is_symlink(),
                 )

@@ -6,14 +6,15 @@
 
 use std::collections::BTreeMap;
 
+use labs_files::fingerprint;
+use labs_files::text::{one_line, printable};
+
 use super::columns::{ADJUSTMENT, COMMENT, Columns};
 use crate::course::Course;
-use crate::fingerprint;
 use crate::grading::entry::Entry;
 use crate::grading::folder::MARKS_FILE;
 use crate::grading::identity::Version;
 use crate::grading::sheet::{Row, number};
-use crate::text::{one_line, printable};
 
 #[derive(Debug, Default)]
 pub(in crate::grading) struct Entered {

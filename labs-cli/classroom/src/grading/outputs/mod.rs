@@ -9,6 +9,8 @@ mod tables;
 
 use std::path::Path;
 
+use labs_files::Files;
+
 pub(super) use self::gradebook::Target;
 use self::gradebook::Uploads;
 pub use self::summary::Summary;
@@ -16,7 +18,6 @@ use super::earlier::Earlier;
 use super::folder::{ALIKE_FILE, ANSWERS_FILE, GRADES_FILE, REPORT_FILE, SUMMARY_FILE, TABLE_FILE};
 use super::results::Results;
 use crate::error::Result;
-use crate::files::Files;
 
 /// Every file for `folder` but the marks sheet, and the summary, which mentions each of `notes`.
 pub(super) fn write(

@@ -1,5 +1,6 @@
 //! The points of the whole class: `grades.json` for programs, and `grades.csv` for people.
 
+use labs_files::text::printable;
 use serde::Serialize;
 
 use crate::grading::earlier::GRADES_FORMAT;
@@ -8,7 +9,6 @@ use crate::grading::moment::Moment;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, Results, Score};
 use crate::grading::sheet::to_csv;
-use crate::text::printable;
 
 #[derive(Serialize)]
 struct Grades<'a> {

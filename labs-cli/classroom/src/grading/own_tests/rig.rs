@@ -3,6 +3,8 @@
 
 use std::collections::BTreeSet;
 
+use labs_files::text::one_line;
+
 use super::merge::{CHOOSER, Merger};
 use super::rounds::Choice;
 use crate::course::{Fault, Lab, Part};
@@ -12,7 +14,6 @@ use crate::harness::cargo::{Build, Target, files_listed};
 use crate::harness::process::Finished;
 use crate::harness::suite::names_listed;
 use crate::source::tokens;
-use crate::text::one_line;
 use crate::verdict::{Answer, CleanCopy, Launch, screen_own_tests};
 
 /// The processor time for all of a student's tests together.

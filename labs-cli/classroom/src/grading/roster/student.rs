@@ -1,11 +1,12 @@
 //! Reads one student from a row of the class list.
 
+use labs_files::text::one_line;
+
 use super::extension::Extension;
 use crate::course::Course;
 use crate::grading::names::{Name, group_key};
 use crate::grading::sheet::{Row, Sheet, key};
 use crate::grading::systems::Record;
-use crate::text::one_line;
 
 pub(super) const NAME: [&str; 4] = ["name", "student", "full name", "student name"];
 pub(super) const FIRST: [&str; 3] = ["first name", "given name", "firstname"];

@@ -9,6 +9,8 @@ use std::fs;
 use std::io::{Cursor, Read};
 use std::path::PathBuf;
 
+use labs_files::text::decode;
+use labs_files::{self as files, zipped};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -20,9 +22,7 @@ use super::sheet::Sheet;
 use super::store::ResultStore;
 use crate::course::Course;
 use crate::error::Result;
-use crate::files::{self, zipped};
 use crate::harness::outcome::Status;
-use crate::text::decode;
 
 const RIGHT: &str = "fn right() {}";
 const WRONG: &str = "fn wrong() {}";

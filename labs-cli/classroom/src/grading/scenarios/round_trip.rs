@@ -1,7 +1,8 @@
 //! From each course system's download and export, to its import and its feedback.
 
+use labs_files::text::decode;
+
 use super::{Class, RIGHT, WRONG, assert_says, unzipped, work, zip_of};
-use crate::text::decode;
 
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 3 (5551),Current Score\n\
     ,,,,,Manual Posting,\n    Points Possible,,,,,100.00,(read only)\n\

@@ -5,8 +5,9 @@ mod workbook;
 
 use std::path::Path;
 
+use labs_files::text::{self, plain_words, printable};
+
 use crate::error::{Error, Result};
-use crate::text::{self, plain_words, printable};
 
 const LARGEST_SHEET: u64 = 50_000_000;
 

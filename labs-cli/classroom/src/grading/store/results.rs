@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+use labs_files::fingerprint;
+
 use super::seal::{opened, sealed};
 use crate::course::{Course, Part};
 use crate::error::{Error, Result};
-use crate::fingerprint;
 use crate::grading::part_result::PartResult;
 use crate::verdict::Work;
 

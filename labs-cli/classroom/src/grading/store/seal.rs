@@ -1,9 +1,8 @@
 //! JSON under a line that shows whether it is whole, and stands where it was put.
 
+use labs_files::fingerprint;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use crate::fingerprint;
 
 pub(super) fn sealed(name: &str, value: &impl Serialize) -> String {
     let json = serde_json::to_string(value).expect("what is stored has only text for keys");

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use labs_files::Files;
+
 use super::system::{
     Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload, line,
 };
-use crate::files::Files;
 use crate::grading::moment::Moment;
 use crate::grading::names::is_number;
 use crate::grading::sheet::{BYTE_ORDER_MARK, Row, Sheet, number, to_csv};

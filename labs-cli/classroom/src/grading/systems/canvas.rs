@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use labs_files::{Files, zipped};
+
 use super::system::{
     Accounts, Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload,
     line,
 };
-use crate::files::{Files, zipped};
 use crate::grading::names::{Name, is_number};
 use crate::grading::sheet::{Row, Sheet, key, number, to_csv};
 

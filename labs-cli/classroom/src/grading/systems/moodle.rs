@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use labs_files::Files;
+use labs_files::text::plain_words;
+
 use super::system::{
     Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload, as_html,
 };
-use crate::files::Files;
 use crate::grading::moment::Moment;
 use crate::grading::names::is_number;
 use crate::grading::sheet::{Row, Sheet, key, number, to_csv};
-use crate::text::plain_words;
 
 pub(super) struct Moodle;
 

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use labs_files::Files;
+use labs_files::text::one_line;
 use serde::{Deserialize, Serialize};
 
-use crate::files::Files;
 use crate::grading::moment::Moment;
 use crate::grading::sheet::{Row, Sheet};
-use crate::text::one_line;
 
 /// A course system: its bulk download, its gradebook, and how it takes feedback.
 pub(in crate::grading) trait System: Sync {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use labs_files::fingerprint;
+use labs_files::text::decode;
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Step, read};
 use crate::error::{Error, Result, check_format};
-use crate::fingerprint;
 use crate::handout::Record;
-use crate::text::decode;
 
 const FILE: &str = ".labs/superseded.json";
 const FORMAT: u32 = 1;

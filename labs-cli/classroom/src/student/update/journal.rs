@@ -7,10 +7,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use labs_files as files;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, check_format};
-use crate::files;
 use crate::student::help::BACKUPS;
 
 const FOLDER: &str = ".labs/unfinished-update";

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use labs_files::text::printable;
+
 use super::merge::Merged;
 use super::source::Edition;
 use crate::course::{Part, Question, Sources};
 use crate::signature::changes;
 use crate::source::words;
-use crate::text::printable;
 
 #[derive(Default)]
 pub(super) struct News {

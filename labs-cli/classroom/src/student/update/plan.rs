@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use labs_files::text::decode;
+
 use super::history::History;
 use super::journal::{Step, read};
 use super::merge::{Merged, merge, widened_lock, widened_manifest};
@@ -12,7 +14,6 @@ use crate::course::{Course, Lab, Part, lab_files};
 use crate::error::Result;
 use crate::handout::{RECORD_FILE, Record};
 use crate::student::help::backup_path;
-use crate::text::decode;
 
 pub(super) struct Plan {
     pub steps: Vec<Step>,

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use labs_files::text::plain_words;
+
 use super::found::{Found, read, shown};
 use crate::course::{Course, Lab, Part};
 use crate::error::Result;
 use crate::source::{is_all_todo, words};
-use crate::text::plain_words;
 use crate::verdict::Work;
 
 /// The Rust files of one submission.

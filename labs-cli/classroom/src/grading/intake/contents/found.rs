@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use labs_files::text::decode;
+
 use crate::error::{Error, Result};
-use crate::text::decode;
 
 /// A file of a submission, with its path inside that submission.
 #[derive(Clone, Debug)]

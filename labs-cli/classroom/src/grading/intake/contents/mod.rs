@@ -5,6 +5,8 @@ mod found;
 
 use std::cell::LazyCell;
 
+use labs_files::text::one_line;
+
 use self::code::{Code, is_rust};
 pub(super) use self::code::{is_given, letters, part_in};
 use self::found::{Found, shown};
@@ -12,7 +14,6 @@ use super::tree::Node;
 use crate::course::{Course, Question};
 use crate::error::Result;
 use crate::manifest::{MANIFEST_FILE, Manifest};
-use crate::text::one_line;
 use crate::verdict::Work;
 
 const OWN_TESTS_FILE: &str = "mine.rs";

@@ -118,7 +118,7 @@ impl<R: Read> Read for PlainLineEnds<R> {
 
 /// Makes text safe to show: tabs become spaces, and U+FFFD stands for any other control character
 /// and for the marks that turn the following text around.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     if text.is_ascii()
         && !text
             .bytes()
@@ -149,13 +149,13 @@ fn overrides_direction(character: char) -> bool {
 
 /// Makes a name safe to show on one line. Marks of direction, which come along when a name is
 /// copied from an address book, are dropped.
-pub(crate) fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     let text = text.replace(overrides_direction, "");
     printable(&text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// The words of a name in lower case and without accents, for comparing names and naming files.
-pub(crate) fn plain_words(name: &str) -> Vec<String> {
+pub fn plain_words(name: &str) -> Vec<String> {
     let letters = name
         .nfd()
         .filter(|&c| !is_combining_mark(c) && !"'’".contains(c));

@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 const SHORT: usize = 8;
 
 /// The fingerprint of a list. Where one piece ends and the next begins counts too.
-pub(crate) fn of(pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
+pub fn of(pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
     let mut hasher = Sha256::new();
     for piece in pieces {
         hasher.update((piece.as_ref().len() as u64).to_le_bytes());
@@ -16,6 +16,6 @@ pub(crate) fn of(pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(crate) fn short(pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
+pub fn short(pieces: impl IntoIterator<Item: AsRef<[u8]>>) -> String {
     of(pieces)[..SHORT].into()
 }

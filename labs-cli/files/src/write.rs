@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 /// The contents of files, by their paths within some folder, written with `/`.
-pub(crate) type Files = BTreeMap<String, Vec<u8>>;
+pub type Files = BTreeMap<String, Vec<u8>>;
 
 /// The start of the name of something that is still being written.
 const DRAFT: &str = ".labs-draft";
@@ -70,7 +70,7 @@ pub fn write_with<T, E: From<io::Error>>(
 
 /// Waits until `file` is on its disk. On macOS, `File::sync_data` asks for more than a network
 /// drive can do, and fails there.
-pub(crate) fn sync(file: &File) -> io::Result<()> {
+pub fn sync(file: &File) -> io::Result<()> {
     #[cfg(unix)]
     return Ok(rustix::fs::fsync(file)?);
     #[cfg(not(unix))]
@@ -89,7 +89,7 @@ fn with_advice_if_held(error: io::Error) -> io::Error {
 }
 
 /// Removes the files that a killed [`write_with`] left in `folder`.
-pub(crate) fn remove_drafts(folder: &Path) {
+pub fn remove_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(DRAFT) {
             let _ = fs::remove_file(entry.path());
@@ -98,7 +98,7 @@ pub(crate) fn remove_drafts(folder: &Path) {
 }
 
 /// Writes `path` whole or not at all, making its folder if need be.
-pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
@@ -106,7 +106,7 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
 }
 
 /// Fails unless `folder` is missing, or empty but for what a killed run or a file manager left.
-pub(crate) fn require_empty(folder: &Path) -> io::Result<()> {
+pub fn require_empty(folder: &Path) -> io::Result<()> {
     let is_litter = |entry: &fs::DirEntry| {
         [DRAFT, ".DS_Store", "desktop.ini"]
             .iter()
@@ -127,7 +127,7 @@ pub(crate) fn require_empty(folder: &Path) -> io::Result<()> {
 
 /// Fills `folder`, which must be missing or empty. The files are written beside it first, so that
 /// it never holds only some of them.
-pub(crate) fn write_folder(folder: &Path, files: &Files) -> io::Result<()> {
+pub fn write_folder(folder: &Path, files: &Files) -> io::Result<()> {
     require_empty(folder)?;
     let folder = fs::canonicalize(folder).or_else(|_| std::path::absolute(folder))?;
     let parent = folder.parent().unwrap_or(&folder);
@@ -176,7 +176,7 @@ impl Drop for Draft {
 }
 
 /// Writes `files` under `folder` with no precautions, for a folder that holds nobody's work.
-pub(crate) fn lay_out(folder: &Path, files: &Files) -> io::Result<()> {
+pub fn lay_out(folder: &Path, files: &Files) -> io::Result<()> {
     for (path, contents) in files {
         let path = folder.join(path);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -185,13 +185,13 @@ pub(crate) fn lay_out(folder: &Path, files: &Files) -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn write_zip(path: &Path, files: &Files) -> io::Result<()> {
+pub fn write_zip(path: &Path, files: &Files) -> io::Result<()> {
     let bytes = zipped(files)?;
     write_with(path, |out| out.write_all(&bytes))
 }
 
 /// Packs `files` into a zip. Those that start with `#!` are marked as executable.
-pub(crate) fn zipped(files: &Files) -> io::Result<Vec<u8>> {
+pub fn zipped(files: &Files) -> io::Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(io::Cursor::new(Vec::new()));
     for (name, contents) in files {
         let mode = if contents.starts_with(b"#!/") {
