@@ -85,7 +85,7 @@ fn audit(choice: &CourseChoice) -> Outcome {
         }
     };
     let problems = match choice.load() {
-        Ok(course) => course.audit(&progress)?,
+        Ok(course) => classroom::audit(&course, &progress)?,
         // A `lab.toml` that cannot be read is a fault of the course, not of the command.
         Err(error) if matches!(error.downcast_ref(), Some(classroom::Error::File { file, .. }) if file.contains("/lab.toml")) =>
         {

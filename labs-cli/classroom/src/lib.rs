@@ -6,24 +6,20 @@
 //! A program that checks or grades must call [`confine_if_asked`] first in its `main`.
 
 mod audit;
-mod course;
-mod error;
 mod grading;
 mod handout;
 mod harness;
-mod manifest;
 mod page;
 mod signature;
-mod source;
 mod student;
 pub mod trace;
 mod verdict;
 
-pub use course::Course;
-pub use error::Error;
+pub use audit::audit;
 pub use grading::{Assembly, Grader, Summary, gradescope};
 pub use handout::Handout;
 pub use harness::confine::confine_if_asked;
+pub use labs_course::{Course, Error};
 pub use page::{Document, Paper, Pdf};
 pub use student::{Cover, Event, Printout, Receipt, Report, Workspace};
 

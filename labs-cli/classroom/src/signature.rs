@@ -3,7 +3,7 @@
 //!
 //! It goes by tokens, since a student's file may not parse.
 
-use crate::source::words;
+use labs_course::source::words;
 
 /// Says how a public function of `starter` differs in `source`, if one plainly does.
 pub(crate) fn changed_signature(starter: &str, source: &str) -> Option<String> {

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use etcetera::BaseStrategy;
+use labs_course::{Course, Error, Lab, Problem, Result, is_hidden, workspace_files};
 use labs_files::{Files, lay_out};
 use tempfile::TempDir;
 
 use super::places::{WARNS, at_diagnostic, at_test};
-use crate::course::{Course, Lab, Problem, is_hidden, workspace_files};
-use crate::error::{Error, Result};
 use crate::handout::Handout;
 use crate::harness::cargo::{Build, Target, build_command, run_build};
 use crate::harness::outcome::shorten;

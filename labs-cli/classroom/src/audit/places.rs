@@ -1,9 +1,9 @@
 //! Finds the line of the course that a test, or a message of the compiler, is about.
 
+use labs_course::{Course, Lab, Problem};
 use labs_files::Files;
 use labs_files::text::decode;
 
-use crate::course::{Course, Lab, Problem};
 use crate::handout::is_of_module;
 use crate::harness::cargo::Diagnostic;
 

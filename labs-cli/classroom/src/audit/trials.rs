@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::{Course, Error, Fault, Part, Problem, Result, Sources};
+
 use super::places::{WARNS, at_diagnostic, at_test};
-use crate::course::{Course, Fault, Part, Problem, Sources};
-use crate::error::{Error, Result};
 use crate::grading::Trial;
 use crate::handout::starter_files;
 use crate::harness::outcome::Status;

@@ -4,14 +4,13 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use labs_course::{Lab, Part, Result};
 use labs_files::{require_empty, write_folder};
 
 use super::bench::{Bench, Work, scratch_folder};
 use super::grader::Grader;
 use super::judge;
 use super::team::Team;
-use crate::course::{Lab, Part};
-use crate::error::Result;
 use crate::handout::Handout;
 use crate::harness::example::{NoOutput, shown_output};
 use crate::harness::outcome::Status;

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use labs_course::{Result, check_format};
 use serde::Deserialize;
 
 use super::folder::{ALIKE_FILE, GRADES_FILE};
-use crate::error::{Result, check_format};
 
 pub(super) const GRADES_FORMAT: u32 = 1;
 

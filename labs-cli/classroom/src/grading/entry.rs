@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use labs_course::{Course, Part, Question, Result};
 use labs_files::fingerprint;
 use labs_files::text::one_line;
 
@@ -9,8 +10,6 @@ use super::identity::{Identity, Owner, Sighting, Version};
 use super::intake::Submission;
 use super::roster::Roster;
 use super::team::Team;
-use crate::course::{Course, Part, Question};
-use crate::error::Result;
 use crate::verdict::{Answer, Work};
 
 pub(super) struct Entry<'a> {

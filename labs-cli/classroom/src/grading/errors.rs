@@ -1,6 +1,7 @@
 //! The compiler's errors as a student may see them: quoting no line of a solution or of a test.
 
-use crate::course::Course;
+use labs_course::Course;
+
 use crate::harness::cargo::Diagnostic;
 use crate::harness::outcome::shorten;
 

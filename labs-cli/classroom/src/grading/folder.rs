@@ -4,10 +4,10 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use labs_course::{Error, Result};
 use labs_files::{self as files, Files, lay_out};
 
 use super::systems::{SYSTEMS, import_file};
-use crate::error::{Error, Result};
 
 pub(super) const ALIKE_FILE: &str = "alike.html";
 pub(super) const ANSWERS_FILE: &str = "answers.md";

@@ -6,13 +6,13 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
+use labs_course::{Course, Error, Part, Result};
+
 use super::bench::{Bench, Plan};
 use super::intake::{self, Submission};
 use super::moment::Moment;
 use super::roster::Roster;
 use super::store::Terms;
-use crate::course::{Course, Part};
-use crate::error::{Error, Result};
 
 /// How a class is to be graded.
 #[derive(Clone)]

@@ -1,15 +1,15 @@
 //! Gives each part of one submission the better of two results: as submitted, and alone among the
 //! course's solutions to the other parts.
 
+use labs_course::source::{is_code, tokens, words};
+use labs_course::{Course, Part, Result, is_hidden};
+
 use super::bench::{Bench, Work};
 use super::errors::account_of;
 use super::part_result::{OwnTests, PartResult};
 use super::points::rounded;
-use crate::course::{Course, Part, is_hidden};
-use crate::error::Result;
 use crate::harness::cargo::{Build, Target, labs_to_build};
 use crate::harness::outcome::{Outcome, Status};
-use crate::source::{is_code, tokens, words};
 use crate::verdict::{Answer, Verdict};
 
 /// A verdict, and how the bonus tests went if it is a pass.

@@ -1,8 +1,8 @@
 //! What one part of one submission earned.
 
+use labs_course::is_hidden;
 use serde::{Deserialize, Serialize};
 
-use crate::course::is_hidden;
 use crate::harness::outcome::{Outcome, Status};
 use crate::page::Block;
 

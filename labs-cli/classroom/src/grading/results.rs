@@ -1,5 +1,6 @@
 //! Adds up each submission's points.
 
+use labs_course::{Course, Part};
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, marked_questions};
@@ -8,7 +9,6 @@ use super::marks::Entered;
 use super::part_result::PartResult;
 use super::points::rounded;
 use super::roster::Roster;
-use crate::course::{Course, Part};
 use crate::harness::outcome::Status;
 
 /// A class that has been graded.

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use labs_course::{Error, Part, Result};
+
 use super::bench::scratch_folder;
 use super::earlier::Earlier;
 use super::entry::Entry;
@@ -16,8 +18,6 @@ use super::outputs::{self, Summary, Target};
 use super::part_result::PartResult;
 use super::results::Results;
 use super::store::{CLASS_FILE, Kept, ResultStore, Terms};
-use crate::course::Part;
-use crate::error::{Error, Result};
 
 type Notes = Vec<(String, String)>;
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 pub use code_similarity::Comparison;
 use code_similarity::{Kind, Pair, Submission, Task, compare};
+use labs_course::Result;
 use labs_files::text::printable;
 
 use super::bench::scratch_folder;
@@ -12,7 +13,6 @@ use super::grader::Grader;
 use super::names::Name;
 use super::results::Likeness;
 use super::store::ResultStore;
-use crate::error::Result;
 use crate::handout::starter_files;
 
 impl Grader<'_> {

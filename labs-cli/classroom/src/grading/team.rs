@@ -1,7 +1,8 @@
 //! Who a submission counts for, and which parts count.
 
+use labs_course::Part;
+
 use super::roster::Roster;
-use crate::course::Part;
 use crate::grading::intake::Submission;
 use crate::grading::names::{Name, group_key};
 use crate::grading::systems::Person;

@@ -1,13 +1,12 @@
 //! Tries files against a course's tests, as grading would, for an audit of that course.
 
+use labs_course::{Course, Part, Result, Sources};
 use tempfile::TempDir;
 
 use super::bench::{Bench, Plan, scratch_folder};
 use super::grader::Grader;
 use super::judge;
 use super::part_result::PartResult;
-use crate::course::{Course, Part, Sources};
-use crate::error::Result;
 use crate::harness::cargo::{Diagnostic, Target};
 use crate::harness::outcome::Status;
 use crate::verdict::{Answer, Objection, Verdict};

@@ -1,13 +1,12 @@
 //! Searches a finished handout for copies of what was taken out of it, such as an old version of a
 //! part that was left in the lab's folder, or a solution pasted into the sheet.
 
+use labs_course::source::{extent, words};
+use labs_course::{Course, Part, Problem, Sources, is_hidden};
 use labs_files::Files;
 use labs_files::text::decode;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-
-use crate::course::{Course, Part, Problem, Sources, is_hidden};
-use crate::source::{extent, words};
 
 /// Two authors may write the same short body, such as `self.len == 0`, but not one of this many
 /// tokens.

@@ -3,9 +3,8 @@
 use std::fs;
 use std::process::Command;
 
+use labs_course::Result;
 use labs_files::{Files, lay_out};
-
-use crate::error::Result;
 
 /// Has Cargo trim the lock file of the workspace `files` now, so that it passes `--locked`. Where
 /// Cargo cannot do that without a network, the student's first build does it instead.

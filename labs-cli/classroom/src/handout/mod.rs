@@ -8,14 +8,13 @@ mod visible_tests;
 
 use std::path::Path;
 
+use labs_course::{Course, Error, Lab, Part, Problem, Result, files_of, workspace_files};
 use labs_files::{Files, write_folder};
 pub(crate) use record::{RECORD_FILE, Record};
 pub(crate) use starter::starter_files;
 pub(crate) use visible_tests::is_of_module;
 
 use self::leaks::Search;
-use crate::course::{Course, Lab, Part, Problem, files_of, workspace_files};
-use crate::error::{Error, Result};
 
 const GITIGNORE: &str = "target/\n*.snap.new\n*.pending-snap\n";
 

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use labs_course::{Error, Result, check_format};
 use labs_files::Files;
 use labs_files::text::decode;
 use serde::{Deserialize, Serialize};
-
-use crate::error::{Error, Result, check_format};
 
 pub(crate) const RECORD_FILE: &str = ".labs/handout.json";
 

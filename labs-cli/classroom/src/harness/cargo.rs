@@ -7,11 +7,10 @@ use std::time::Duration;
 
 use cargo_metadata::diagnostic::{self, DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::{Artifact, Message};
+use labs_course::{Part, Result};
 use labs_files::text::printable;
 
 use super::process::{Interrupt, Supervision};
-use crate::course::Part;
-use crate::error::Result;
 
 /// A first build downloads and compiles the test libraries, perhaps on a slow laptop.
 const BUILD_WALL_LIMIT: Duration = Duration::from_secs(1800);

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use labs_course::Output;
+
 use super::outcome::{shorten, split_at_panic, tidy_panic, why_it_crashed};
 use super::process::{Ending, Finished};
-use crate::course::Output;
 
 pub(crate) type ExampleResult = Result<String, NoOutput>;
 

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use labs_course::{Error, Result};
+
 use super::confine::Policy;
 use super::sandbox::{Sandbox, Tenant};
-use crate::error::{Error, Result};
 
 const COMPILER_SECONDS: u64 = 30;
 const COMPILER_MEMORY_BYTES: u64 = 2 << 30;

@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use labs_course::{Error, Result};
+
 use super::ending::Allowance;
 pub(crate) use super::ending::Ending;
 #[cfg(windows)]
 use super::job::Job;
-use crate::error::{Error, Result};
 
 const TICK: Duration = Duration::from_millis(40);
 

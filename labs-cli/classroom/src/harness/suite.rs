@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use labs_course::{Error, Part, Result};
+
 use super::confine::Policy;
 use super::process::{Interrupt, Supervision};
-use crate::course::Part;
-use crate::error::{Error, Result};
 
 /// A bonus test is about speed, and most answers never finish it.
 pub(crate) const BONUS_SECONDS: u64 = 1;

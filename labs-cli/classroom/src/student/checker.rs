@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use labs_course::{Part, Result};
+
 use super::report::Standing;
-use crate::course::Part;
-use crate::error::Result;
 use crate::harness::cargo::{Build, Diagnostic, Target, labs_to_build};
 use crate::harness::outcome::{Status, shorten};
 use crate::verdict::{Answer, CleanCopy, Verdict, Work};

@@ -1,8 +1,9 @@
 //! Tells a student's work from the handout, and notices edits that grading will not use.
 
+use labs_course::source::words;
+use labs_course::{Course, Part, Sources};
+
 use super::Workspace;
-use crate::course::{Course, Part, Sources};
-use crate::source::words;
 use crate::verdict::{
     Answer, Work, closed_in_grading, helper_names, only_adds_helpers, screen_own_tests,
 };

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
+use labs_course::{Error, Result};
 use labs_files as files;
 
 use super::Workspace;
-use crate::error::{Error, Result};
 use crate::handout::Record;
 
 pub(super) const BACKUPS: &str = ".labs/backups";

@@ -12,13 +12,12 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
+use labs_course::{Course, Error, Part, Result, lab_folders};
 pub use printout::{Cover, Printout};
 pub use report::Report;
 pub use submit::Receipt;
 pub use watch::Event;
 
-use crate::course::{Course, Part, lab_folders};
-use crate::error::{Error, Result};
 use crate::handout::{RECORD_FILE, Record};
 
 /// A folder of lab crates: a handout, or the solved course itself.

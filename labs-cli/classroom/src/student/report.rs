@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use labs_course::Part;
 use serde_json::json;
 
-use crate::course::Part;
 use crate::harness::outcome::{Outcome, Status};
 use crate::harness::suite::Test;
 use crate::verdict::Verdict;

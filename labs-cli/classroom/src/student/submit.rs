@@ -4,12 +4,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use labs_course::manifest::{MANIFEST_FILE, Manifest};
+use labs_course::{Error, Result};
 use labs_files::text::{decode, plain_words};
 use labs_files::{Files, write_zip};
 
 use super::{Cover, Workspace};
-use crate::error::{Error, Result};
-use crate::manifest::{MANIFEST_FILE, Manifest};
 use crate::page::Paper;
 
 /// What was packed, what it lacks, and how to send it.

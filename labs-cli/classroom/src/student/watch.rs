@@ -6,11 +6,10 @@ use std::sync::Mutex;
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, SystemTime};
 
+use labs_course::{Error, Result, lab_files};
 use notify::{Config, PollWatcher, RecursiveMode, Watcher};
 
 use super::{Report, Workspace};
-use crate::course::lab_files;
-use crate::error::{Error, Result};
 
 /// The system's own notices do not come from a network drive, or from Windows to WSL. So the
 /// files are also looked at, this often.

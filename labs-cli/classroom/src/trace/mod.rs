@@ -7,14 +7,13 @@ mod run;
 
 use std::time::Duration;
 
+use labs_course::source::{is_all_todo, words};
+use labs_course::{Error, Lab, Part, Result, Trace};
 pub use run::{Ending, Recording};
 
-use crate::course::{Lab, Part, Trace};
-use crate::error::{Error, Result};
 use crate::harness::cargo::{Target, build_command, run_build};
 use crate::harness::outcome::shorten;
 use crate::harness::suite::Program;
-use crate::source::{is_all_todo, words};
 use crate::student::Workspace;
 
 /// A trace of a workspace, which is ready to be run.

@@ -4,9 +4,9 @@ use std::fs;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
+use labs_course::{Error, Result};
 use labs_files::text::{decode, one_line};
 
-use crate::error::{Error, Result};
 use crate::harness::outcome::shorten;
 use crate::harness::process::{Ending as Exit, Finished};
 use crate::harness::suite::{Program, limits};

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::source::{is_all_todo, tokens, words};
+use labs_course::{Course, Part, Sources};
+
 use super::Work;
 use super::helpers::{Helper, helpers_in};
 use super::live_code::{declared_modules, live_words};
 use super::screen::{Objection, screen_file};
-use crate::course::{Course, Part, Sources};
 use crate::harness::cargo::Diagnostic;
 use crate::signature::changed_signature;
-use crate::source::{is_all_todo, tokens, words};
 
 /// Every system can make a file with a path of this length inside a temporary folder.
 const LONGEST_PATH: usize = 120;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
+use labs_course::{Course, Lab, Result, Sources, workspace_files};
 use labs_files::Files;
 use labs_files::text::decode;
 
@@ -14,8 +15,6 @@ use super::overlay::{declare_first, lay_over, mark};
 use super::prints;
 use super::proof::add_witnesses;
 use super::screen::without_quoting;
-use crate::course::{Course, Lab, Sources, workspace_files};
-use crate::error::Result;
 use crate::harness::cargo::{Build, Diagnostic, Target, build_command, files_listed, run_build};
 use crate::harness::isolation::Isolation;
 use crate::harness::process::Interrupt;

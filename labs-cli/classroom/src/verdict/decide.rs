@@ -1,14 +1,14 @@
 //! The rules that give a part its status.
 
+use labs_course::source::words;
+use labs_course::{Part, Result};
+
 use super::answer::Answer;
 use super::clean_copy::CleanCopy;
 use super::order::in_written_order;
-use crate::course::Part;
-use crate::error::Result;
 use crate::harness::cargo::Build;
 use crate::harness::outcome::{IF_ENDLESS, Outcome, Status};
 use crate::harness::suite::{BONUS_SECONDS, Program, Test};
-use crate::source::words;
 
 const IF_SIMPLER_TESTS_PASSED: &str = "The tests before this one passed, so it may be right but too slow here, and need a \
      formula or a quicker method. If not, look for a loop that never ends.";

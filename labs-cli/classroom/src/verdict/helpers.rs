@@ -5,10 +5,11 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::Course;
+use labs_course::source::words;
+
 use super::Work;
 use super::live_code::{Word, live_words, starts_with, tails};
-use crate::course::Course;
-use crate::source::words;
 
 /// Crates that are always there, and files that Cargo gives a meaning of its own.
 const RESERVED: [&str; 6] = ["std", "core", "alloc", "lib", "main", "bin"];

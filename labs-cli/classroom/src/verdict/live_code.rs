@@ -1,6 +1,6 @@
 //! The code of a student's file that a graded build compiles: all but what is for `cfg(test)`.
 
-use crate::source::{TokenKind, is_code, tokens};
+use labs_course::source::{TokenKind, is_code, tokens};
 
 /// A token that is code.
 #[derive(Clone, Copy, Debug)]

@@ -23,11 +23,10 @@ pub(crate) use clean_copy::{CleanCopy, Site};
 pub(crate) use decide::Verdict;
 pub(crate) use file_use::closed_in_grading;
 pub(crate) use helpers::{helper_names, only_adds_helpers};
+use labs_course::Sources;
 pub(crate) use overlay::lay_over;
 pub(crate) use run::Launch;
 pub(crate) use screen::{Objection, screen_own_tests};
-
-use crate::course::Sources;
 
 /// A student's Rust files, by their paths from the root of a workspace.
 pub(crate) type Work = Sources;

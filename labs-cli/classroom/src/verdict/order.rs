@@ -1,8 +1,9 @@
 //! Puts a part's tests in the order in which they are written, which is the simplest first.
 
-use crate::course::{Course, Part};
+use labs_course::source::words;
+use labs_course::{Course, Part};
+
 use crate::harness::suite::Test;
-use crate::source::words;
 
 /// The tests of `part` among `all`. Cases of one test keep their order.
 pub(super) fn in_written_order(course: &Course, part: &Part, all: &[Test]) -> Vec<Test> {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::source::{is_code, tokens};
 use labs_files::Files;
 use labs_files::text::decode;
 
 use super::answer::Answer;
 use super::helpers::Helper;
-use crate::source::{is_code, tokens};
 
 /// Replaces the files of each answer's part, and declares the helpers that the answers use.
 pub(crate) fn lay_over(files: &mut Files, answers: &[&Answer]) {

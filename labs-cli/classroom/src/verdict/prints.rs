@@ -3,9 +3,10 @@
 
 use std::process::Command;
 
+use labs_course::source::{is_code, tokens};
+
 use super::live_code::{live_words, starts_with, tails};
 use crate::harness::suite::Program;
-use crate::source::{is_code, tokens};
 
 /// The module with the replacements: its line for `lib.rs`, its file, and its source.
 pub(super) const DECLARATION: &str = "#[macro_use] mod labs_prints; ";

@@ -9,13 +9,11 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
+use labs_course::source::{parse, splice};
+use labs_course::{Error, Lab, Result};
 use labs_files::Files;
 use labs_files::text::decode;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-
-use crate::course::Lab;
-use crate::error::{Error, Result};
-use crate::source::{parse, splice};
 
 const WITNESS: &str = include_str!("witness.rs.txt");
 

@@ -5,13 +5,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use labs_course::{Lab, Result, is_hidden};
 use tempfile::TempDir;
 
 use super::clean_copy::CleanCopy;
 use super::prints;
 use super::proof::{FIRST_TEST, Secrets};
-use crate::course::{Lab, is_hidden};
-use crate::error::Result;
 use crate::harness::cargo::Build;
 use crate::harness::outcome::{Outcome, Status, should_panic};
 use crate::harness::process::{Ending, Finished};

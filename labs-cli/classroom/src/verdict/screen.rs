@@ -6,8 +6,9 @@
 
 use std::fmt;
 
+use labs_course::source::{may_be_misread, tokens, words};
+
 use super::live_code::{Word, all_words, live_words, starts_with, tails};
-use crate::source::{may_be_misread, tokens, words};
 
 const QUOTING_MACROS: [&str; 2] = ["include_str", "include_bytes"];
 

@@ -5,8 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
-
-use crate::error::Result;
+use labs_course::Result;
 
 /// Fills the build folder `target` with what `build` makes, in the cache if there can be one.
 pub(super) fn fill_target(target: &Path, build: impl FnOnce(&Path) -> Result<()>) -> Result<()> {

@@ -6,11 +6,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use labs_course::{Course, Error, Output, Part, Result};
 use tempfile::TempDir;
 
 use super::own_tests::FaultTrials;
-use crate::course::{Course, Output, Part};
-use crate::error::{Error, Result};
 use crate::handout::starter_files;
 use crate::harness::cargo::{Build, Target, run_build};
 use crate::harness::example::{ExampleResult, NoOutput, example_result};

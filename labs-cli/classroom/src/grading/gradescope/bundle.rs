@@ -3,15 +3,19 @@
 use std::path::Path;
 
 use include_dir::Dir;
+use labs_course::{Course, Result, cargo_files, parse_toml, workspace_files};
 use labs_files::{Files, write_zip};
 
 use super::{COURSE_FOLDER, PARTS_FILE};
-use crate::course::{Course, cargo_files, parse_toml, workspace_files};
-use crate::error::Result;
 
 /// The manifest and source of each crate that the autograder is made of. A built program would suit
 /// only the system that it was built on.
-static CRATES: &[(&str, Dir)] = &[code_similarity::SOURCE, labs_files::SOURCE, crate::SOURCE];
+static CRATES: &[(&str, Dir)] = &[
+    code_similarity::SOURCE,
+    labs_files::SOURCE,
+    labs_course::SOURCE,
+    crate::SOURCE,
+];
 
 /// Writes to `path` an autograder for the labs and parts of `course` in `only`, or for all.
 ///

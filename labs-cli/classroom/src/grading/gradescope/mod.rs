@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
+use labs_course::{Course, Error, Result};
 use labs_files as files;
 use serde_json::{Value, json};
 
 use super::bench::{Bench, scratch_folder};
 use super::grader::Grader;
 use super::{intake, judge};
-use crate::course::Course;
-use crate::error::{Error, Result};
 use crate::harness::outcome::Status;
 use crate::page::Block;
 

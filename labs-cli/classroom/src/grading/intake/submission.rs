@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use labs_course::Course;
 use labs_files::fingerprint;
 use labs_files::text::one_line;
 use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
 use super::tree::Node;
-use crate::course::Course;
 use crate::grading::systems::Upload;
 
 /// The files of one submission, and where they came from.

@@ -1,6 +1,7 @@
 //! Finds the columns of the marks sheet, and adds those that it lacks.
 
-use crate::course::{Course, Part, Question};
+use labs_course::{Course, Part, Question};
+
 use crate::grading::entry::marked_questions;
 use crate::grading::folder::MARKS_FILE;
 use crate::grading::sheet::{Row, Sheet, key, number};

@@ -6,11 +6,11 @@
 
 use std::collections::BTreeMap;
 
+use labs_course::Course;
 use labs_files::fingerprint;
 use labs_files::text::{one_line, printable};
 
 use super::columns::{ADJUSTMENT, COMMENT, Columns};
-use crate::course::Course;
 use crate::grading::entry::Entry;
 use crate::grading::folder::MARKS_FILE;
 use crate::grading::identity::Version;

@@ -10,6 +10,8 @@ mod rows;
 
 use std::path::Path;
 
+use labs_course::{Course, Error, Part, Result, check_format};
+
 use self::columns::Columns;
 pub(super) use self::entered::Entered;
 use self::entered::Reading;
@@ -17,8 +19,6 @@ use super::earlier::Earlier;
 use super::entry::Entry;
 use super::folder::{MARKS_FILE, base_of};
 use super::sheet::{Row, Sheet, key};
-use crate::course::{Course, Part};
-use crate::error::{Error, Result, check_format};
 
 const FORMAT: u32 = 2;
 

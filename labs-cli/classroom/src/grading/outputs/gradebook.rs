@@ -1,9 +1,9 @@
 //! What goes back to the course system: the gradebook import, and the zip of feedback.
 
+use labs_course::{Error, Result};
 use labs_files::{Files, zipped};
 
 use super::feedback;
-use crate::error::{Error, Result};
 use crate::grading::folder::FEEDBACK_ZIP;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, Results};

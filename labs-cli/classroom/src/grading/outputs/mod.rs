@@ -9,6 +9,7 @@ mod tables;
 
 use std::path::Path;
 
+use labs_course::Result;
 use labs_files::Files;
 
 pub(super) use self::gradebook::Target;
@@ -17,7 +18,6 @@ pub use self::summary::Summary;
 use super::earlier::Earlier;
 use super::folder::{ALIKE_FILE, ANSWERS_FILE, GRADES_FILE, REPORT_FILE, SUMMARY_FILE, TABLE_FILE};
 use super::results::Results;
-use crate::error::Result;
 
 /// Every file for `folder` but the marks sheet, and the summary, which mentions each of `notes`.
 pub(super) fn write(

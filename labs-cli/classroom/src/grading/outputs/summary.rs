@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use labs_course::Result;
+
 use crate::grading::earlier::{Earlier, EarlierScore};
 use crate::grading::folder::{ALIKE_FILE, MARKS_FILE, REPORT_FILE, base_of};
 use crate::grading::identity::{Identity, Sighting, Version, recognise};

@@ -6,10 +6,9 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use labs_course::Sources;
+use labs_course::source::{extent, splice, words};
 use syn::visit::Visit;
-
-use crate::course::Sources;
-use crate::source::{extent, splice, words};
 
 /// For the end of `lib.rs`. Tests can make the choice, once, but nothing tells them what it was.
 pub(super) const CHOOSER: &str = include_str!("chooser.rs.txt");

@@ -9,14 +9,14 @@ mod rounds;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
+use labs_course::source::words;
+use labs_course::{Course, Fault, Lab, Part, Result};
+
 use self::rig::{Rig, SECONDS};
 use self::rounds::{Choice, FaultsByPart, Reach, try_faults};
 use super::part_result::OwnTests;
-use crate::course::{Course, Fault, Lab, Part};
-use crate::error::Result;
 use crate::harness::cargo::Build;
 use crate::harness::process::Ending;
-use crate::source::words;
 use crate::verdict::{CleanCopy, Work};
 
 /// When tests must be tried one by one: how many are, and how many may run out of time.

@@ -3,17 +3,16 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::source::tokens;
+use labs_course::{Error, Fault, Lab, Part, Result};
 use labs_files::text::one_line;
 
 use super::merge::{CHOOSER, Merger};
 use super::rounds::Choice;
-use crate::course::{Fault, Lab, Part};
-use crate::error::{Error, Result};
 use crate::grading::errors::account_of;
 use crate::harness::cargo::{Build, Target, files_listed};
 use crate::harness::process::Finished;
 use crate::harness::suite::names_listed;
-use crate::source::tokens;
 use crate::verdict::{Answer, CleanCopy, Launch, screen_own_tests};
 
 /// The processor time for all of a student's tests together.

@@ -6,8 +6,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use labs_course::{Error, Result};
+
 use super::merge::TOUCHED;
-use crate::error::{Error, Result};
 use crate::harness::process::{Ending, Finished};
 
 /// How many turns the right solution gets. Tests that fail by chance then catch, on average, under

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use labs_course::{Course, Error, Result};
+
 use super::student::{EXTENSION, FIRST, GROUP, IDS, LAST, Layout, NAME, SUBMISSION, Student};
-use crate::course::Course;
-use crate::error::{Error, Result};
 use crate::grading::names::Name;
 use crate::grading::sheet::{Sheet, key, number};
 use crate::grading::systems::{Accounts, Column, Person, Record, SYSTEMS, System};

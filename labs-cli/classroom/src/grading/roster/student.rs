@@ -1,9 +1,9 @@
 //! Reads one student from a row of the class list.
 
+use labs_course::Course;
 use labs_files::text::one_line;
 
 use super::extension::Extension;
-use crate::course::Course;
 use crate::grading::names::{Name, group_key};
 use crate::grading::sheet::{Row, Sheet, key};
 use crate::grading::systems::Record;

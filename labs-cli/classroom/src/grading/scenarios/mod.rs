@@ -9,6 +9,7 @@ use std::fs;
 use std::io::{Cursor, Read};
 use std::path::PathBuf;
 
+use labs_course::{Course, Result};
 use labs_files::text::decode;
 use labs_files::{self as files, zipped};
 use serde_json::Value;
@@ -20,8 +21,6 @@ use super::grader::Grader;
 use super::part_result::PartResult;
 use super::sheet::Sheet;
 use super::store::ResultStore;
-use crate::course::Course;
-use crate::error::Result;
 use crate::harness::outcome::Status;
 
 const RIGHT: &str = "fn right() {}";

@@ -2,8 +2,9 @@
 
 use std::fs;
 
+use labs_course::Course;
+
 use super::{COURSE, Class, RIGHT, WRONG, assert_says, work};
-use crate::course::Course;
 use crate::grading::Grader;
 use crate::grading::store::ResultStore;
 

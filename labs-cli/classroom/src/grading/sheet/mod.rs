@@ -5,9 +5,8 @@ mod workbook;
 
 use std::path::Path;
 
+use labs_course::{Error, Result};
 use labs_files::text::{self, plain_words, printable};
-
-use crate::error::{Error, Result};
 
 const LARGEST_SHEET: u64 = 50_000_000;
 

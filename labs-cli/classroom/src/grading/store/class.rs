@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use labs_course::{Error, Result, check_format};
 use labs_files::fingerprint;
 use serde::{Deserialize, Serialize};
 
 use super::seal::{opened, sealed};
-use crate::error::{Error, Result, check_format};
 use crate::grading::folder::{GRADES_FILE, STORE_FOLDER};
 use crate::grading::intake::HandIn;
 use crate::grading::moment::Moment;

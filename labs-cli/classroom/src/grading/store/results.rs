@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+use labs_course::{Course, Error, Part, Result};
 use labs_files::fingerprint;
 
 use super::seal::{opened, sealed};
-use crate::course::{Course, Part};
-use crate::error::{Error, Result};
 use crate::grading::part_result::PartResult;
 use crate::verdict::Work;
 

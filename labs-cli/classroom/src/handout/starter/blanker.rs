@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
+use labs_course::source::{extent, tokens, words};
+use labs_course::{Part, Problem};
 use ra_ap_rustc_lexer::TokenKind;
 use syn::spanned::Spanned;
 use syn::{AttrStyle, Attribute, Item, ItemMod, Visibility};
 
 use super::names::{Mentions, Names, declaration};
 use super::surroundings::Surroundings;
-use crate::course::{Part, Problem};
-use crate::source::{extent, tokens, words};
 
 pub(super) const INDENT: &str = "    ";
 

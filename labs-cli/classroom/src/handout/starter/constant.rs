@@ -5,12 +5,12 @@
 
 use std::ops::Range;
 
+use labs_course::source::{extent, words};
 use syn::visit::{self, Visit};
 use syn::{Expr, Item, Type};
 
 use super::blanker::Blanker;
 use super::surroundings::Surroundings;
-use crate::source::{extent, words};
 
 impl Blanker<'_> {
     /// `owner` is the type that it is a member of.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use labs_course::source::{extent, words};
 use syn::visit::Visit;
 use syn::{Block, ReceiverKind, ReturnType, Signature};
 
 use super::blanker::{Blanker, INDENT};
-use crate::source::{extent, words};
 
 impl Blanker<'_> {
     pub fn function(

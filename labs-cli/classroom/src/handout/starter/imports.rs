@@ -1,10 +1,10 @@
 //! Cuts the imports of a module down to what its starter uses.
 
+use labs_course::source::{extent, words};
 use syn::{Item, UseTree, Visibility};
 
 use super::blanker::{Blanker, is_public};
 use super::names::Names;
-use crate::source::{extent, words};
 
 impl Blanker<'_> {
     /// The imports among `items` that are not public, in their original groups. The module's own

@@ -1,9 +1,9 @@
 //! Tells a macro that only helps the solution from one that makes some of the interface.
 
+use labs_course::source::{extent, words};
 use syn::{Item, ItemMacro};
 
 use super::blanker::Blanker;
-use crate::source::{extent, words};
 
 impl Blanker<'_> {
     /// A macro that only helps the solution is left out with it. Any other is a problem.

@@ -1,10 +1,10 @@
 //! Blanks the members of traits and implementations.
 
+use labs_course::source::extent;
 use syn::{ImplItem, ItemImpl, ItemTrait, TraitItem, Visibility};
 
 use super::blanker::{Blanker, INDENT, Module, is_public, paragraphs};
 use super::names::Mentions;
-use crate::source::extent;
 
 impl Blanker<'_> {
     pub fn trait_definition(&mut self, item: &ItemTrait, outer: &str) -> String {

@@ -17,14 +17,13 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 
+use labs_course::source::words;
+use labs_course::{Course, Part, Problem, Result, Sources, parse_rust};
 use syn::Item;
 
 use self::blanker::{Blanker, Module};
 use self::names::{Mentions, Names};
 use self::surroundings::Surroundings;
-use crate::course::{Course, Part, Problem, Sources, parse_rust};
-use crate::error::Result;
-use crate::source::words;
 
 /// The files of the starter of `part`.
 pub(crate) fn starter_files(course: &Course, part: &Part) -> Result<Sources> {

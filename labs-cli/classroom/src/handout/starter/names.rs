@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::source::words;
 use syn::visit::{self, Visit};
 use syn::{Item, UseTree, Visibility};
-
-use crate::source::words;
 
 pub(super) type Names = BTreeSet<String>;
 

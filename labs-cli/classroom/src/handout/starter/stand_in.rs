@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use labs_course::source::{extent, splice, words};
 use syn::visit::Visit;
 use syn::{GenericArgument, Item, PathArguments, PathSegment, Type, TypeImplTrait, TypeParamBound};
 
 use super::blanker::Blanker;
-use crate::source::{extent, splice, words};
 
 /// The traits that say little about a type. `String` has them all, and so do most stand-ins.
 const COMMON_TRAITS: [&str; 14] = [

@@ -1,9 +1,9 @@
 //! Takes the private fields out of a struct.
 
+use labs_course::source::{extent, words};
 use syn::{Field, Fields, ItemStruct};
 
 use super::blanker::{Blanker, INDENT, Module, is_public};
-use crate::source::{extent, words};
 
 const MARKER: &str = "std::marker::PhantomData";
 

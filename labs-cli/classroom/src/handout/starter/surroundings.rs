@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use labs_course::source::words;
+use labs_course::{Course, Part};
 use syn::visit::{self, Visit};
 use syn::{Item, Visibility};
 
 use super::names::{Names, declaration};
-use crate::course::{Course, Part};
-use crate::source::words;
 
 pub(super) struct Surroundings<'a> {
     pub part: &'a Part,

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use labs_course::is_hidden;
+use labs_course::source::extent;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::ItemMacro;
 use syn::visit::Visit;
 
 use super::matcher::{self, is_punct, range_of};
-use crate::course::is_hidden;
-use crate::source::extent;
 
 /// The rules of each `macro_rules!` in a lab's tests.
 #[derive(Clone, Default)]

@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 
+use labs_course::is_hidden;
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream, Parser};
-
-use crate::course::is_hidden;
 
 #[derive(Default)]
 pub(super) struct Found {

@@ -9,14 +9,14 @@ mod tests;
 
 use std::ops::Range;
 
+use labs_course::source::extent;
+use labs_course::{Lab, Problem, Sources, is_hidden, parse_rust};
 use labs_files::Files;
 use labs_files::text::decode;
 use syn::{Attribute, Item, ItemFn};
 
 use self::cuts::cut_out;
 use self::in_macros::Macros;
-use crate::course::{Lab, Problem, Sources, is_hidden, parse_rust};
-use crate::source::extent;
 
 /// Removes from `files` the hidden tests of `lab`, with their snapshots and whatever only they use,
 /// and its test modules named in `left_out`. Gives the text of the hidden tests.

@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use labs_course::source::{extent, splice, words};
+use labs_course::{Lab, Sources, is_hidden};
 use labs_files::Files;
 use labs_files::text::decode;
 use syn::{Item, ItemMacro, Type};
 
 use super::cuts::cut_out;
-use crate::course::{Lab, Sources, is_hidden};
-use crate::source::{extent, splice, words};
 
 /// Cuts from `tests` what nothing but the `hidden` text mentions, and adds it to that text.
 pub(super) fn remove(tests: &mut Sources, hidden: &mut String) {

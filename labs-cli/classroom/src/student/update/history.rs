@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use labs_course::{Error, Result, check_format};
 use labs_files::fingerprint;
 use labs_files::text::decode;
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Step, read};
-use crate::error::{Error, Result, check_format};
 use crate::handout::Record;
 
 const FILE: &str = ".labs/superseded.json";

@@ -7,10 +7,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use labs_course::{Error, Result, check_format};
 use labs_files as files;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result, check_format};
 use crate::student::help::BACKUPS;
 
 const FOLDER: &str = ".labs/unfinished-update";
@@ -165,8 +165,9 @@ fn remove_emptied_folders(root: &Path, file: &Path) {
 
 #[cfg(test)]
 mod tests {
+    use labs_course::lab_files;
+
     use super::*;
-    use crate::course::lab_files;
 
     fn workspace() -> (tempfile::TempDir, Vec<Step>) {
         let root = tempfile::tempdir().unwrap();

@@ -3,15 +3,14 @@
 //! That is the newer one, together with the labs and parts that only the older one held. So a
 //! handout for next week's lab adds to a workspace, and takes nothing from it.
 
+use labs_course::source::extent;
+use labs_course::{Course, Error, Lab, Result, parse_rust, parse_toml};
 use labs_files::Files;
 use syn::Item;
 use toml_edit::{Array, Item as TomlItem, table, value};
 
 use super::source::Edition;
-use crate::course::{Course, Lab, parse_rust, parse_toml};
-use crate::error::{Error, Result};
 use crate::handout::{is_of_module, readme};
-use crate::source::extent;
 
 pub(super) struct Merged {
     pub course: Course,

@@ -9,11 +9,12 @@ mod source;
 
 use std::path::Path;
 
+use labs_course::{Error, Result};
+
 pub(super) use self::journal::undo_unfinished;
 use self::plan::Plan;
 use self::source::Edition;
 use super::{Workspace, root_around};
-use crate::error::{Error, Result};
 use crate::handout::{RECORD_FILE, Record};
 
 impl Workspace {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
+use labs_course::source::words;
+use labs_course::{Part, Question, Sources};
 use labs_files::text::printable;
 
 use super::merge::Merged;
 use super::source::Edition;
-use crate::course::{Part, Question, Sources};
 use crate::signature::changes;
-use crate::source::words;
 
 #[derive(Default)]
 pub(super) struct News {

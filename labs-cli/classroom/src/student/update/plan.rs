@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use labs_course::{Course, Lab, Part, Result, lab_files};
 use labs_files::text::decode;
 
 use super::history::History;
@@ -10,8 +11,6 @@ use super::journal::{Step, read};
 use super::merge::{Merged, merge, widened_lock, widened_manifest};
 use super::news::News;
 use super::source::Edition;
-use crate::course::{Course, Lab, Part, lab_files};
-use crate::error::Result;
 use crate::handout::{RECORD_FILE, Record};
 use crate::student::help::backup_path;
 

@@ -4,10 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use labs_course::{Course, Error, LARGEST_FILE, Part, Result, lab_folders};
 use labs_files::{Files, lay_out};
 
-use crate::course::{Course, LARGEST_FILE, Part, lab_folders};
-use crate::error::{Error, Result};
 use crate::handout::{RECORD_FILE, Record};
 
 const LARGEST_UNPACKED: u64 = 256 << 20;

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use labs_course::source::{is_all_todo, words};
+use labs_course::{Course, Lab, Part, Result};
 use labs_files::text::plain_words;
 
 use super::found::{Found, read, shown};
-use crate::course::{Course, Lab, Part};
-use crate::error::Result;
-use crate::source::{is_all_todo, words};
 use crate::verdict::Work;
 
 /// The Rust files of one submission.

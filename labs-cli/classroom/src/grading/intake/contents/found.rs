@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use labs_course::{Error, Result};
 use labs_files::text::decode;
-
-use crate::error::{Error, Result};
 
 /// A file of a submission, with its path inside that submission.
 #[derive(Clone, Debug)]

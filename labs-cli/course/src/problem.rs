@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Result, check_format};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Problem {
+pub struct Problem {
     pub file: String,
     /// None if it concerns the whole file.
     pub line: Option<usize>,
@@ -88,7 +88,7 @@ impl fmt::Display for Problem {
 }
 
 /// The line of `text` that the byte at `offset` is on, counted from 1.
-pub(crate) fn line_at(text: &str, offset: usize) -> usize {
+pub fn line_at(text: &str, offset: usize) -> usize {
     1 + text
         .bytes()
         .take(offset)
@@ -113,7 +113,7 @@ pub(super) fn read_toml<T: DeserializeOwned>(
     toml::from_str(source).map_err(unreadable)
 }
 
-pub(crate) fn parse_rust(file: &str, source: &str) -> Result<syn::File, Problem> {
+pub fn parse_rust(file: &str, source: &str) -> Result<syn::File, Problem> {
     syn::parse_file(source).map_err(|error| {
         let line = error.span().start().line;
         Problem::at(file, line, format!("{error}; make it compile first"))

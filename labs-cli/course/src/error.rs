@@ -32,10 +32,10 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
-pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    pub(crate) fn in_file(file: impl AsRef<Path>, problem: impl ToString) -> Error {
+    pub fn in_file(file: impl AsRef<Path>, problem: impl ToString) -> Error {
         Error::File {
             file: file.as_ref().display().to_string(),
             problem: problem.to_string(),
@@ -44,7 +44,7 @@ impl Error {
 }
 
 /// Refuses a stored file that a later release wrote in a format that this one does not know.
-pub(crate) fn check_format(file: &str, found: u32, known: u32) -> Result<()> {
+pub fn check_format(file: &str, found: u32, known: u32) -> Result<()> {
     if found > known {
         let problem =
             format!("it has format {found}, but this labs reads up to {known}; update labs");

@@ -33,16 +33,16 @@ impl Course {
     }
 
     /// A problem with `word`, where it stands in the `lab.toml` of `lab`.
-    pub(crate) fn problem_with(&self, lab: &Lab, word: &str, text: impl ToString) -> Problem {
+    pub fn problem_with(&self, lab: &Lab, word: &str, text: impl ToString) -> Problem {
         Problem::with_word(&lab.file(), &self.text(&lab.file()), word, text)
     }
 
     /// Fails unless every file that a solved course must have is there.
-    pub(crate) fn require_complete(&self) -> Result<()> {
+    pub fn require_complete(&self) -> Result<()> {
         Problem::refuse(|problems| self.check_complete(problems))
     }
 
-    pub(crate) fn check_complete(&self, problems: &mut Vec<Problem>) {
+    pub fn check_complete(&self, problems: &mut Vec<Problem>) {
         for lab in &self.labs {
             self.check_manifest(lab, problems);
             for part in lab
@@ -106,7 +106,7 @@ impl Course {
     }
 
     /// Faults that cannot be made, and files that are kept back but that nothing would use.
-    pub(crate) fn check_kept_back(&self, lab: &Lab, problems: &mut Vec<Problem>) {
+    pub fn check_kept_back(&self, lab: &Lab, problems: &mut Vec<Problem>) {
         let mut used = BTreeSet::new();
         for part in &lab.parts {
             let has_faults = self.files.contains_key(&part.faults_file());

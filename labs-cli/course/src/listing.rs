@@ -5,7 +5,7 @@ use std::{fs, io};
 
 /// Lists the files under `folder`, each with its path from there, written with `/`. Nested crates,
 /// build products and the leavings of editors and snapshot tests are left out.
-pub(crate) fn lab_files(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
+pub fn lab_files(folder: &Path) -> io::Result<Vec<(String, PathBuf)>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

@@ -5,7 +5,7 @@ use serde::Deserialize;
 /// A way to record some parts of a lab at work.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Trace {
+pub struct Trace {
     /// Which search it records. That tells the reader of the record what it means.
     pub name: String,
     pub parts: Vec<String>,

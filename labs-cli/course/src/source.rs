@@ -5,14 +5,14 @@
 
 use std::ops::Range;
 
-pub(crate) use ra_ap_rustc_lexer::TokenKind;
+pub use ra_ap_rustc_lexer::TokenKind;
 use ra_ap_rustc_lexer::{FrontmatterAllowed, LiteralKind, strip_shebang, tokenize};
 use syn::spanned::Spanned;
 
 use crate::error::{Error, Result};
 
 /// Every token of `source` with its text, including comments and white space.
-pub(crate) fn tokens(source: &str) -> impl Iterator<Item = (TokenKind, &str)> {
+pub fn tokens(source: &str) -> impl Iterator<Item = (TokenKind, &str)> {
     let mut rest = source;
     tokenize(source, FrontmatterAllowed::No).map(move |token| {
         let text;
@@ -22,7 +22,7 @@ pub(crate) fn tokens(source: &str) -> impl Iterator<Item = (TokenKind, &str)> {
 }
 
 /// Tells whether a token is neither a comment nor white space.
-pub(crate) fn is_code(kind: TokenKind) -> bool {
+pub fn is_code(kind: TokenKind) -> bool {
     !matches!(
         kind,
         TokenKind::Whitespace | TokenKind::LineComment { .. } | TokenKind::BlockComment { .. }
@@ -30,7 +30,7 @@ pub(crate) fn is_code(kind: TokenKind) -> bool {
 }
 
 /// The text of each token that is code.
-pub(crate) fn words(source: &str) -> Vec<&str> {
+pub fn words(source: &str) -> Vec<&str> {
     let code = tokens(source).filter(|(kind, _)| is_code(*kind));
     code.map(|(_, text)| {
         text.strip_prefix("r#")
@@ -42,7 +42,7 @@ pub(crate) fn words(source: &str) -> Vec<&str> {
 
 /// Tells whether the compiler could split `source` otherwise than [`tokens`] does: it skips some
 /// first lines, and reads some prefixes by the edition of the crate.
-pub(crate) fn may_be_misread(source: &str) -> bool {
+pub fn may_be_misread(source: &str) -> bool {
     let goes_by_edition = |(kind, _)| {
         matches!(
             kind,
@@ -61,13 +61,13 @@ pub(crate) fn may_be_misread(source: &str) -> bool {
 }
 
 /// Tells whether `source` has as many `todo!`s as functions.
-pub(crate) fn is_all_todo(source: &str) -> bool {
+pub fn is_all_todo(source: &str) -> bool {
     let words = words(source);
     let count = |wanted: &[&str]| words.iter().filter(|word| wanted.contains(word)).count();
     count(&["todo", "unimplemented"]) >= count(&["fn"])
 }
 
-pub(crate) fn parse(file: &str, source: &str) -> Result<syn::File> {
+pub fn parse(file: &str, source: &str) -> Result<syn::File> {
     syn::parse_file(source).map_err(|error| {
         Error::in_file(
             file,
@@ -80,12 +80,12 @@ pub(crate) fn parse(file: &str, source: &str) -> Result<syn::File> {
 }
 
 /// Where `node` stands in the text that it was parsed from, with its attributes and documentation.
-pub(crate) fn extent(node: &impl Spanned) -> Range<usize> {
+pub fn extent(node: &impl Spanned) -> Range<usize> {
     node.span().byte_range()
 }
 
 /// Puts each new text in place of its range. The ranges must not overlap.
-pub(crate) fn splice(source: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
+pub fn splice(source: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
     edits.sort_by_key(|(range, _)| range.start);
     let mut edited = source.to_string();
     for (range, text) in edits.into_iter().rev() {

@@ -6,7 +6,7 @@ use super::{Course, Question};
 
 /// One question, and what stands below it.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Section {
+pub struct Section {
     /// The question, without its `>` marks.
     pub prompt: String,
     pub answer: String,
@@ -14,7 +14,7 @@ pub(crate) struct Section {
 
 impl Course {
     /// Finds `question` in `text`, which is a copy of its lab's `ANSWERS.md`.
-    pub(crate) fn section(&self, question: &Question, text: &str) -> Section {
+    pub fn section(&self, question: &Question, text: &str) -> Section {
         let labs = self.labs.iter().filter(|lab| lab.name == question.lab);
         let headings = labs
             .flat_map(|lab| &lab.questions)
@@ -23,12 +23,7 @@ impl Course {
     }
 
     /// The `ANSWERS.md` of a handout: `questions`, with no answers.
-    pub(crate) fn blank_answers(
-        &self,
-        title: &str,
-        questions: &[&Question],
-        model: &str,
-    ) -> String {
+    pub fn blank_answers(&self, title: &str, questions: &[&Question], model: &str) -> String {
         let mut text =
             format!("# Written answers: {title}\n\nWrite each answer below its question.\n");
         for question in questions {

@@ -1,7 +1,7 @@
 //! What marks a test as hidden.
 
 /// Tells whether a test's name, or a file's path, has a piece that marks it as hidden.
-pub(crate) fn is_hidden(path: &str) -> bool {
+pub fn is_hidden(path: &str) -> bool {
     let mut pieces = path.split([':', '/']).flat_map(|piece| piece.split("__"));
     pieces.any(|piece| {
         let rest = without_case_number(piece).strip_prefix("hidden");

@@ -1,42 +1,51 @@
 //! A course: lab crates, each described by its `lab.toml`, and held in memory.
 
-pub(crate) mod answers;
+pub mod answers;
 mod cargo_files;
 mod checks;
+mod error;
 mod faults;
 mod hidden;
 mod lab;
 mod listing;
+pub mod manifest;
 mod problem;
+pub mod source;
 mod trace;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-pub(crate) use cargo_files::{cargo_files, files_of, parse_toml, workspace_files};
-pub(crate) use faults::Fault;
-pub(crate) use hidden::is_hidden;
-pub(crate) use lab::{Lab, Output, Part, Question};
+pub use cargo_files::{cargo_files, files_of, parse_toml, workspace_files};
+pub use error::{Error, Result, check_format};
+pub use faults::Fault;
+pub use hidden::is_hidden;
+pub use lab::{Lab, Output, Part, Question};
 use labs_files::Files;
 use labs_files::text::decode;
-pub(crate) use listing::lab_files;
-pub(crate) use problem::{Problem, parse_rust};
-pub(crate) use trace::Trace;
+pub use listing::lab_files;
+pub use problem::{Problem, parse_rust};
+pub use trace::Trace;
 
-use crate::error::{Error, Result};
+/// This crate's manifest and source, which the Gradescope autograder is built from.
+#[doc(hidden)]
+pub const SOURCE: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);
 
 /// A larger file in a lab's folder is somebody's stray download, not part of the lab.
-pub(crate) const LARGEST_FILE: u64 = 16 << 20;
+pub const LARGEST_FILE: u64 = 16 << 20;
 
 /// The text of some Rust files, by their paths from the root of the course.
-pub(crate) type Sources = BTreeMap<String, String>;
+pub type Sources = BTreeMap<String, String>;
 
 /// The lab crates of a solved course, or of a student's workspace.
 #[derive(Clone, Debug)]
 pub struct Course {
-    pub(crate) files: Files,
-    pub(crate) labs: Vec<Lab>,
+    pub files: Files,
+    pub labs: Vec<Lab>,
 }
 
 impl Course {
@@ -75,7 +84,7 @@ impl Course {
         )
     }
 
-    pub(crate) fn new(files: Files) -> Result<Course> {
+    pub fn new(files: Files) -> Result<Course> {
         let mut course = Course {
             files,
             labs: Vec::new(),
@@ -146,7 +155,7 @@ impl Course {
     }
 
     /// The clean text of a file, which is empty if there is no such file.
-    pub(crate) fn text(&self, path: &str) -> String {
+    pub fn text(&self, path: &str) -> String {
         self.files
             .get(path)
             .map(|bytes| decode(bytes))
@@ -154,7 +163,7 @@ impl Course {
     }
 
     /// The Rust files of `part`.
-    pub(crate) fn sources(&self, part: &Part) -> Sources {
+    pub fn sources(&self, part: &Part) -> Sources {
         let paths = self.files.keys();
         paths
             .filter(|path| part.owns(path) && path.ends_with(".rs"))
@@ -163,7 +172,7 @@ impl Course {
     }
 
     /// The starters of `part` that were written by hand, by the paths at which they are handed out.
-    pub(crate) fn hand_written(&self, part: &Part) -> Sources {
+    pub fn hand_written(&self, part: &Part) -> Sources {
         let placed = self.files.keys().filter_map(|path| {
             let inner = path.strip_prefix(&format!("{}/starters/", part.lab))?;
             let place = format!("{}/src/{inner}", part.lab);
@@ -173,24 +182,24 @@ impl Course {
     }
 
     /// The part that `path` is a file of.
-    pub(crate) fn owner(&self, path: &str) -> Option<&Part> {
+    pub fn owner(&self, path: &str) -> Option<&Part> {
         self.parts().find(|part| part.owns(path))
     }
 
-    pub(crate) fn toml(&self, path: &str) -> Result<toml::Table> {
+    pub fn toml(&self, path: &str) -> Result<toml::Table> {
         toml::from_str(&self.text(path)).map_err(|error| Error::in_file(path, error))
     }
 
-    pub(crate) fn parts(&self) -> impl Iterator<Item = &Part> {
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.labs.iter().flat_map(|lab| &lab.parts)
     }
 
-    pub(crate) fn part(&self, name: &str) -> Result<&Part> {
+    pub fn part(&self, name: &str) -> Result<&Part> {
         let found = self.parts().find(|part| part.name == tidy(name));
         found.ok_or_else(|| unknown("part", name, self.parts().map(|part| &*part.name).collect()))
     }
 
-    pub(crate) fn lab(&self, name: &str) -> Result<&Lab> {
+    pub fn lab(&self, name: &str) -> Result<&Lab> {
         let found = self
             .labs
             .iter()
@@ -206,7 +215,7 @@ impl Course {
 
     /// The parts that `names` stand for, in the course's order. Each is a lab or a part, and no
     /// names at all stand for every part.
-    pub(crate) fn select(&self, names: &[String]) -> Result<Vec<&Part>> {
+    pub fn select(&self, names: &[String]) -> Result<Vec<&Part>> {
         let mut chosen = BTreeSet::new();
         for name in names {
             match (self.lab(name), self.part(name)) {
@@ -226,7 +235,7 @@ impl Course {
     }
 
     /// The labs that `parts` are in.
-    pub(crate) fn labs_of(&self, parts: &[&Part]) -> Vec<&Lab> {
+    pub fn labs_of(&self, parts: &[&Part]) -> Vec<&Lab> {
         self.labs
             .iter()
             .filter(|lab| parts.iter().any(|part| part.lab == lab.name))
@@ -234,7 +243,7 @@ impl Course {
     }
 
     /// `labs`, and every lab that they use.
-    pub(crate) fn with_used_labs(&self, labs: &[&Lab]) -> Vec<&Lab> {
+    pub fn with_used_labs(&self, labs: &[&Lab]) -> Vec<&Lab> {
         let mut names: BTreeSet<&String> = labs.iter().map(|lab| &lab.name).collect();
         for _ in &self.labs {
             let held: Vec<_> = self
@@ -251,7 +260,7 @@ impl Course {
     }
 
     /// The written questions that come with `parts`.
-    pub(crate) fn questions_for(&self, parts: &[&Part]) -> Vec<&Question> {
+    pub fn questions_for(&self, parts: &[&Part]) -> Vec<&Question> {
         let is_asked = |question: &&Question| {
             let is_chosen = |name: &String| parts.iter().any(|part| part.name == *name);
             question.part.as_ref().is_none_or(is_chosen)
@@ -265,7 +274,7 @@ impl Course {
 }
 
 /// The names of the folders directly inside `root` that hold a `lab.toml`.
-pub(crate) fn lab_folders(root: &Path) -> Vec<String> {
+pub fn lab_folders(root: &Path) -> Vec<String> {
     let entries = fs::read_dir(root).into_iter().flatten().flatten();
     let labs = entries.filter(|entry| entry.path().join("lab.toml").is_file());
     labs.map(|entry| entry.file_name().to_string_lossy().into())

@@ -16,7 +16,7 @@ const MOST_SECONDS: u64 = 3600;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Lab {
+pub struct Lab {
     /// The name of the crate, and of its folder.
     #[serde(skip)]
     pub name: String,
@@ -53,7 +53,7 @@ pub(crate) struct Lab {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Part {
+pub struct Part {
     #[serde(skip)]
     pub lab: String,
     /// Whether its main file is `src/<name>/mod.rs`.
@@ -90,7 +90,7 @@ fn one() -> u64 {
 /// A written question, which stands under `heading` in `ANSWERS.md`.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Question {
+pub struct Question {
     #[serde(skip)]
     pub lab: String,
     pub name: String,
@@ -104,7 +104,7 @@ pub(crate) struct Question {
 /// A run of an example, whose output is handed in.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Output {
+pub struct Output {
     pub title: String,
     pub example: String,
     #[serde(default)]
@@ -114,7 +114,7 @@ pub(crate) struct Output {
 }
 
 impl Lab {
-    #[cfg(test)]
+    /// Reads the `lab.toml` of the lab `name`.
     pub fn parse(name: &str, text: &str) -> crate::error::Result<Lab> {
         Problem::refuse(|problems| Lab::read(name, text, problems)).map(Option::unwrap)
     }

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, check_format};
 
-pub(crate) const MANIFEST_FILE: &str = "submission.toml";
+pub const MANIFEST_FILE: &str = "submission.toml";
 
 const FORMAT: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Manifest {
+pub struct Manifest {
     format: u32,
     #[serde(default)]
     pub partners: Vec<String>,

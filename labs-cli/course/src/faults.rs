@@ -13,7 +13,7 @@ const FORMAT: u32 = 1;
 
 /// A faulty solution of a part.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub struct Fault {
     /// What is wrong with it. Students never see this.
     pub name: String,
     /// The kind of case that exposes it, for a student who missed it.
@@ -50,12 +50,12 @@ impl Part {
 
 impl Course {
     /// The faulty solutions of `part`, if it has any.
-    pub(crate) fn faults(&self, part: &Part) -> Result<Vec<Fault>> {
+    pub fn faults(&self, part: &Part) -> Result<Vec<Fault>> {
         Problem::refuse(|problems| self.usable_faults(part, problems))
     }
 
     /// The faults of `part` that can be made. What is wrong with the rest goes into `problems`.
-    pub(crate) fn usable_faults(&self, part: &Part, problems: &mut Vec<Problem>) -> Vec<Fault> {
+    pub fn usable_faults(&self, part: &Part, problems: &mut Vec<Problem>) -> Vec<Fault> {
         let file = part.faults_file();
         if !self.files.contains_key(&file) {
             return Vec::new();

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use labs_files::Files;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, table, value};
 
-use crate::course::{Course, Lab};
 use crate::error::{Error, Result};
+use crate::{Course, Lab};
 
-pub(crate) fn parse_toml(file: &str, text: &str) -> Result<DocumentMut> {
+pub fn parse_toml(file: &str, text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|error| Error::in_file(file, error))
 }
 
 /// The root manifest, the lock file and the manifests for `members`, each a name and a manifest.
 /// What they inherit, and the versions that are locked, come from `course`.
-pub(crate) fn cargo_files(course: &Course, members: Vec<(String, DocumentMut)>) -> Result<Files> {
+pub fn cargo_files(course: &Course, members: Vec<(String, DocumentMut)>) -> Result<Files> {
     let names: Vec<String> = members.iter().map(|(name, _)| name.clone()).collect();
     let mut files = Files::new();
     let mut inherited = BTreeSet::new();
@@ -77,7 +77,7 @@ fn inner<'a>(parent: &'a mut dyn TableLike, key: &str) -> Option<&'a mut dyn Tab
 }
 
 /// The files in the folders of `labs`.
-pub(crate) fn files_of(course: &Course, labs: &[&Lab]) -> Files {
+pub fn files_of(course: &Course, labs: &[&Lab]) -> Files {
     let mut files = course.files.clone();
     files.retain(|path, _| {
         labs.iter()
@@ -87,7 +87,7 @@ pub(crate) fn files_of(course: &Course, labs: &[&Lab]) -> Files {
 }
 
 /// `labs` as they are in the course, in a workspace of their own.
-pub(crate) fn workspace_files(course: &Course, labs: &[&Lab]) -> Result<Files> {
+pub fn workspace_files(course: &Course, labs: &[&Lab]) -> Result<Files> {
     let mut files = files_of(course, labs);
     let manifest = |lab: &&Lab| {
         let file = format!("{}/Cargo.toml", lab.name);
