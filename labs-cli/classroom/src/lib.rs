@@ -9,7 +9,6 @@ mod audit;
 mod grading;
 mod handout;
 mod harness;
-mod page;
 mod signature;
 mod student;
 pub mod trace;
@@ -20,7 +19,7 @@ pub use grading::{Assembly, Grader, Summary, gradescope};
 pub use handout::Handout;
 pub use harness::confine::confine_if_asked;
 pub use labs_course::{Course, Error};
-pub use page::{Document, Paper, Pdf};
+pub use labs_document::{Document, Paper, Pdf};
 pub use student::{Cover, Event, Printout, Receipt, Report, Workspace};
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use labs_course::{Lab, Part, Result};
+use labs_document::{Block, Document};
 use labs_files::{require_empty, write_folder};
 
 use super::bench::{Bench, Work, scratch_folder};
@@ -14,7 +15,6 @@ use super::team::Team;
 use crate::handout::Handout;
 use crate::harness::example::{NoOutput, shown_output};
 use crate::harness::outcome::Status;
-use crate::page::{Block, Document};
 use crate::verdict::{Answer, lay_over};
 
 const EXAMPLE_SECONDS: u64 = 30;

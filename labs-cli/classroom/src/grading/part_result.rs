@@ -1,10 +1,10 @@
 //! What one part of one submission earned.
 
 use labs_course::is_hidden;
+use labs_document::Block;
 use serde::{Deserialize, Serialize};
 
 use crate::harness::outcome::{Outcome, Status};
-use crate::page::Block;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct PartResult {

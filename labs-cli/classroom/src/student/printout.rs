@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use labs_course::source::words;
 use labs_course::{Lab, Output, Part, Result};
+use labs_document::{Block, Document};
 use labs_files::text::one_line;
 
 use super::check::run_tests;
@@ -12,7 +13,6 @@ use crate::harness::cargo::{Build, Target};
 use crate::harness::example::{NoOutput, example_result, shown_output};
 use crate::harness::outcome::{Status, shorten};
 use crate::harness::suite::limits;
-use crate::page::{Block, Document};
 
 /// The processor time for each of the student's own tests.
 const OWN_TEST_SECONDS: u64 = 5;

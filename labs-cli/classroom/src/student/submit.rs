@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use labs_course::manifest::{MANIFEST_FILE, Manifest};
 use labs_course::{Error, Result};
+use labs_document::Paper;
 use labs_files::text::{decode, plain_words};
 use labs_files::{Files, write_zip};
 
 use super::{Cover, Workspace};
-use crate::page::Paper;
 
 /// What was packed, what it lacks, and how to send it.
 #[derive(Debug)]

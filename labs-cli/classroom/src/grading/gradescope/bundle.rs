@@ -14,6 +14,7 @@ static CRATES: &[(&str, Dir)] = &[
     code_similarity::SOURCE,
     labs_files::SOURCE,
     labs_course::SOURCE,
+    labs_document::SOURCE,
     crate::SOURCE,
 ];
 

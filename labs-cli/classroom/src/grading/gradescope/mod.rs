@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use labs_course::{Course, Error, Result};
+use labs_document::Block;
 use labs_files as files;
 use serde_json::{Value, json};
 
@@ -10,7 +11,6 @@ use super::bench::{Bench, scratch_folder};
 use super::grader::Grader;
 use super::{intake, judge};
 use crate::harness::outcome::Status;
-use crate::page::Block;
 
 mod bundle;
 

@@ -1,8 +1,9 @@
 //! The class's written answers, question by question.
 
+use labs_document::{Block, Document};
+
 use crate::grading::folder::MARKS_FILE;
 use crate::grading::results::Results;
-use crate::page::{Block, Document};
 
 /// For each question: its heading, and then its text, the model answer and every student's.
 pub(super) fn by_question(results: &Results) -> Vec<(String, Vec<Block>)> {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use labs_document::{Block, Document};
 use labs_files::text::plain_words;
 
 use crate::grading::folder::FEEDBACK_FOLDER;
 use crate::grading::late::in_days;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, Score};
-use crate::page::{Block, Document};
 
 /// With four bytes to a letter, a longer name could pass a file system's limit.
 const LONGEST_NAME: usize = 60;

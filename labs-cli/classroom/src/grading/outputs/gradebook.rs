@@ -1,6 +1,7 @@
 //! What goes back to the course system: the gradebook import, and the zip of feedback.
 
 use labs_course::{Error, Result};
+use labs_document::Document;
 use labs_files::{Files, zipped};
 
 use super::feedback;
@@ -10,7 +11,6 @@ use crate::grading::results::{Graded, Results};
 use crate::grading::roster::{Roster, Student};
 use crate::grading::sheet::{key, number};
 use crate::grading::systems::{Column, Delivery, Grade, SYSTEMS, System, import_file};
-use crate::page::Document;
 
 /// Which column of the gradebook the grades are for.
 pub(in crate::grading) enum Target {

@@ -1,6 +1,7 @@
 //! `report.html`: the whole class on one page, with no script. What is folded away costs a browser
 //! nothing to lay out, so it stays quick for a large class.
 
+use labs_document::{Block, Document};
 use labs_files::text::{one_line, plain_words, printable};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -10,7 +11,6 @@ use crate::grading::folder::ALIKE_FILE;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, PartScore, Results};
 use crate::harness::outcome::Status;
-use crate::page::{Block, Document};
 
 const STYLE: &str = include_str!("report.css");
 

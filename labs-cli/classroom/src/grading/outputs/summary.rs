@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use labs_course::Result;
+use labs_document::{Block, Document};
 
 use crate::grading::earlier::{Earlier, EarlierScore};
 use crate::grading::folder::{ALIKE_FILE, MARKS_FILE, REPORT_FILE, base_of};
@@ -13,7 +14,6 @@ use crate::grading::identity::{Identity, Sighting, Version, recognise};
 use crate::grading::late::in_days;
 use crate::grading::results::{Graded, Results};
 use crate::harness::outcome::Status;
-use crate::page::{Block, Document};
 
 const TESTS_SHOWN: usize = 10;
 const PAIRS_SHOWN: usize = 30;

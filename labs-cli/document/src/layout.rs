@@ -77,8 +77,8 @@ pub(super) fn pages(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::page::fonts::Glyph;
-    use crate::page::setter::width_of;
+    use crate::fonts::Glyph;
+    use crate::setter::width_of;
 
     #[test]
     fn a_long_line_wraps_without_losing_a_character_or_its_number() {

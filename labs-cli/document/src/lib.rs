@@ -12,18 +12,25 @@ use labs_files::text::printable;
 pub use pdf::{Paper, Pdf};
 use serde::{Deserialize, Serialize};
 
+/// This crate's manifest and source, which the Gradescope autograder is built from.
+#[doc(hidden)]
+pub const SOURCE: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);
+
 /// Pages that are ready to be written in some form.
 #[derive(Debug, Default)]
 pub struct Document {
-    pub(crate) title: String,
-    pub(crate) course: String,
-    pub(crate) names: Vec<String>,
-    pub(crate) date: String,
-    pub(crate) blocks: Vec<Block>,
+    pub title: String,
+    pub course: String,
+    pub names: Vec<String>,
+    pub date: String,
+    pub blocks: Vec<Block>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Block {
+pub enum Block {
     /// The title of one lab among several.
     Chapter(String),
     Heading(String),
@@ -84,7 +91,7 @@ impl Block {
 
 impl Document {
     /// A document with no cover but its title.
-    pub(crate) fn titled(title: impl Into<String>, blocks: Vec<Block>) -> Document {
+    pub fn titled(title: impl Into<String>, blocks: Vec<Block>) -> Document {
         Document {
             title: title.into(),
             blocks,
