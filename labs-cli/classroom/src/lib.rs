@@ -7,7 +7,6 @@
 
 mod audit;
 mod grading;
-mod handout;
 mod harness;
 mod signature;
 mod student;
@@ -16,10 +15,10 @@ mod verdict;
 
 pub use audit::audit;
 pub use grading::{Assembly, Grader, Summary, gradescope};
-pub use handout::Handout;
 pub use harness::confine::confine_if_asked;
 pub use labs_course::{Course, Error};
 pub use labs_document::{Document, Paper, Pdf};
+pub use labs_handout::Handout;
 pub use student::{Cover, Event, Printout, Receipt, Report, Workspace};
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.

@@ -8,10 +8,10 @@ use std::process::Command;
 use etcetera::BaseStrategy;
 use labs_course::{Course, Error, Lab, Problem, Result, is_hidden, workspace_files};
 use labs_files::{Files, lay_out};
+use labs_handout::Handout;
 use tempfile::TempDir;
 
 use super::places::{WARNS, at_diagnostic, at_test};
-use crate::handout::Handout;
 use crate::harness::cargo::{Build, Target, build_command, run_build};
 use crate::harness::outcome::shorten;
 use crate::harness::suite::{Program, Test, arguments_for, limits};

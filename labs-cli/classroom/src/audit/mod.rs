@@ -10,9 +10,9 @@ mod trials;
 use std::collections::BTreeSet;
 
 use labs_course::{Course, Lab, Problem, Result};
+use labs_handout::{Handout, starter_files};
 
 use self::builds::Workshop;
-use crate::handout::{Handout, starter_files};
 
 /// Builds and tests the whole course, and gives each thing that is wrong with it, as
 /// `file:line: cause and next step`. A sound course has none.

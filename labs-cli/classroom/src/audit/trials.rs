@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use labs_course::{Course, Error, Fault, Part, Problem, Result, Sources};
+use labs_handout::starter_files;
 
 use super::places::{WARNS, at_diagnostic, at_test};
 use crate::grading::Trial;
-use crate::handout::starter_files;
 use crate::harness::outcome::Status;
 
 /// Points are given to two decimal places.

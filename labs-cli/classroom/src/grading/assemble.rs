@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use labs_course::{Lab, Part, Result};
 use labs_document::{Block, Document};
 use labs_files::{require_empty, write_folder};
+use labs_handout::Handout;
 
 use super::bench::{Bench, Work, scratch_folder};
 use super::grader::Grader;
 use super::judge;
 use super::team::Team;
-use crate::handout::Handout;
 use crate::harness::example::{NoOutput, shown_output};
 use crate::harness::outcome::Status;
 use crate::verdict::{Answer, lay_over};

@@ -6,6 +6,7 @@ pub use code_similarity::Comparison;
 use code_similarity::{Kind, Pair, Submission, Task, compare};
 use labs_course::Result;
 use labs_files::text::printable;
+use labs_handout::starter_files;
 
 use super::bench::scratch_folder;
 use super::entry::{Entry, marked_questions};
@@ -13,7 +14,6 @@ use super::grader::Grader;
 use super::names::Name;
 use super::results::Likeness;
 use super::store::ResultStore;
-use crate::handout::starter_files;
 
 impl Grader<'_> {
     /// Finds the pairs of submissions in `paths` that are alike enough to look at. Runs none of

@@ -3,11 +3,11 @@
 use std::fs::{self, File};
 
 use labs_course::{Course, Part, Question, Result};
+use labs_handout::starter_files;
 
 use super::Workspace;
 use super::checker::Checker;
 use super::report::Report;
-use crate::handout::starter_files;
 use crate::harness::cargo::{Build, Target, build_command, run_build};
 use crate::harness::outcome::{IF_ENDLESS, Outcome};
 use crate::harness::process::{Ending, Interrupt};

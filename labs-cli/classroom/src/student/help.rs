@@ -5,9 +5,9 @@ use std::path::Path;
 
 use labs_course::{Error, Result};
 use labs_files as files;
+use labs_handout::Record;
 
 use super::Workspace;
-use crate::handout::Record;
 
 pub(super) const BACKUPS: &str = ".labs/backups";
 

@@ -13,12 +13,11 @@ mod watch;
 use std::path::{Path, PathBuf};
 
 use labs_course::{Course, Error, Part, Result, lab_folders};
+use labs_handout::{RECORD_FILE, Record};
 pub use printout::{Cover, Printout};
 pub use report::Report;
 pub use submit::Receipt;
 pub use watch::Event;
-
-use crate::handout::{RECORD_FILE, Record};
 
 /// A folder of lab crates: a handout, or the solved course itself.
 #[derive(Debug)]

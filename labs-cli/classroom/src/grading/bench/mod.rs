@@ -7,10 +7,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use labs_course::{Course, Error, Output, Part, Result};
+use labs_handout::starter_files;
 use tempfile::TempDir;
 
 use super::own_tests::FaultTrials;
-use crate::handout::starter_files;
 use crate::harness::cargo::{Build, Target, run_build};
 use crate::harness::example::{ExampleResult, NoOutput, example_result};
 use crate::harness::isolation::Isolation;

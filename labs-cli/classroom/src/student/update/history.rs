@@ -6,10 +6,10 @@ use std::path::Path;
 use labs_course::{Error, Result, check_format};
 use labs_files::fingerprint;
 use labs_files::text::decode;
+use labs_handout::Record;
 use serde::{Deserialize, Serialize};
 
 use super::journal::{Step, read};
-use crate::handout::Record;
 
 const FILE: &str = ".labs/superseded.json";
 const FORMAT: u32 = 1;

@@ -6,11 +6,11 @@
 use labs_course::source::extent;
 use labs_course::{Course, Error, Lab, Result, parse_rust, parse_toml};
 use labs_files::Files;
+use labs_handout::{is_of_module, readme};
 use syn::Item;
 use toml_edit::{Array, Item as TomlItem, table, value};
 
 use super::source::Edition;
-use crate::handout::{is_of_module, readme};
 
 pub(super) struct Merged {
     pub course: Course,

@@ -10,12 +10,12 @@ mod source;
 use std::path::Path;
 
 use labs_course::{Error, Result};
+use labs_handout::{RECORD_FILE, Record};
 
 pub(super) use self::journal::undo_unfinished;
 use self::plan::Plan;
 use self::source::Edition;
 use super::{Workspace, root_around};
-use crate::handout::{RECORD_FILE, Record};
 
 impl Workspace {
     /// Updates the workspace that `folder` is in from `handout`, a folder or a zip, and says what

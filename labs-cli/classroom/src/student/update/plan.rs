@@ -5,13 +5,13 @@ use std::path::Path;
 
 use labs_course::{Course, Lab, Part, Result, lab_files};
 use labs_files::text::decode;
+use labs_handout::{RECORD_FILE, Record};
 
 use super::history::History;
 use super::journal::{Step, read};
 use super::merge::{Merged, merge, widened_lock, widened_manifest};
 use super::news::News;
 use super::source::Edition;
-use crate::handout::{RECORD_FILE, Record};
 use crate::student::help::backup_path;
 
 pub(super) struct Plan {

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use labs_course::{Course, Error, LARGEST_FILE, Part, Result, lab_folders};
 use labs_files::{Files, lay_out};
-
-use crate::handout::{RECORD_FILE, Record};
+use labs_handout::{RECORD_FILE, Record};
 
 const LARGEST_UNPACKED: u64 = 256 << 20;
 

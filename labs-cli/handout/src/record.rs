@@ -8,7 +8,7 @@ use labs_files::Files;
 use labs_files::text::decode;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const RECORD_FILE: &str = ".labs/handout.json";
+pub const RECORD_FILE: &str = ".labs/handout.json";
 
 /// Format 1 has neither `bytes` nor `top`, and reads as if both were empty.
 const FORMAT: u32 = 2;
@@ -19,7 +19,7 @@ const TEXT_ENDINGS: [&str; 8] = [
 ];
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub struct Record {
     format: u32,
     /// The parts that the student is to write.
     pub assigned: Vec<String>,

@@ -10,11 +10,18 @@ use std::path::Path;
 
 use labs_course::{Course, Error, Lab, Part, Problem, Result, files_of, workspace_files};
 use labs_files::{Files, write_folder};
-pub(crate) use record::{RECORD_FILE, Record};
-pub(crate) use starter::starter_files;
-pub(crate) use visible_tests::is_of_module;
+pub use record::{RECORD_FILE, Record};
+pub use starter::starter_files;
+pub use visible_tests::is_of_module;
 
 use self::leaks::Search;
+
+/// This crate's manifest and source, which the Gradescope autograder is built from.
+#[doc(hidden)]
+pub const SOURCE: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);
 
 const GITIGNORE: &str = "target/\n*.snap.new\n*.pending-snap\n";
 
@@ -92,7 +99,7 @@ impl<'a> Handout<'a> {
         Ok(write_folder(folder, &self.files()?)?)
     }
 
-    pub(crate) fn files(&self) -> Result<Files> {
+    pub fn files(&self) -> Result<Files> {
         let mut files = Problem::refuse(|problems| self.draft(problems))?;
         lock::settle_lock(&mut files)?;
         files.insert(
@@ -107,7 +114,7 @@ impl<'a> Handout<'a> {
     }
 
     /// Every part of `course`, however incomplete that is.
-    pub(crate) fn of_everything(course: &'a Course) -> Handout<'a> {
+    pub fn of_everything(course: &'a Course) -> Handout<'a> {
         Handout {
             course,
             labs: course.labs.iter().collect(),
@@ -117,7 +124,7 @@ impl<'a> Handout<'a> {
     }
 
     /// The labs as a student gets them. They must not go out if this adds to `problems`.
-    pub(crate) fn draft(&self, problems: &mut Vec<Problem>) -> Files {
+    pub fn draft(&self, problems: &mut Vec<Problem>) -> Files {
         let course = self.course;
         course.check_complete(problems);
         let mut files = workspace_files(course, &self.labs).unwrap_or_else(|error| {
@@ -207,7 +214,7 @@ impl<'a> Handout<'a> {
 }
 
 /// The page at the top of a workspace in which `assigned` are to be written.
-pub(crate) fn readme(course: &Course, assigned: &[&Part]) -> String {
+pub fn readme(course: &Course, assigned: &[&Part]) -> String {
     let mut text = String::from(
         "# Your labs\n\nRead each lab's sheet, and write the parts listed under it. Until you do, \
          their tests fail\nwith \"not started\"; nothing is wrong with your setup.\n",

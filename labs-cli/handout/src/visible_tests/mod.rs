@@ -81,7 +81,7 @@ pub(super) fn keep_visible_tests(
 }
 
 /// Tells whether `path` is a file or a snapshot of the test module `module`.
-pub(crate) fn is_of_module(path: &str, module: &str) -> bool {
+pub fn is_of_module(path: &str, module: &str) -> bool {
     let marks = [
         format!("parts/{module}."),
         format!("parts/{module}/"),

@@ -26,7 +26,7 @@ use self::names::{Mentions, Names};
 use self::surroundings::Surroundings;
 
 /// The files of the starter of `part`.
-pub(crate) fn starter_files(course: &Course, part: &Part) -> Result<Sources> {
+pub fn starter_files(course: &Course, part: &Part) -> Result<Sources> {
     Problem::refuse(|problems| starter(course, part, problems))
 }
 
