@@ -7,18 +7,15 @@
 
 mod audit;
 mod grading;
-mod harness;
-mod signature;
 mod student;
 pub mod trace;
-mod verdict;
 
 pub use audit::audit;
 pub use grading::{Assembly, Grader, Summary, gradescope};
-pub use harness::confine::confine_if_asked;
 pub use labs_course::{Course, Error};
 pub use labs_document::{Document, Paper, Pdf};
 pub use labs_handout::Handout;
+pub use labs_runner::confine_if_asked;
 pub use student::{Cover, Event, Printout, Receipt, Report, Workspace};
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.

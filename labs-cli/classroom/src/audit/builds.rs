@@ -9,12 +9,12 @@ use etcetera::BaseStrategy;
 use labs_course::{Course, Error, Lab, Problem, Result, is_hidden, workspace_files};
 use labs_files::{Files, lay_out};
 use labs_handout::Handout;
+use labs_runner::harness::cargo::{Build, Target, build_command, run_build};
+use labs_runner::harness::outcome::shorten;
+use labs_runner::harness::suite::{Program, Test, arguments_for, limits};
 use tempfile::TempDir;
 
 use super::places::{WARNS, at_diagnostic, at_test};
-use crate::harness::cargo::{Build, Target, build_command, run_build};
-use crate::harness::outcome::shorten;
-use crate::harness::suite::{Program, Test, arguments_for, limits};
 
 /// Sets the limit by the clock for a test that is no part's, and so has none in `lab.toml`.
 const OTHER_TEST_SECONDS: u64 = 5;

@@ -4,8 +4,7 @@ use labs_course::{Course, Lab, Problem};
 use labs_files::Files;
 use labs_files::text::decode;
 use labs_handout::is_of_module;
-
-use crate::harness::cargo::Diagnostic;
+use labs_runner::harness::cargo::Diagnostic;
 
 pub(super) const WARNS: &str = "as handed out, this gets a warning";
 

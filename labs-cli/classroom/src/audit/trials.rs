@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use labs_course::{Course, Error, Fault, Part, Problem, Result, Sources};
 use labs_handout::starter_files;
+use labs_runner::harness::outcome::Status;
 
 use super::places::{WARNS, at_diagnostic, at_test};
 use crate::grading::Trial;
-use crate::harness::outcome::Status;
 
 /// Points are given to two decimal places.
 const ROUNDING: f64 = 0.01;

@@ -8,14 +8,14 @@ use labs_course::{Lab, Part, Result};
 use labs_document::{Block, Document};
 use labs_files::{require_empty, write_folder};
 use labs_handout::Handout;
+use labs_runner::harness::example::{NoOutput, shown_output};
+use labs_runner::harness::outcome::Status;
+use labs_runner::verdict::{Answer, lay_over};
 
 use super::bench::{Bench, Work, scratch_folder};
 use super::grader::Grader;
 use super::judge;
 use super::team::Team;
-use crate::harness::example::{NoOutput, shown_output};
-use crate::harness::outcome::Status;
-use crate::verdict::{Answer, lay_over};
 
 const EXAMPLE_SECONDS: u64 = 30;
 

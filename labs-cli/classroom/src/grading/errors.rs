@@ -1,9 +1,8 @@
 //! The compiler's errors as a student may see them: quoting no line of a solution or of a test.
 
 use labs_course::Course;
-
-use crate::harness::cargo::Diagnostic;
-use crate::harness::outcome::shorten;
+use labs_runner::harness::cargo::Diagnostic;
+use labs_runner::harness::outcome::shorten;
 
 /// How many of the compiler's errors a student is shown at once.
 const SHOWN_ERRORS: usize = 3;

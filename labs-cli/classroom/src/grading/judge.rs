@@ -3,14 +3,14 @@
 
 use labs_course::source::{is_code, tokens, words};
 use labs_course::{Course, Part, Result, is_hidden};
+use labs_runner::harness::cargo::{Build, Target, labs_to_build};
+use labs_runner::harness::outcome::{Outcome, Status};
+use labs_runner::verdict::{Answer, Verdict};
 
 use super::bench::{Bench, Work};
 use super::errors::account_of;
 use super::part_result::{OwnTests, PartResult};
 use super::points::rounded;
-use crate::harness::cargo::{Build, Target, labs_to_build};
-use crate::harness::outcome::{Outcome, Status};
-use crate::verdict::{Answer, Verdict};
 
 /// A verdict, and how the bonus tests went if it is a pass.
 pub(super) struct Tested {

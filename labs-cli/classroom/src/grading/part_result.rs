@@ -2,9 +2,8 @@
 
 use labs_course::is_hidden;
 use labs_document::Block;
+use labs_runner::harness::outcome::{Outcome, Status};
 use serde::{Deserialize, Serialize};
-
-use crate::harness::outcome::{Outcome, Status};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct PartResult {

@@ -1,6 +1,7 @@
 //! Adds up each submission's points.
 
 use labs_course::{Course, Part};
+use labs_runner::harness::outcome::Status;
 use serde::{Deserialize, Serialize};
 
 use super::entry::{Entry, marked_questions};
@@ -9,7 +10,6 @@ use super::marks::Entered;
 use super::part_result::PartResult;
 use super::points::rounded;
 use super::roster::Roster;
-use crate::harness::outcome::Status;
 
 /// A class that has been graded.
 pub(super) struct Results<'a> {

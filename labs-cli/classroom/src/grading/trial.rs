@@ -1,15 +1,15 @@
 //! Tries files against a course's tests, as grading would, for an audit of that course.
 
 use labs_course::{Course, Part, Result, Sources};
+use labs_runner::harness::cargo::{Diagnostic, Target};
+use labs_runner::harness::outcome::Status;
+use labs_runner::verdict::{Answer, Objection, Verdict};
 use tempfile::TempDir;
 
 use super::bench::{Bench, Plan, scratch_folder};
 use super::grader::Grader;
 use super::judge;
 use super::part_result::PartResult;
-use crate::harness::cargo::{Diagnostic, Target};
-use crate::harness::outcome::Status;
-use crate::verdict::{Answer, Objection, Verdict};
 
 /// A bench whose solutions compile, but need not pass.
 pub(crate) struct Trial<'a> {

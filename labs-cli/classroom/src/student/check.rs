@@ -4,15 +4,15 @@ use std::fs::{self, File};
 
 use labs_course::{Course, Part, Question, Result};
 use labs_handout::starter_files;
+use labs_runner::harness::cargo::{Build, Target, build_command, run_build};
+use labs_runner::harness::outcome::{IF_ENDLESS, Outcome};
+use labs_runner::harness::process::{Ending, Interrupt};
+use labs_runner::harness::suite::{Program, Test, arguments_for, limits};
+use labs_runner::verdict::{CleanCopy, Site};
 
 use super::Workspace;
 use super::checker::Checker;
 use super::report::Report;
-use crate::harness::cargo::{Build, Target, build_command, run_build};
-use crate::harness::outcome::{IF_ENDLESS, Outcome};
-use crate::harness::process::{Ending, Interrupt};
-use crate::harness::suite::{Program, Test, arguments_for, limits};
-use crate::verdict::{CleanCopy, Site};
 
 /// Where, in a workspace, a check keeps its clean copy of the handout.
 const COPY_FOLDER: &str = "target/labs-check";

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use labs_course::{Part, Result};
+use labs_runner::harness::cargo::{Build, Diagnostic, Target, labs_to_build};
+use labs_runner::harness::outcome::{Status, shorten};
+use labs_runner::verdict::{Answer, CleanCopy, Verdict, Work};
 
 use super::report::Standing;
-use crate::harness::cargo::{Build, Diagnostic, Target, labs_to_build};
-use crate::harness::outcome::{Status, shorten};
-use crate::verdict::{Answer, CleanCopy, Verdict, Work};
 
 pub(super) struct Checker<'a> {
     copy: CleanCopy<'a>,

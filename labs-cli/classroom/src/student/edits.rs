@@ -2,11 +2,11 @@
 
 use labs_course::source::words;
 use labs_course::{Course, Part, Sources};
-
-use super::Workspace;
-use crate::verdict::{
+use labs_runner::verdict::{
     Answer, Work, closed_in_grading, helper_names, only_adds_helpers, screen_own_tests,
 };
+
+use super::Workspace;
 
 impl Workspace {
     /// The labs with their files as they were handed out.

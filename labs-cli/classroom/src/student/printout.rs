@@ -6,13 +6,13 @@ use labs_course::source::words;
 use labs_course::{Lab, Output, Part, Result};
 use labs_document::{Block, Document};
 use labs_files::text::one_line;
+use labs_runner::harness::cargo::{Build, Target};
+use labs_runner::harness::example::{NoOutput, example_result, shown_output};
+use labs_runner::harness::outcome::{Status, shorten};
+use labs_runner::harness::suite::limits;
 
 use super::check::run_tests;
 use super::{Report, Workspace};
-use crate::harness::cargo::{Build, Target};
-use crate::harness::example::{NoOutput, example_result, shown_output};
-use crate::harness::outcome::{Status, shorten};
-use crate::harness::suite::limits;
 
 /// The processor time for each of the student's own tests.
 const OWN_TEST_SECONDS: u64 = 5;

@@ -4,11 +4,10 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use labs_course::Part;
+use labs_runner::harness::outcome::{Outcome, Status};
+use labs_runner::harness::suite::Test;
+use labs_runner::verdict::Verdict;
 use serde_json::json;
-
-use crate::harness::outcome::{Outcome, Status};
-use crate::harness::suite::Test;
-use crate::verdict::Verdict;
 
 /// How many of the last lines that the student's code printed are shown with a failure.
 const PRINTED_LINES: usize = 8;

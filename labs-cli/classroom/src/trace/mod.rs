@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use labs_course::source::{is_all_todo, words};
 use labs_course::{Error, Lab, Part, Result, Trace};
+use labs_runner::harness::cargo::{Target, build_command, run_build};
+use labs_runner::harness::outcome::shorten;
+use labs_runner::harness::suite::Program;
 pub use run::{Ending, Recording};
 
-use crate::harness::cargo::{Target, build_command, run_build};
-use crate::harness::outcome::shorten;
-use crate::harness::suite::Program;
 use crate::student::Workspace;
 
 /// A trace of a workspace, which is ready to be run.

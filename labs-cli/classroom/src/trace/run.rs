@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 
 use labs_course::{Error, Result};
 use labs_files::text::{decode, one_line};
-
-use crate::harness::outcome::shorten;
-use crate::harness::process::{Ending as Exit, Finished};
-use crate::harness::suite::{Program, limits};
+use labs_runner::harness::outcome::shorten;
+use labs_runner::harness::process::{Ending as Exit, Finished};
+use labs_runner::harness::suite::{Program, limits};
 
 const FILE_VARIABLE: &str = "LABS_TRACE_FILE";
 const RECORD_BYTES: u64 = 256 << 20;

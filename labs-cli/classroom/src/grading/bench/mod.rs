@@ -8,16 +8,16 @@ use std::time::Duration;
 
 use labs_course::{Course, Error, Output, Part, Result};
 use labs_handout::starter_files;
+use labs_runner::harness::cargo::{Build, Target, run_build};
+use labs_runner::harness::example::{ExampleResult, NoOutput, example_result};
+use labs_runner::harness::isolation::Isolation;
+use labs_runner::harness::outcome::Status;
+use labs_runner::harness::suite::Test;
+pub(super) use labs_runner::verdict::Work;
+use labs_runner::verdict::{Answer, CleanCopy, Launch, Site};
 use tempfile::TempDir;
 
 use super::own_tests::FaultTrials;
-use crate::harness::cargo::{Build, Target, run_build};
-use crate::harness::example::{ExampleResult, NoOutput, example_result};
-use crate::harness::isolation::Isolation;
-use crate::harness::outcome::Status;
-use crate::harness::suite::Test;
-pub(super) use crate::verdict::Work;
-use crate::verdict::{Answer, CleanCopy, Launch, Site};
 
 #[derive(Clone)]
 pub(super) struct Bench<'a> {

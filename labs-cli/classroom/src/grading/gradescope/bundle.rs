@@ -16,6 +16,7 @@ static CRATES: &[(&str, Dir)] = &[
     labs_course::SOURCE,
     labs_document::SOURCE,
     labs_handout::SOURCE,
+    labs_runner::SOURCE,
     crate::SOURCE,
 ];
 

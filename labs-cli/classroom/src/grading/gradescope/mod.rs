@@ -5,12 +5,12 @@ use std::path::Path;
 use labs_course::{Course, Error, Result};
 use labs_document::Block;
 use labs_files as files;
+use labs_runner::harness::outcome::Status;
 use serde_json::{Value, json};
 
 use super::bench::{Bench, scratch_folder};
 use super::grader::Grader;
 use super::{intake, judge};
-use crate::harness::outcome::Status;
 
 mod bundle;
 

@@ -3,6 +3,7 @@
 
 use labs_document::{Block, Document};
 use labs_files::text::{one_line, plain_words, printable};
+use labs_runner::harness::outcome::Status;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::answers::by_question;
@@ -10,7 +11,6 @@ use super::summary::{Summary, Table};
 use crate::grading::folder::ALIKE_FILE;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, PartScore, Results};
-use crate::harness::outcome::Status;
 
 const STYLE: &str = include_str!("report.css");
 

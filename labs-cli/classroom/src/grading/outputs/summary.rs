@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 
 use labs_course::Result;
 use labs_document::{Block, Document};
+use labs_runner::harness::outcome::Status;
 
 use crate::grading::earlier::{Earlier, EarlierScore};
 use crate::grading::folder::{ALIKE_FILE, MARKS_FILE, REPORT_FILE, base_of};
 use crate::grading::identity::{Identity, Sighting, Version, recognise};
 use crate::grading::late::in_days;
 use crate::grading::results::{Graded, Results};
-use crate::harness::outcome::Status;
 
 const TESTS_SHOWN: usize = 10;
 const PAIRS_SHOWN: usize = 30;

@@ -11,13 +11,13 @@ use std::collections::btree_map::Entry;
 
 use labs_course::source::words;
 use labs_course::{Course, Fault, Lab, Part, Result};
+use labs_runner::harness::cargo::Build;
+use labs_runner::harness::process::Ending;
+use labs_runner::verdict::{CleanCopy, Work};
 
 use self::rig::{Rig, SECONDS};
 use self::rounds::{Choice, FaultsByPart, Reach, try_faults};
 use super::part_result::OwnTests;
-use crate::harness::cargo::Build;
-use crate::harness::process::Ending;
-use crate::verdict::{CleanCopy, Work};
 
 /// When tests must be tried one by one: how many are, and how many may run out of time.
 const MOST_TESTS: usize = 200;

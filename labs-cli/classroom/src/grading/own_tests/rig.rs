@@ -6,14 +6,14 @@ use std::collections::BTreeSet;
 use labs_course::source::tokens;
 use labs_course::{Error, Fault, Lab, Part, Result};
 use labs_files::text::one_line;
+use labs_runner::harness::cargo::{Build, Target, files_listed};
+use labs_runner::harness::process::Finished;
+use labs_runner::harness::suite::names_listed;
+use labs_runner::verdict::{Answer, CleanCopy, Launch, screen_own_tests};
 
 use super::merge::{CHOOSER, Merger};
 use super::rounds::Choice;
 use crate::grading::errors::account_of;
-use crate::harness::cargo::{Build, Target, files_listed};
-use crate::harness::process::Finished;
-use crate::harness::suite::names_listed;
-use crate::verdict::{Answer, CleanCopy, Launch, screen_own_tests};
 
 /// The processor time for all of a student's tests together.
 pub(super) const SECONDS: u64 = 2;

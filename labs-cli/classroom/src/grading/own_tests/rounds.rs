@@ -7,9 +7,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use labs_course::{Error, Result};
+use labs_runner::harness::process::{Ending, Finished};
 
 use super::merge::TOUCHED;
-use crate::harness::process::{Ending, Finished};
 
 /// How many turns the right solution gets. Tests that fail by chance then catch, on average, under
 /// a tenth of the faults.

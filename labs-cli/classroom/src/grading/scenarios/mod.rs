@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use labs_course::{Course, Result};
 use labs_files::text::decode;
 use labs_files::{self as files, zipped};
+use labs_runner::harness::outcome::Status;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -21,7 +22,6 @@ use super::grader::Grader;
 use super::part_result::PartResult;
 use super::sheet::Sheet;
 use super::store::ResultStore;
-use crate::harness::outcome::Status;
 
 const RIGHT: &str = "fn right() {}";
 const WRONG: &str = "fn wrong() {}";

@@ -7,10 +7,10 @@ use std::{env, fs, io};
 
 use labs_course::{Course, Error, Part, Result};
 use labs_files::fingerprint;
+use labs_runner::verdict::Work;
 
 use super::seal::{opened, sealed};
 use crate::grading::part_result::PartResult;
-use crate::verdict::Work;
 
 pub(in crate::grading) struct ResultStore<'a> {
     course: &'a Course,

@@ -5,10 +5,10 @@ use std::fmt;
 use labs_course::source::words;
 use labs_course::{Part, Question, Sources};
 use labs_files::text::printable;
+use labs_runner::verdict::signature::changes;
 
 use super::merge::Merged;
 use super::source::Edition;
-use crate::signature::changes;
 
 #[derive(Default)]
 pub(super) struct News {

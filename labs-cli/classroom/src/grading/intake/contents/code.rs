@@ -6,9 +6,9 @@ use std::path::Path;
 use labs_course::source::{is_all_todo, words};
 use labs_course::{Course, Lab, Part, Result};
 use labs_files::text::plain_words;
+use labs_runner::verdict::Work;
 
 use super::found::{Found, read, shown};
-use crate::verdict::Work;
 
 /// The Rust files of one submission.
 #[derive(Debug, Default)]

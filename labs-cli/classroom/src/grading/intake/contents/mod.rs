@@ -8,12 +8,12 @@ use std::cell::LazyCell;
 use labs_course::manifest::{MANIFEST_FILE, Manifest};
 use labs_course::{Course, Question, Result};
 use labs_files::text::one_line;
+use labs_runner::verdict::Work;
 
 use self::code::{Code, is_rust};
 pub(super) use self::code::{is_given, letters, part_in};
 use self::found::{Found, shown};
 use super::tree::Node;
-use crate::verdict::Work;
 
 const OWN_TESTS_FILE: &str = "mine.rs";
 

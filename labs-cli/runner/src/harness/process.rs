@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use labs_course::{Error, Result};
 
 use super::ending::Allowance;
-pub(crate) use super::ending::Ending;
+pub use super::ending::Ending;
 #[cfg(windows)]
 use super::job::Job;
 
@@ -23,10 +23,10 @@ const STREAMS_GRACE: Duration = Duration::from_secs(10);
 const MOST_PROCESSES: usize = 16;
 
 /// Tells whether to abandon the work under way.
-pub(crate) type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
+pub type Interrupt<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// How to watch over a program.
-pub(crate) struct Supervision<'a> {
+pub struct Supervision<'a> {
     pub wall_limit: Duration,
     /// How long it may go without wanting the processor. Unlike the time on the wall, this does
     /// not depend on how busy the computer is. Only Linux can tell.
@@ -42,7 +42,7 @@ pub(crate) struct Supervision<'a> {
     pub interrupt: Interrupt<'a>,
 }
 
-pub(crate) struct Finished {
+pub struct Finished {
     pub ending: Ending,
     pub stdout: String,
     pub stderr: String,

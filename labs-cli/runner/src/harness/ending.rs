@@ -13,7 +13,7 @@ const EXCEPTION_CODES: RangeInclusive<u32> = 0xC000_0000..=0xCFFF_FFFF;
 /// What a process may use on Windows, where it cannot be made to limit itself.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(windows), allow(dead_code))]
-pub(crate) struct Allowance {
+pub struct Allowance {
     /// Of the processor.
     pub time: Duration,
     pub memory_bytes: u64,
@@ -21,7 +21,7 @@ pub(crate) struct Allowance {
 
 /// How a process ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub enum Ending {
     Succeeded,
     Panicked,
     /// With some other exit code of its own choice.

@@ -148,10 +148,7 @@ mod tests {
 
     #[rstest]
     #[case("a #[cfg(test)] mod tests; b", "a b")]
-    #[case(
-        "#[cfg(test)] #[path = \"t.rs\"] pub(crate) mod t { fn f() {} } b",
-        "b"
-    )]
+    #[case("#[cfg(test)] #[path = \"t.rs\"] pub mod t { fn f() {} } b", "b")]
     #[case("#[cfg(all(test, unix))] const A: [u8; 2] = [1, 2]; b", "b")]
     #[case("#[test] fn t() -> Result<()> { x } b", "b")]
     #[case("#![cfg(test)] a", "")]

@@ -10,7 +10,7 @@ use super::answer::Answer;
 use super::helpers::Helper;
 
 /// Replaces the files of each answer's part, and declares the helpers that the answers use.
-pub(crate) fn lay_over(files: &mut Files, answers: &[&Answer]) {
+pub fn lay_over(files: &mut Files, answers: &[&Answer]) {
     for answer in answers {
         files.retain(|path, _| !(answer.part.owns(path) && path.ends_with(".rs")));
         files.extend(

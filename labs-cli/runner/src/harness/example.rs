@@ -7,11 +7,11 @@ use labs_course::Output;
 use super::outcome::{shorten, split_at_panic, tidy_panic, why_it_crashed};
 use super::process::{Ending, Finished};
 
-pub(crate) type ExampleResult = Result<String, NoOutput>;
+pub type ExampleResult = Result<String, NoOutput>;
 
 /// Why an example gave nothing. The text is whatever the compiler or the program said.
 #[derive(Debug)]
-pub(crate) enum NoOutput {
+pub enum NoOutput {
     NeedsParts(Vec<String>),
     Uncompiled(String),
     OutOfTime(Duration),
@@ -21,7 +21,7 @@ pub(crate) enum NoOutput {
 }
 
 /// Reads a run that was allowed `limit`.
-pub(crate) fn example_result(run: &Finished, limit: Duration) -> ExampleResult {
+pub fn example_result(run: &Finished, limit: Duration) -> ExampleResult {
     Err(match run.ending {
         Ending::Succeeded => return Ok(shorten(&run.stdout)),
         Ending::OutOfTime => NoOutput::OutOfTime(limit),
@@ -59,7 +59,7 @@ impl NoOutput {
 }
 
 /// What a document shows of `result`.
-pub(crate) fn shown_output(output: &Output, result: ExampleResult) -> String {
+pub fn shown_output(output: &Output, result: ExampleResult) -> String {
     result.unwrap_or_else(|cause| {
         let text = format!("({})\n\n{}", cause.in_words(output), cause.details());
         text.trim_end().into()

@@ -18,12 +18,12 @@ const RUNNING: &str = "[running] ";
 const IF_TOO_SLOW: &str = "[if too slow] ";
 
 /// The advice for a timeout, where nothing more is known.
-pub(crate) const IF_ENDLESS: &str = "Look for a loop that never ends.";
+pub const IF_ENDLESS: &str = "Look for a loop that never ends.";
 
 /// How a part, or one test, stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Status {
+pub enum Status {
     Passed,
     Failed,
     NotStarted,
@@ -50,7 +50,7 @@ impl Status {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Outcome {
+pub struct Outcome {
     pub test: String,
     /// Passed, failed, timed out or crashed.
     pub status: Status,
@@ -157,7 +157,7 @@ impl Outcome {
 }
 
 /// Tells whether `test` is marked `should_panic`. The runner says so before the test can print.
-pub(crate) fn should_panic(stdout: &str, test: &str) -> bool {
+pub fn should_panic(stdout: &str, test: &str) -> bool {
     let opening = stdout.split_once(&format!("test {test} "));
     opening.is_some_and(|(_, rest)| rest.starts_with("- should panic"))
 }
@@ -194,7 +194,7 @@ fn take_notes(stderr: &str) -> (String, Option<&str>, Option<&str>) {
 }
 
 /// Why a program ended before its time.
-pub(crate) fn why_it_crashed(run: &Finished) -> &'static str {
+pub fn why_it_crashed(run: &Finished) -> &'static str {
     if run.overflowed_its_stack() {
         "It overflowed the stack. Look for recursion that never reaches its base case."
     } else if run.ran_out_of_memory() {
@@ -209,7 +209,7 @@ pub(crate) fn why_it_crashed(run: &Finished) -> &'static str {
 }
 
 /// Splits standard error into what came before the first panic, and the rest.
-pub(crate) fn split_at_panic(stderr: &str) -> (&str, &str) {
+pub fn split_at_panic(stderr: &str) -> (&str, &str) {
     let marker = stderr
         .find(" panicked at ")
         .or(stderr.find(" has overflowed its stack"));
@@ -221,7 +221,7 @@ pub(crate) fn split_at_panic(stderr: &str) -> (&str, &str) {
 }
 
 /// The panic messages without the thread's name and number, which differ from run to run.
-pub(crate) fn tidy_panic(panic: &str) -> String {
+pub fn tidy_panic(panic: &str) -> String {
     let mut lines = Vec::new();
     for line in panic
         .lines()
@@ -275,7 +275,7 @@ fn printed_by_the_test<'a>(stdout: &'a str, test: &str) -> &'a str {
 }
 
 /// Makes text safe to show, without its colours, and cuts the middle out of it if it is long.
-pub(crate) fn shorten(text: &str) -> String {
+pub fn shorten(text: &str) -> String {
     let text = printable(&anstream::adapter::strip_str(text).to_string());
     let clip = |line: &str| match line.char_indices().nth(SHOWN_COLUMNS) {
         Some((end, _)) => format!("{} [...]", &line[..end]),

@@ -11,14 +11,14 @@ use super::confine::Policy;
 use super::process::{Interrupt, Supervision};
 
 /// A bonus test is about speed, and most answers never finish it.
-pub(crate) const BONUS_SECONDS: u64 = 1;
+pub const BONUS_SECONDS: u64 = 1;
 
 const MEMORY_BYTES: u64 = 512 << 20;
 const FILE_BYTES: u64 = 16 << 20;
 const KEPT_BYTES: usize = 16 << 10;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Test {
+pub struct Test {
     pub name: String,
     /// Marked `#[ignore]`.
     pub is_bonus: bool,
@@ -32,7 +32,7 @@ impl Test {
 
 /// A compiled test program or example of a lab.
 #[derive(Clone, Debug)]
-pub(crate) struct Program {
+pub struct Program {
     pub path: PathBuf,
     pub root: PathBuf,
     pub lab: String,
@@ -77,7 +77,7 @@ fn list_tests(run: impl Fn(&[&str]) -> Result<String>) -> Result<Vec<Test>> {
 }
 
 /// The names in what a test program prints for `--list`.
-pub(crate) fn names_listed(listing: &str) -> Vec<String> {
+pub fn names_listed(listing: &str) -> Vec<String> {
     let names = listing
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
@@ -85,7 +85,7 @@ pub(crate) fn names_listed(listing: &str) -> Vec<String> {
 }
 
 /// The arguments that make a test program run only `test`, and let its output through.
-pub(crate) fn arguments_for(test: &Test) -> [&str; 5] {
+pub fn arguments_for(test: &Test) -> [&str; 5] {
     [
         &test.name,
         "--exact",
@@ -97,7 +97,7 @@ pub(crate) fn arguments_for(test: &Test) -> [&str; 5] {
 
 /// The limits of a test that has `seconds` of processor time. They are the same for a student's
 /// check and for grading.
-pub(crate) fn limits(seconds: u64, interrupt: Interrupt<'_>) -> (Policy, Supervision<'_>) {
+pub fn limits(seconds: u64, interrupt: Interrupt<'_>) -> (Policy, Supervision<'_>) {
     let policy = Policy {
         cpu_seconds: seconds,
         memory_bytes: MEMORY_BYTES,

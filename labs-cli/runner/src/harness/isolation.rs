@@ -51,7 +51,7 @@ const COMPILER_VARIABLES: [&str; 12] = [
 ];
 
 #[derive(Clone)]
-pub(crate) struct Isolation {
+pub struct Isolation {
     sandboxed: bool,
     toolchain: PathBuf,
 }

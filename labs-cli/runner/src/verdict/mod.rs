@@ -17,16 +17,17 @@ mod prints;
 mod proof;
 mod run;
 mod screen;
+pub mod signature;
 
-pub(crate) use answer::Answer;
-pub(crate) use clean_copy::{CleanCopy, Site};
-pub(crate) use decide::Verdict;
-pub(crate) use file_use::closed_in_grading;
-pub(crate) use helpers::{helper_names, only_adds_helpers};
+pub use answer::Answer;
+pub use clean_copy::{CleanCopy, Site};
+pub use decide::Verdict;
+pub use file_use::closed_in_grading;
+pub use helpers::{helper_names, only_adds_helpers};
 use labs_course::Sources;
-pub(crate) use overlay::lay_over;
-pub(crate) use run::Launch;
-pub(crate) use screen::{Objection, screen_own_tests};
+pub use overlay::lay_over;
+pub use run::Launch;
+pub use screen::{Objection, screen_own_tests};
 
 /// A student's Rust files, by their paths from the root of a workspace.
-pub(crate) type Work = Sources;
+pub type Work = Sources;

@@ -23,7 +23,7 @@ const CANNOT_RUN: i32 = 126;
 
 /// What a program may use.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Policy {
+pub struct Policy {
     pub cpu_seconds: u64,
     pub memory_bytes: u64,
     pub file_bytes: u64,

@@ -6,7 +6,7 @@
 use labs_course::source::words;
 
 /// Says how a public function of `starter` differs in `source`, if one plainly does.
-pub(crate) fn changed_signature(starter: &str, source: &str) -> Option<String> {
+pub fn changed_signature(starter: &str, source: &str) -> Option<String> {
     let (given, written) = (functions(starter), functions(source));
     let source = words(source);
     // With these, a function or a type can be spelled in ways that only the compiler can compare.
@@ -50,7 +50,7 @@ fn associated_types(starter: &str) -> usize {
 
 /// How a function differs between two starters.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Change<'a> {
+pub struct Change<'a> {
     pub name: &'a str,
     /// Its signature in each starter that has it.
     pub old: Option<&'a str>,
@@ -58,7 +58,7 @@ pub(crate) struct Change<'a> {
 }
 
 /// The functions that `new` adds to `old`, drops from it, or gives other types.
-pub(crate) fn changes<'a>(old: &'a str, new: &'a str) -> Vec<Change<'a>> {
+pub fn changes<'a>(old: &'a str, new: &'a str) -> Vec<Change<'a>> {
     let (mut old, mut new) = (functions(old), functions(new));
     let is_namesake = |a: &Function, b: &Function| a.name == b.name && a.owner == b.owner;
     old.retain(|before| {

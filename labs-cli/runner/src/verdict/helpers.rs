@@ -98,7 +98,7 @@ pub(super) fn helpers_in(course: &Course, lab: &str, work: &Work) -> Vec<Helper>
 }
 
 /// Tells whether grading keeps all that `work` has changed in the `lib.rs` of `lab`.
-pub(crate) fn only_adds_helpers(course: &Course, lab: &str, work: &Work) -> bool {
+pub fn only_adds_helpers(course: &Course, lab: &str, work: &Work) -> bool {
     let path = format!("{lab}/src/lib.rs");
     let (helpers, given) = (helpers_in(course, lab, work), course.text(&path));
     let is_kept = |item: &[Word], helper: &Helper| {
@@ -119,7 +119,7 @@ pub(crate) fn only_adds_helpers(course: &Course, lab: &str, work: &Work) -> bool
 }
 
 /// The names of the helpers that `work` has in `lab`.
-pub(crate) fn helper_names(course: &Course, lab: &str, work: &Work) -> Vec<String> {
+pub fn helper_names(course: &Course, lab: &str, work: &Work) -> Vec<String> {
     helpers_in(course, lab, work)
         .into_iter()
         .map(|helper| helper.name)

@@ -9,8 +9,8 @@ use super::Work;
 use super::helpers::{Helper, helpers_in};
 use super::live_code::{declared_modules, live_words};
 use super::screen::{Objection, screen_file};
+use super::signature::changed_signature;
 use crate::harness::cargo::Diagnostic;
-use crate::signature::changed_signature;
 
 /// Every system can make a file with a path of this length inside a temporary folder.
 const LONGEST_PATH: usize = 120;
@@ -20,7 +20,7 @@ const UNREAD_FOLDERS: [&str; 4] = ["/target/", "/tests/", "/examples/", "/benche
 
 /// A part as one student wrote it.
 #[derive(Clone, Debug)]
-pub(crate) struct Answer<'a> {
+pub struct Answer<'a> {
     pub part: &'a Part,
     /// The path of its own file.
     pub main: String,

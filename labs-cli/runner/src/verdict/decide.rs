@@ -16,7 +16,7 @@ const IF_BONUS: &str = "The bonus needs a quicker method.";
 
 /// How one part stands, on its own account.
 #[derive(Clone, Debug)]
-pub(crate) struct Verdict {
+pub struct Verdict {
     pub status: Status,
     /// Simplest first. At home they stop at the first that runs out of time.
     pub outcomes: Vec<Outcome>,

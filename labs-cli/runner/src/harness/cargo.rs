@@ -19,14 +19,14 @@ const KEPT_BYTES: usize = 4 << 20;
 
 /// What to build in each lab.
 #[derive(Clone, Copy)]
-pub(crate) enum Target<'a> {
+pub enum Target<'a> {
     GradedTests,
     OwnTests,
     Example(&'a str),
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Build {
+pub struct Build {
     /// By lab, the test program or the example. A lab that did not compile has none.
     pub programs: BTreeMap<String, PathBuf>,
     /// Each lab with each program of its own, such as that of `src/main.rs`.
@@ -41,7 +41,7 @@ pub(crate) struct Build {
 
 /// One error or warning from the compiler.
 #[derive(Clone, Debug)]
-pub(crate) struct Diagnostic {
+pub struct Diagnostic {
     pub lab: String,
     pub message: String,
     /// As the compiler shows it, with the lines that it quotes.
@@ -54,14 +54,14 @@ pub(crate) struct Diagnostic {
 }
 
 /// The labs of `parts`, which are in the course's order.
-pub(crate) fn labs_to_build<'a>(parts: &[&'a Part]) -> Vec<&'a str> {
+pub fn labs_to_build<'a>(parts: &[&'a Part]) -> Vec<&'a str> {
     let mut labs: Vec<&str> = parts.iter().map(|part| &*part.lab).collect();
     labs.dedup();
     labs
 }
 
 /// A Cargo command that builds `target` for `labs`, each as far as it can.
-pub(crate) fn build_command(root: &Path, labs: &[&str], target: Target) -> Command {
+pub fn build_command(root: &Path, labs: &[&str], target: Target) -> Command {
     let mut cargo = Command::new("cargo");
     cargo.current_dir(root).args([
         "build",
@@ -80,11 +80,7 @@ pub(crate) fn build_command(root: &Path, labs: &[&str], target: Target) -> Comma
     cargo
 }
 
-pub(crate) fn run_build(
-    cargo: &mut Command,
-    is_grading: bool,
-    interrupt: Interrupt,
-) -> Result<Build> {
+pub fn run_build(cargo: &mut Command, is_grading: bool, interrupt: Interrupt) -> Result<Build> {
     let supervision = Supervision {
         wall_limit: BUILD_WALL_LIMIT,
         idle_limit: Duration::MAX,
@@ -132,7 +128,7 @@ pub(crate) fn run_build(
 }
 
 /// The files in one of the compiler's lists of what it read, which has a line `PATH:` for each.
-pub(crate) fn files_listed(list: &Path) -> Vec<String> {
+pub fn files_listed(list: &Path) -> Vec<String> {
     let list = std::fs::read(list).unwrap_or_default();
     let list = String::from_utf8_lossy(&list);
     let paths = list

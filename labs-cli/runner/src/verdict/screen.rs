@@ -18,7 +18,7 @@ const PRYING_NAMES: [&str; 5] = ["set_hook", "take_hook", "backtrace", "Backtrac
 
 /// What in a student's code is not allowed, and where it is.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Objection {
+pub struct Objection {
     pub file: String,
     pub line: usize,
     pub reason: String,
@@ -50,7 +50,7 @@ pub(super) fn screen_file(
 }
 
 /// The first thing in a student's own tests that is not allowed.
-pub(crate) fn screen_own_tests(file: &str, source: &str) -> Option<Objection> {
+pub fn screen_own_tests(file: &str, source: &str) -> Option<Objection> {
     let words = all_words(source);
     let prying = || {
         let word = words

@@ -21,7 +21,7 @@ use crate::harness::process::Interrupt;
 
 /// Where a copy is, and how it is built.
 #[derive(Clone)]
-pub(crate) struct Site<'a> {
+pub struct Site<'a> {
     pub root: PathBuf,
     /// The build folder.
     pub products: PathBuf,
@@ -31,7 +31,7 @@ pub(crate) struct Site<'a> {
 }
 
 #[derive(Clone)]
-pub(crate) struct CleanCopy<'a> {
+pub struct CleanCopy<'a> {
     /// The solved course, or at home the handout.
     pub course: &'a Course,
     /// By part.

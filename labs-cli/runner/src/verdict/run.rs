@@ -19,7 +19,7 @@ use crate::harness::suite::{Program, Test, arguments_for, limits};
 
 /// One start of a lab's test program or example.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Launch<'a> {
+pub struct Launch<'a> {
     pub arguments: &'a [&'a str],
     pub input: &'a str,
     pub seconds: u64,
@@ -33,7 +33,7 @@ pub(crate) struct Launch<'a> {
 }
 
 /// A run, and the folders that it had. They go when this does.
-pub(crate) struct Ran {
+pub struct Ran {
     pub finished: Finished,
     temporary: TempDir,
     current: TempDir,

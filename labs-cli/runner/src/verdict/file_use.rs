@@ -9,7 +9,7 @@ use super::screen::Objection;
 const USUAL_FOLDERS: [&str; 5] = ["/tmp/", "/var/", "/home/", "/Users/", "/mnt/"];
 
 /// The first place where `source` names a file by its full path, or makes a folder.
-pub(crate) fn closed_in_grading(file: &str, source: &str) -> Option<Objection> {
+pub fn closed_in_grading(file: &str, source: &str) -> Option<Objection> {
     let words = live_words(source);
     tails(&words).find_map(|tail| {
         let calls = |names: &[&str]| names.iter().any(|name| starts_with(tail, &[name, "("]));

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 /// Everything on the disk and the network that is not listed here is closed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Sandbox {
+pub struct Sandbox {
     pub readable: Vec<PathBuf>,
     pub writable: Vec<PathBuf>,
     /// Folders in which it may make and write files, but remove or replace none.
@@ -21,7 +21,7 @@ pub(crate) struct Sandbox {
 
 /// What kind of program is in a sandbox.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Tenant {
+pub enum Tenant {
     /// It may start processes and make folders.
     Compiler,
     /// It may do neither.

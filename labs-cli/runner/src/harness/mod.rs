@@ -1,0 +1,13 @@
+//! Builds and runs a student's code, within limits.
+
+pub mod cargo;
+pub mod confine;
+mod ending;
+pub mod example;
+pub mod isolation;
+#[cfg(windows)]
+mod job;
+pub mod outcome;
+pub mod process;
+pub mod sandbox;
+pub mod suite;
