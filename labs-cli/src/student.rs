@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, ValueEnum};
-use classroom::{Cover, Event, Paper, Report, Workspace};
+use labs_document::Paper;
+use labs_student::{Cover, Event, Report, Workspace};
 
 use crate::exit::{Outcome, Verdict, remark, say, warn};
 use crate::output::{Output, TextOrJson};

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use clap::Subcommand;
-use classroom::Workspace;
-use classroom::trace::Ending;
+use labs_student::Workspace;
+use labs_student::trace::Ending;
 use search_replay::{Conclusion, Search};
 
 use crate::exit::{Outcome, Verdict, remark};

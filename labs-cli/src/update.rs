@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use classroom::Workspace;
+use labs_student::Workspace;
 
 use crate::exit::{Outcome, say};
 

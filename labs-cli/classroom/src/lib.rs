@@ -7,16 +7,12 @@
 
 mod audit;
 mod grading;
-mod student;
-pub mod trace;
 
 pub use audit::audit;
 pub use grading::{Assembly, Grader, Summary, gradescope};
 pub use labs_course::{Course, Error};
-pub use labs_document::{Document, Paper, Pdf};
 pub use labs_handout::Handout;
 pub use labs_runner::confine_if_asked;
-pub use student::{Cover, Event, Printout, Receipt, Report, Workspace};
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.
 const SOURCE: (&str, include_dir::Dir) = (

@@ -15,13 +15,13 @@ const PRINTED_LINES: usize = 8;
 /// How each part stands.
 #[derive(Debug)]
 pub struct Report {
-    pub(super) standings: Vec<Standing>,
-    pub(super) warnings: Vec<String>,
-    pub(super) unanswered: Vec<String>,
+    pub(crate) standings: Vec<Standing>,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) unanswered: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Standing {
+pub(crate) struct Standing {
     pub part: Part,
     pub status: Status,
     pub blocked_by: Option<String>,

@@ -11,7 +11,7 @@ use labs_course::{Error, Result, check_format};
 use labs_files as files;
 use serde::{Deserialize, Serialize};
 
-use crate::student::help::BACKUPS;
+use crate::help::BACKUPS;
 
 const FOLDER: &str = ".labs/unfinished-update";
 /// It is written last, and removed first: without it, there is nothing to undo.
@@ -68,7 +68,7 @@ pub(super) fn apply(root: &Path, steps: &[Step]) -> Result<()> {
 }
 
 /// Undoes an update of the workspace in `root` that was killed, if there was one.
-pub(in crate::student) fn undo_unfinished(root: &Path) -> Result<()> {
+pub(crate) fn undo_unfinished(root: &Path) -> Result<()> {
     if !root.join(FOLDER).is_dir() {
         return Ok(());
     }

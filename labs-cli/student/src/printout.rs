@@ -20,8 +20,8 @@ const OWN_TEST_SECONDS: u64 = 5;
 /// Whose work a printout is.
 #[derive(Clone, Debug)]
 pub struct Cover {
-    pub(super) partners: Vec<String>,
-    pub(super) date: String,
+    pub(crate) partners: Vec<String>,
+    pub(crate) date: String,
 }
 
 impl Cover {
@@ -38,9 +38,9 @@ impl Cover {
 /// What a student turns in, and what is missing from it.
 #[derive(Debug)]
 pub struct Printout {
-    pub(super) document: Document,
-    pub(super) report: Report,
-    pub(super) gaps: Vec<String>,
+    pub(crate) document: Document,
+    pub(crate) report: Report,
+    pub(crate) gaps: Vec<String>,
 }
 
 impl Printout {

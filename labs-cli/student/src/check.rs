@@ -25,7 +25,7 @@ impl Workspace {
 
     /// Tests `parts` as grading will. If there are bonus tests to try, `so_far` first gets the
     /// report without them.
-    pub(super) fn check_parts(
+    pub(crate) fn check_parts(
         &self,
         parts: &[&Part],
         interrupt: Interrupt,
@@ -88,7 +88,7 @@ impl Workspace {
     }
 
     /// Builds the workspace itself, as Cargo would for the student.
-    pub(super) fn build(
+    pub(crate) fn build(
         &self,
         labs: &[&str],
         target: Target,
@@ -101,7 +101,7 @@ impl Workspace {
         )
     }
 
-    pub(super) fn program(&self, build: &Build, lab: &str) -> Option<Program> {
+    pub(crate) fn program(&self, build: &Build, lab: &str) -> Option<Program> {
         Some(Program {
             path: build.programs.get(lab)?.clone(),
             root: self.root.clone(),
@@ -119,7 +119,7 @@ impl Workspace {
     }
 
     /// A question as it was asked, and the student's answer to it.
-    pub(super) fn answer(&self, question: &Question) -> (String, String) {
+    pub(crate) fn answer(&self, question: &Question) -> (String, String) {
         let file = question.file();
         let text = self.course.text(&file);
         let asked = self
@@ -132,7 +132,7 @@ impl Workspace {
 
 /// Runs each of `chosen`, of the student's own tests, in turn. One that runs out of time ends the
 /// series, since the rest would most likely meet the same loop.
-pub(super) fn run_tests<'a>(
+pub(crate) fn run_tests<'a>(
     program: &Program,
     all: &[Test],
     chosen: impl Iterator<Item = &'a Test>,

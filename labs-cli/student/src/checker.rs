@@ -9,7 +9,7 @@ use labs_runner::verdict::{Answer, CleanCopy, Verdict, Work};
 
 use super::report::Standing;
 
-pub(super) struct Checker<'a> {
+pub(crate) struct Checker<'a> {
     copy: CleanCopy<'a>,
     answers: Vec<Answer<'a>>,
     /// The labs that were asked for in the last build, and what came of it.

@@ -12,7 +12,7 @@ use super::journal::{Step, read};
 use super::merge::{Merged, merge, widened_lock, widened_manifest};
 use super::news::News;
 use super::source::Edition;
-use crate::student::help::backup_path;
+use crate::help::backup_path;
 
 pub(super) struct Plan {
     pub steps: Vec<Step>,

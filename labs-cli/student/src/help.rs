@@ -9,7 +9,7 @@ use labs_handout::Record;
 
 use super::Workspace;
 
-pub(super) const BACKUPS: &str = ".labs/backups";
+pub(crate) const BACKUPS: &str = ".labs/backups";
 
 impl Workspace {
     /// The hints for a part that were shown before, and one more.
@@ -107,7 +107,7 @@ impl Workspace {
 }
 
 /// A path, from `root`, for a new backup of `file`.
-pub(super) fn backup_path(root: &Path, file: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn backup_path(root: &Path, file: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut names = (1..).map(|number| format!("{BACKUPS}/{number}-{}", file.replace('/', "-")));
     names
         .find(|name| !is_taken(name) && !root.join(name).exists())

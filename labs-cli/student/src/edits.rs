@@ -10,7 +10,7 @@ use super::Workspace;
 
 impl Workspace {
     /// The labs with their files as they were handed out.
-    pub(super) fn as_handed_out(&self) -> Course {
+    pub(crate) fn as_handed_out(&self) -> Course {
         let mut given = self.course.clone();
         if let Some(record) = &self.record {
             given.files.retain(|path, _| !path.contains('/'));
@@ -29,7 +29,7 @@ impl Workspace {
     }
 
     /// Every Rust file in the labs.
-    pub(super) fn work(&self) -> Work {
+    pub(crate) fn work(&self) -> Work {
         let paths = self
             .course
             .files
@@ -41,13 +41,13 @@ impl Workspace {
     }
 
     /// The files that are graded with `part`: its own, and those of the helpers that it uses.
-    pub(super) fn files_of(&self, part: &Part) -> Sources {
+    pub(crate) fn files_of(&self, part: &Part) -> Sources {
         let answer = Answer::gather(&self.as_handed_out(), part, &self.work());
         answer.map(|answer| answer.files).unwrap_or_default()
     }
 
     /// A warning for each thing that would go otherwise in grading than under `cargo test`.
-    pub(super) fn warnings(&self, given: &Course, work: &Work) -> Vec<String> {
+    pub(crate) fn warnings(&self, given: &Course, work: &Work) -> Vec<String> {
         let mut warnings = self.edit_warnings(given, work);
         for (path, source) in work {
             if str::from_utf8(&self.course.files[path]).is_err()

@@ -7,6 +7,7 @@ mod help;
 mod printout;
 mod report;
 mod submit;
+pub mod trace;
 mod update;
 mod watch;
 

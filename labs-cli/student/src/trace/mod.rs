@@ -14,7 +14,7 @@ use labs_runner::harness::outcome::shorten;
 use labs_runner::harness::suite::Program;
 pub use run::{Ending, Recording};
 
-use crate::student::Workspace;
+use crate::Workspace;
 
 /// A trace of a workspace, which is ready to be run.
 #[derive(Debug)]
