@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use labs_course::{Course, Part, Question, Result};
 use labs_files::fingerprint;
 use labs_files::text::one_line;
+use labs_gradebook::roster::Roster;
 use labs_runner::verdict::{Answer, Work};
 
 use super::identity::{Identity, Owner, Sighting, Version};
 use super::intake::Submission;
-use super::roster::Roster;
 use super::team::Team;
 
 pub(super) struct Entry<'a> {

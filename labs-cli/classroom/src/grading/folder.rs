@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use labs_course::{Error, Result};
 use labs_files::{self as files, Files, lay_out};
-
-use super::systems::{SYSTEMS, import_file};
+use labs_gradebook::systems::{SYSTEMS, import_file};
 
 pub(super) const ALIKE_FILE: &str = "alike.html";
 pub(super) const ANSWERS_FILE: &str = "answers.md";

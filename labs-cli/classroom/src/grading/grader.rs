@@ -7,11 +7,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use labs_course::{Course, Error, Part, Result};
+use labs_gradebook::moment::Moment;
+use labs_gradebook::roster::Roster;
 
 use super::bench::{Bench, Plan};
 use super::intake::{self, Submission};
-use super::moment::Moment;
-use super::roster::Roster;
 use super::store::Terms;
 
 /// How a class is to be graded.

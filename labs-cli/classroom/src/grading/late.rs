@@ -3,10 +3,10 @@
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use labs_gradebook::moment::Moment;
+use labs_gradebook::roster::{Extension, Roster, Student};
 
 use super::entry::Entry;
-use super::moment::Moment;
-use super::roster::{Extension, Roster, Student};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 

@@ -13,21 +13,16 @@ mod intake;
 mod judge;
 mod late;
 mod marks;
-mod moment;
-mod names;
 mod outputs;
 mod own_tests;
 mod part_result;
 mod points;
 mod results;
-mod roster;
 mod run;
 #[cfg(test)]
 mod scenarios;
-mod sheet;
 pub mod similar;
 mod store;
-mod systems;
 mod team;
 mod trial;
 

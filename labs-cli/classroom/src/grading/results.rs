@@ -1,6 +1,7 @@
 //! Adds up each submission's points.
 
 use labs_course::{Course, Part};
+use labs_gradebook::roster::Roster;
 use labs_runner::harness::outcome::Status;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,6 @@ use super::late::{Deadline, Lateness};
 use super::marks::Entered;
 use super::part_result::PartResult;
 use super::points::rounded;
-use super::roster::Roster;
 
 /// A class that has been graded.
 pub(super) struct Results<'a> {

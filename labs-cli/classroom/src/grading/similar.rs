@@ -6,12 +6,12 @@ pub use code_similarity::Comparison;
 use code_similarity::{Kind, Pair, Submission, Task, compare};
 use labs_course::Result;
 use labs_files::text::printable;
+use labs_gradebook::names::Name;
 use labs_handout::starter_files;
 
 use super::bench::scratch_folder;
 use super::entry::{Entry, marked_questions};
 use super::grader::Grader;
-use super::names::Name;
 use super::results::Likeness;
 use super::store::ResultStore;
 

@@ -1,11 +1,11 @@
 //! Who a submission counts for, and which parts count.
 
 use labs_course::Part;
+use labs_gradebook::names::{Name, group_key};
+use labs_gradebook::roster::Roster;
+use labs_gradebook::systems::Person;
 
-use super::roster::Roster;
 use crate::grading::intake::Submission;
-use crate::grading::names::{Name, group_key};
-use crate::grading::systems::Person;
 
 pub(in crate::grading) struct Team<'a> {
     pub members: Vec<Member>,

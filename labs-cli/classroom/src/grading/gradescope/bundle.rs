@@ -17,6 +17,7 @@ static CRATES: &[(&str, Dir)] = &[
     labs_document::SOURCE,
     labs_handout::SOURCE,
     labs_runner::SOURCE,
+    labs_gradebook::SOURCE,
     crate::SOURCE,
 ];
 

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use labs_course::Course;
+use labs_gradebook::systems::Upload;
 
 use super::submission::{HandIn, contents_of};
-use crate::grading::systems::Upload;
 
 /// The attempts in all the downloads: by system and account, and then by place.
 #[derive(Default)]

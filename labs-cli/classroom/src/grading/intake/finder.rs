@@ -6,12 +6,12 @@ use std::fs;
 use labs_course::Course;
 use labs_course::manifest::MANIFEST_FILE;
 use labs_files::text::{decode, plain_words};
+use labs_gradebook::systems::{self, Accounts, Download, Item, is_downloaded, is_listing};
 
 use super::attempts::Attempts;
 use super::contents::{Contents, is_given, letters, may_hold_parts, part_in};
 use super::submission::{HandIn, contents_of};
 use super::tree::{Children, Node, is_zip};
-use crate::grading::systems::{self, Accounts, Download, Item, is_downloaded, is_listing};
 
 /// How the files end that an instructor, a tool or a course system may have left among the submissions.
 const PAPERWORK: [&str; 7] = [

@@ -10,12 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use labs_course::{Course, Error, Result};
+use labs_gradebook::systems::{Accounts, is_downloaded};
 
 use self::finder::Finder;
 pub(super) use self::submission::{HandIn, Submission, tell_apart};
 use self::tree::{Children, Node, Reader};
 use super::folder::{base_of, holds_results, is_output};
-use super::systems::{Accounts, is_downloaded};
 
 /// The submissions in `paths`, in an order that does not depend on theirs. Nothing that an earlier
 /// run wrote into `output`, or elsewhere, is taken for one.

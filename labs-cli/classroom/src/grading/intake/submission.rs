@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use labs_course::Course;
 use labs_files::fingerprint;
 use labs_files::text::one_line;
+use labs_gradebook::systems::Upload;
 use serde::{Deserialize, Serialize};
 
 use super::contents::Contents;
 use super::tree::Node;
-use crate::grading::systems::Upload;
 
 /// The files of one submission, and where they came from.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -8,10 +8,10 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use labs_gradebook::systems::is_listing;
 use serde::{Deserialize, Serialize};
 
 use crate::grading::folder::{holds_results, is_output};
-use crate::grading::systems::is_listing;
 
 const LARGEST_SOURCE: u64 = 1 << 20;
 const LARGEST_INNER_ZIP: u64 = 512 << 20;

@@ -1,10 +1,10 @@
 //! Finds the columns of the marks sheet, and adds those that it lacks.
 
 use labs_course::{Course, Part, Question};
+use labs_gradebook::sheet::{Row, Sheet, key, number};
 
 use crate::grading::entry::marked_questions;
 use crate::grading::folder::MARKS_FILE;
-use crate::grading::sheet::{Row, Sheet, key, number};
 
 pub(super) const LANDMARKS: [&str; 3] = ["submission", "identity", "work fingerprint"];
 

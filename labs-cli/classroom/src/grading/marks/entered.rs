@@ -9,12 +9,12 @@ use std::collections::BTreeMap;
 use labs_course::Course;
 use labs_files::fingerprint;
 use labs_files::text::{one_line, printable};
+use labs_gradebook::sheet::{Row, number};
 
 use super::columns::{ADJUSTMENT, COMMENT, Columns};
 use crate::grading::entry::Entry;
 use crate::grading::folder::MARKS_FILE;
 use crate::grading::identity::Version;
-use crate::grading::sheet::{Row, number};
 
 #[derive(Debug, Default)]
 pub(in crate::grading) struct Entered {

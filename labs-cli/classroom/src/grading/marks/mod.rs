@@ -11,6 +11,7 @@ mod rows;
 use std::path::Path;
 
 use labs_course::{Course, Error, Part, Result, check_format};
+use labs_gradebook::sheet::{Row, Sheet, key};
 
 use self::columns::Columns;
 pub(super) use self::entered::Entered;
@@ -18,7 +19,6 @@ use self::entered::Reading;
 use super::earlier::Earlier;
 use super::entry::Entry;
 use super::folder::{MARKS_FILE, base_of};
-use super::sheet::{Row, Sheet, key};
 
 const FORMAT: u32 = 2;
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use labs_gradebook::names::{Name, is_number};
+use labs_gradebook::sheet::{Row, Sheet};
+
 use super::columns::Columns;
 use crate::grading::earlier::Earlier;
 use crate::grading::entry::Entry;
 use crate::grading::identity::{Identity, PATH, Sighting, Version, recognise};
-use crate::grading::names::{Name, is_number};
-use crate::grading::sheet::{Row, Sheet};
 
 /// The row for each of `class`, where one is surely its own, or else what is wrong with the sheet.
 pub(super) fn find(

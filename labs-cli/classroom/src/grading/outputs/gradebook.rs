@@ -3,14 +3,14 @@
 use labs_course::{Error, Result};
 use labs_document::Document;
 use labs_files::{Files, zipped};
+use labs_gradebook::roster::{Roster, Student};
+use labs_gradebook::sheet::{key, number};
+use labs_gradebook::systems::{Column, Delivery, Grade, SYSTEMS, System, import_file};
 
 use super::feedback;
 use crate::grading::folder::FEEDBACK_ZIP;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, Results};
-use crate::grading::roster::{Roster, Student};
-use crate::grading::sheet::{key, number};
-use crate::grading::systems::{Column, Delivery, Grade, SYSTEMS, System, import_file};
 
 /// Which column of the gradebook the grades are for.
 pub(in crate::grading) enum Target {

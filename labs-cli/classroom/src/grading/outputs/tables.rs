@@ -1,14 +1,14 @@
 //! The points of the whole class: `grades.json` for programs, and `grades.csv` for people.
 
 use labs_files::text::printable;
+use labs_gradebook::moment::Moment;
+use labs_gradebook::sheet::to_csv;
 use serde::Serialize;
 
 use crate::grading::earlier::GRADES_FORMAT;
 use crate::grading::entry::marked_questions;
-use crate::grading::moment::Moment;
 use crate::grading::points::rounded;
 use crate::grading::results::{Graded, Results, Score};
-use crate::grading::sheet::to_csv;
 
 #[derive(Serialize)]
 struct Grades<'a> {

@@ -12,6 +12,7 @@ use std::path::PathBuf;
 use labs_course::{Course, Result};
 use labs_files::text::decode;
 use labs_files::{self as files, zipped};
+use labs_gradebook::sheet::Sheet;
 use labs_runner::harness::outcome::Status;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -20,7 +21,6 @@ use super::entry::Entry;
 use super::folder::STORE_FOLDER;
 use super::grader::Grader;
 use super::part_result::PartResult;
-use super::sheet::Sheet;
 use super::store::ResultStore;
 
 const RIGHT: &str = "fn right() {}";
@@ -142,7 +142,9 @@ impl Class {
 
     /// Lets `edit` at the cell of the marks sheet on the first row that has `who` in it.
     fn with_cell<T>(&self, who: &str, heading: &str, edit: impl FnOnce(&mut String) -> T) -> T {
-        let mut sheet = Sheet::of(&self.read("marks.csv"), "submission");
+        let mut sheet = Sheet::parse(&self.read("marks.csv"), &["submission"])
+            .unwrap()
+            .unwrap();
         let column = sheet.headings.iter().position(|it| it.starts_with(heading));
         let row = sheet
             .rows

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use labs_course::{Error, Result, check_format};
 use labs_files::fingerprint;
+use labs_gradebook::moment::Moment;
 use serde::{Deserialize, Serialize};
 
 use super::seal::{opened, sealed};
 use crate::grading::folder::{GRADES_FILE, STORE_FOLDER};
 use crate::grading::intake::HandIn;
-use crate::grading::moment::Moment;
 
 /// In the store: the list, and the submissions' files, each under its fingerprint.
 pub(in crate::grading) const CLASS_FILE: &str = "class";

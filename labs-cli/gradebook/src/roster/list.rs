@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use labs_course::{Course, Error, Result};
 
 use super::student::{EXTENSION, FIRST, GROUP, IDS, LAST, Layout, NAME, SUBMISSION, Student};
-use crate::grading::names::Name;
-use crate::grading::sheet::{Sheet, key, number};
-use crate::grading::systems::{Accounts, Column, Person, Record, SYSTEMS, System};
+use crate::names::Name;
+use crate::sheet::{Sheet, key, number};
+use crate::systems::{Accounts, Column, Person, Record, SYSTEMS, System};
 
 /// Moodle lists there every group that a student is in, whole sections among them.
 const COURSE_GROUPS: &str = "groups";
@@ -25,7 +25,7 @@ const BOOKKEEPING: [&str; 8] = [
 ];
 
 #[derive(Clone)]
-pub(in crate::grading) struct Roster {
+pub struct Roster {
     pub path: PathBuf,
     pub sheet: Sheet,
     pub students: Vec<Student>,

@@ -17,16 +17,16 @@ const DEEPEST_HEADINGS: usize = 100;
 const FORMULA_MARKS: [char; 4] = ['=', '+', '-', '@'];
 
 /// Excel takes a file for UTF-8 only if it starts with this.
-pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
+pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Row {
+pub struct Row {
     pub line: usize,
     pub cells: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Sheet {
+pub struct Sheet {
     /// Whatever stands above the headings.
     pub above: Vec<Row>,
     pub headings: Vec<String>,
@@ -63,7 +63,7 @@ impl Sheet {
     }
 
     /// Of the separators, takes the one that gives the most headings.
-    fn parse(text: &str, keys: &[&str]) -> Result<Option<Sheet>, String> {
+    pub fn parse(text: &str, keys: &[&str]) -> Result<Option<Sheet>, String> {
         let width = |&separator: &u8| {
             let top = delimited::rows(text, separator).take(DEEPEST_HEADINGS);
             Sheet::new(top.collect(), keys).map(|sheet| sheet.headings.len())
@@ -139,18 +139,18 @@ impl Row {
 }
 
 /// A heading in lower case, with single spaces between its words.
-pub(super) fn key(heading: &str) -> String {
+pub fn key(heading: &str) -> String {
     plain_words(heading).join(" ")
 }
 
 /// Reads `7.5`, or `7,5` as much of the world writes it.
-pub(super) fn number(text: &str) -> Option<f64> {
+pub fn number(text: &str) -> Option<f64> {
     let text = text.trim().replace(',', ".").replace(['−', '–'], "-");
     text.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// CSV that Excel opens as UTF-8, and in which no cell is a formula.
-pub(super) fn to_csv(rows: &[Vec<String>]) -> String {
+pub fn to_csv(rows: &[Vec<String>]) -> String {
     format!("{BYTE_ORDER_MARK}{}", joined(rows.iter(), b','))
 }
 

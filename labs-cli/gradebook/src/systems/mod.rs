@@ -10,12 +10,12 @@ mod system;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-pub(super) use self::system::{
+pub use self::system::{
     Accounts, Column, Delivery, Download, Grade, Item, Person, Record, System, Upload,
 };
 
 /// Those whose names are hardest to hit by chance come first.
-pub(super) const SYSTEMS: [&dyn System; 5] = [
+pub const SYSTEMS: [&dyn System; 5] = [
     &gradescope::Gradescope,
     &moodle::Moodle,
     &brightspace::Brightspace,
@@ -24,16 +24,16 @@ pub(super) const SYSTEMS: [&dyn System; 5] = [
 ];
 
 /// Tells whether a folder that holds `name` is some system's download.
-pub(super) fn is_downloaded(name: &str) -> bool {
+pub fn is_downloaded(name: &str) -> bool {
     SYSTEMS.iter().any(|system| system.claims(name))
 }
 
-pub(super) fn is_listing(name: &str) -> bool {
+pub fn is_listing(name: &str) -> bool {
     SYSTEMS.iter().any(|system| system.is_listing(name))
 }
 
 /// The name of the gradebook import for `system`.
-pub(super) fn import_file(system: &dyn System) -> String {
+pub fn import_file(system: &dyn System) -> String {
     format!("{}.csv", system.name().to_lowercase())
 }
 
@@ -41,7 +41,7 @@ pub(super) fn import_file(system: &dyn System) -> String {
 ///
 /// A student chooses the end of each name, and could make it look like another system's, with
 /// another id or time. So the roster's system reads first, and then the one that explains the most.
-pub(super) fn read(download: &Download) -> BTreeMap<String, Item> {
+pub fn read(download: &Download) -> BTreeMap<String, Item> {
     let mut readings = SYSTEMS.map(|system| (system.name(), system.read(download)));
     readings.sort_by_key(|(name, items)| {
         Reverse((download.accounts.system == Some(name), items.len()))

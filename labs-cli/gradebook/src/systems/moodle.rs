@@ -9,9 +9,9 @@ use labs_files::text::plain_words;
 use super::system::{
     Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload, as_html,
 };
-use crate::grading::moment::Moment;
-use crate::grading::names::is_number;
-use crate::grading::sheet::{Row, Sheet, key, number, to_csv};
+use crate::moment::Moment;
+use crate::names::is_number;
+use crate::sheet::{Row, Sheet, key, number, to_csv};
 
 pub(super) struct Moodle;
 

@@ -2,8 +2,8 @@
 
 use jiff::SignedDuration;
 
-use crate::grading::moment::Moment;
-use crate::grading::sheet::number;
+use crate::moment::Moment;
+use crate::sheet::number;
 
 const HOURS_IN_A_DAY: f64 = 24.0;
 
@@ -11,7 +11,7 @@ const HOURS_IN_A_DAY: f64 = 24.0;
 const MOST_DAYS: f64 = 366.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(in crate::grading) enum Extension {
+pub enum Extension {
     By(SignedDuration),
     Until(Moment),
 }

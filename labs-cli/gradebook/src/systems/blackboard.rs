@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::system::{
     Column, Download, Grade, Gradebook, Item, Person, Record, System, Upload, as_html, line,
 };
-use crate::grading::moment::Moment;
-use crate::grading::names::is_number;
-use crate::grading::sheet::{Row, Sheet, number, to_csv};
+use crate::moment::Moment;
+use crate::names::is_number;
+use crate::sheet::{Row, Sheet, number, to_csv};
 
 pub(super) struct Blackboard;
 

@@ -8,9 +8,9 @@ use labs_files::Files;
 use super::system::{
     Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload, line,
 };
-use crate::grading::moment::Moment;
-use crate::grading::names::is_number;
-use crate::grading::sheet::{BYTE_ORDER_MARK, Row, Sheet, number, to_csv};
+use crate::moment::Moment;
+use crate::names::is_number;
+use crate::sheet::{BYTE_ORDER_MARK, Row, Sheet, number, to_csv};
 
 pub(super) struct Brightspace;
 

@@ -4,9 +4,9 @@ use labs_course::Course;
 use labs_files::text::one_line;
 
 use super::extension::Extension;
-use crate::grading::names::{Name, group_key};
-use crate::grading::sheet::{Row, Sheet, key};
-use crate::grading::systems::Record;
+use crate::names::{Name, group_key};
+use crate::sheet::{Row, Sheet, key};
+use crate::systems::Record;
 
 pub(super) const NAME: [&str; 4] = ["name", "student", "full name", "student name"];
 pub(super) const FIRST: [&str; 3] = ["first name", "given name", "firstname"];
@@ -42,7 +42,7 @@ const NOT_STUDENTS: [&str; 5] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(in crate::grading) struct Student {
+pub struct Student {
     pub name: String,
     /// Every id and address that the roster has for them, the chief one first.
     pub ids: Vec<String>,

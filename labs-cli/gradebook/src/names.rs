@@ -28,7 +28,7 @@ const NO_GROUP: [&str; 20] = [
 
 /// A person's name, without its case, accents and spaces.
 #[derive(Clone, Debug)]
-pub(super) struct Name {
+pub struct Name {
     words: Vec<String>,
     /// The words run together, starting from each in turn.
     turns: Vec<String>,
@@ -64,12 +64,12 @@ impl Name {
     }
 }
 
-pub(super) fn is_number(text: &str) -> bool {
+pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// One spelling for `Group 1`, `group1` and `1`, or `None` for `n/a` and the like.
-pub(super) fn group_key(name: &str) -> Option<String> {
+pub fn group_key(name: &str) -> Option<String> {
     let mut key = String::new();
     for word in plain_words(name) {
         // `1 2` is not `12`.

@@ -33,7 +33,7 @@ const END_OF_DAY: Time = Time::constant(23, 59, 59, 0);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(super) struct Moment {
+pub struct Moment {
     clock: DateTime,
     /// Most course systems do not say.
     pub zone: Option<TimeZone>,

@@ -7,11 +7,11 @@ use labs_files::Files;
 use labs_files::text::one_line;
 use serde::{Deserialize, Serialize};
 
-use crate::grading::moment::Moment;
-use crate::grading::sheet::{Row, Sheet};
+use crate::moment::Moment;
+use crate::sheet::{Row, Sheet};
 
 /// A course system: its bulk download, its gradebook, and how it takes feedback.
-pub(in crate::grading) trait System: Sync {
+pub trait System: Sync {
     /// Its name as people write it. In lower case it names the gradebook import.
     fn name(&self) -> &'static str;
 
@@ -38,7 +38,7 @@ pub(in crate::grading) trait System: Sync {
 }
 
 /// A system's export of a class, and the import that answers it.
-pub(in crate::grading) trait Gradebook {
+pub trait Gradebook {
     /// What the system calls its export.
     fn export(&self) -> &'static str;
 
@@ -60,7 +60,7 @@ pub(in crate::grading) trait Gradebook {
 }
 
 /// One folder of a download.
-pub(in crate::grading) struct Download<'a> {
+pub struct Download<'a> {
     pub names: Vec<&'a str>,
     /// The text of each file that [`System::is_listing`] asked for.
     pub listings: BTreeMap<&'a str, String>,
@@ -69,7 +69,7 @@ pub(in crate::grading) struct Download<'a> {
 
 /// What the roster knows that helps to read a download.
 #[derive(Default)]
-pub(in crate::grading) struct Accounts {
+pub struct Accounts {
     /// The system that exported it.
     pub system: Option<&'static str>,
     /// The student's name for each id.
@@ -78,7 +78,7 @@ pub(in crate::grading) struct Accounts {
 
 /// Something in a download.
 #[derive(Debug)]
-pub(in crate::grading) enum Item {
+pub enum Item {
     /// A file or folder that was handed in, with its own name.
     Work(Upload, String),
     /// The system's own note of an attempt.
@@ -91,7 +91,7 @@ pub(in crate::grading) enum Item {
 
 /// Whose file this is, according to the system that it was handed in to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(in crate::grading) struct Upload {
+pub struct Upload {
     pub system: String,
     /// The system's id for the student or the team. It is the same for all of their attempts.
     pub account: String,
@@ -108,7 +108,7 @@ pub(in crate::grading) struct Upload {
 
 /// Somebody, as far as a download or a submission says.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(in crate::grading) struct Person {
+pub struct Person {
     pub name: String,
     /// What the system's own gradebook knows them by.
     pub account: Option<String>,
@@ -138,7 +138,7 @@ impl Person {
 
 /// A column of a gradebook.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::grading) struct Column {
+pub struct Column {
     pub heading: String,
     /// The assignment's name, without what the system adds to it.
     pub title: String,
@@ -149,7 +149,7 @@ pub(in crate::grading) struct Column {
 
 /// What an export says of one student. Whatever is empty is left to the usual headings.
 #[derive(Clone, Debug, Default)]
-pub(in crate::grading) struct Record {
+pub struct Record {
     pub account: String,
     pub name: String,
     pub group: String,
@@ -161,7 +161,7 @@ pub(in crate::grading) struct Record {
 }
 
 /// One student's line of an import.
-pub(in crate::grading) struct Grade<'a> {
+pub struct Grade<'a> {
     pub row: &'a Row,
     /// Out of the column's maximum.
     pub points: f64,
@@ -170,7 +170,7 @@ pub(in crate::grading) struct Grade<'a> {
 }
 
 /// A letter of feedback, and where it is to go.
-pub(in crate::grading) struct Delivery<'a> {
+pub struct Delivery<'a> {
     pub upload: &'a Upload,
     /// The names of the attempt's files and folders, as they were downloaded.
     pub downloaded: &'a [String],

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use saphyr::{LoadableYamlNode, Scalar, Yaml};
 
 use super::system::{Download, Item, Person, System, Upload};
-use crate::grading::moment::Moment;
+use crate::moment::Moment;
 
 pub(super) struct Gradescope;
 

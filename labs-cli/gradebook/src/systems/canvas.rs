@@ -9,8 +9,8 @@ use super::system::{
     Accounts, Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload,
     line,
 };
-use crate::grading::names::{Name, is_number};
-use crate::grading::sheet::{Row, Sheet, key, number, to_csv};
+use crate::names::{Name, is_number};
+use crate::sheet::{Row, Sheet, key, number, to_csv};
 
 pub(super) struct Canvas;
 

@@ -1,0 +1,9 @@
+//! The class list.
+
+mod extension;
+mod list;
+mod student;
+
+pub use self::extension::Extension;
+pub use self::list::Roster;
+pub use self::student::Student;
