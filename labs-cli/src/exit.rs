@@ -37,7 +37,7 @@ impl std::error::Error for GaveUp {}
 pub fn code(outcome: Outcome) -> ExitCode {
     let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
         let error = match cause.downcast_ref() {
-            Some(classroom::Error::Io(error)) => Some(error),
+            Some(labs_course::Error::Io(error)) => Some(error),
             _ => cause.downcast_ref::<io::Error>(),
         };
         error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)

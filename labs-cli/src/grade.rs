@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::{ArgGroup, Args, Subcommand};
-use classroom::{Course, Grader, gradescope};
+use labs_course::Course;
+use labs_grading::{Grader, gradescope};
 
 use crate::course::{BUILT_IN_COURSE, Scope};
 use crate::exit::{Outcome, Verdict, say};
@@ -109,7 +110,7 @@ fn percent(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Terms {
-    fn apply<'a>(&self, mut grader: Grader<'a>) -> Result<Grader<'a>, classroom::Error> {
+    fn apply<'a>(&self, mut grader: Grader<'a>) -> Result<Grader<'a>, labs_course::Error> {
         if let Some(title) = &self.assignment {
             grader = grader.assignment(title);
         }
@@ -129,7 +130,7 @@ impl Terms {
 impl Class {
     fn with_grader<T>(
         &self,
-        work: impl FnOnce(Grader) -> Result<T, classroom::Error>,
+        work: impl FnOnce(Grader) -> Result<T, labs_course::Error>,
     ) -> Result<T> {
         let course = self.scope.course.load()?;
         let progress = progress_bar("Building and testing");
@@ -145,7 +146,7 @@ impl Class {
         }
         progress(0.0);
         work(grader).map_err(|error| match error {
-            classroom::Error::NoSandbox(_) => {
+            labs_course::Error::NoSandbox(_) => {
                 anyhow!("{error}, or add --no-sandbox to let that code do whatever you can")
             }
             error => error.into(),

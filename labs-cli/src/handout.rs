@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use clap::{Args, Subcommand};
-use classroom::Handout;
+use labs_handout::Handout;
 
 use crate::course::CourseChoice;
 use crate::exit::{Outcome, Verdict, remark, say};
@@ -68,9 +68,9 @@ impl Init {
     }
 }
 
-fn with_flags(error: classroom::Error) -> anyhow::Error {
+fn with_flags(error: labs_course::Error) -> anyhow::Error {
     match &error {
-        classroom::Error::UnmetNeeds { missing, .. } => anyhow!(
+        labs_course::Error::UnmetNeeds { missing, .. } => anyhow!(
             "{error}; add it to --only, or hand it out with --solved {}",
             missing.join(",")
         ),
@@ -85,9 +85,9 @@ fn audit(choice: &CourseChoice) -> Outcome {
         }
     };
     let problems = match choice.load() {
-        Ok(course) => classroom::audit(&course, &progress)?,
+        Ok(course) => labs_grading::audit(&course, &progress)?,
         // A `lab.toml` that cannot be read is a fault of the course, not of the command.
-        Err(error) if matches!(error.downcast_ref(), Some(classroom::Error::File { file, .. }) if file.contains("/lab.toml")) =>
+        Err(error) if matches!(error.downcast_ref(), Some(labs_course::Error::File { file, .. }) if file.contains("/lab.toml")) =>
         {
             say(format_args!(
                 "{error}\n\nThe course is not sound. Mend that, and the rest can be audited."

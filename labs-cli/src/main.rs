@@ -84,7 +84,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    classroom::confine_if_asked();
+    labs_runner::confine_if_asked();
     exit::code(match Arguments::parse().command {
         Command::Student(command) => command.run(),
         Command::Trace(command) => command.run(),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use classroom::Grader;
+use labs_grading::Grader;
 
 use crate::course::Scope;
 use crate::exit::{Outcome, Verdict, remark};

@@ -1,0 +1,87 @@
+//! A submission with all that is known of it before any test runs.
+
+use std::collections::BTreeMap;
+
+use labs_course::{Course, Part, Question, Result};
+use labs_files::fingerprint;
+use labs_files::text::one_line;
+use labs_gradebook::roster::Roster;
+use labs_runner::verdict::{Answer, Work};
+
+use super::identity::{Identity, Owner, Sighting, Version};
+use super::intake::Submission;
+use super::team::Team;
+
+pub(crate) struct Entry<'a> {
+    pub submission: Submission,
+    pub team: Team<'a>,
+    pub sighting: Sighting,
+    pub work: Work,
+    /// The paths in `work` that each part is made of.
+    pub files: BTreeMap<String, Vec<String>>,
+    /// Each written answer that is not blank, by its question's name.
+    pub answers: BTreeMap<String, String>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(
+        course: &Course,
+        submission: Submission,
+        roster: Option<&Roster>,
+        parts: &[&'a Part],
+    ) -> Result<Entry<'a>> {
+        let team = Team::of(&submission, roster, parts);
+        let work = submission.contents.work()?;
+        let questions = course.labs.iter().flat_map(|lab| &lab.questions);
+        let answers = questions.map(|it| (it.name.clone(), submission.contents.answer(course, it)));
+        let answers: BTreeMap<_, _> = answers.filter(|(_, text)| !text.is_empty()).collect();
+
+        let mut version = Version::default();
+        let mut files = BTreeMap::new();
+        for answer in Answer::all_in(course, &work) {
+            let name = &answer.part.name;
+            // An override stands for the points of the student's own tests too.
+            let own_tests = work.get(&course.lab(&answer.part.lab)?.own_tests_file());
+            let own_tests = own_tests.filter(|_| answer.part.own_tests_points > 0.0);
+            let print = fingerprint::short(answer.files.values().chain(own_tests));
+            version.0.insert(name.clone(), print);
+            files.insert(name.clone(), answer.files.into_keys().collect());
+        }
+        for (name, answer) in &answers {
+            version.0.insert(name.clone(), fingerprint::short([answer]));
+        }
+
+        let has_names = !submission.partners.is_empty()
+            || team.members.iter().any(|member| member.student.is_some());
+        let owner = match &submission.hand_in.upload {
+            Some(it) => Owner::Account(one_line(&format!("{} {}", it.system, it.account))),
+            None if has_names => Owner::Students(team.spellings(roster).into_iter().collect()),
+            None => Owner::Unknown,
+        };
+        let place = submission.hand_in.place.clone();
+        let sighting = Sighting {
+            identity: Identity { owner, place },
+            id: submission.id.clone(),
+            version,
+        };
+        Ok(Entry {
+            submission,
+            team,
+            sighting,
+            work,
+            files,
+            answers,
+        })
+    }
+
+    pub fn id(&self) -> &str {
+        &self.submission.id
+    }
+}
+
+/// The questions that come with `parts`, and carry points.
+pub(crate) fn marked_questions<'a>(course: &'a Course, parts: &[&Part]) -> Vec<&'a Question> {
+    let mut questions = course.questions_for(parts);
+    questions.retain(|question| question.points > 0.0);
+    questions
+}

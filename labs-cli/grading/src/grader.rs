@@ -1,0 +1,180 @@
+//! The instructor's choices for a run, and what every kind of run does with them.
+
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use labs_course::{Course, Error, Part, Result};
+use labs_gradebook::moment::Moment;
+use labs_gradebook::roster::Roster;
+
+use super::bench::{Bench, Plan};
+use super::intake::{self, Submission};
+use super::store::Terms;
+
+/// How a class is to be graded.
+#[derive(Clone)]
+pub struct Grader<'a> {
+    pub(crate) course: &'a Course,
+    pub(crate) parts: Vec<&'a Part>,
+    pub(crate) roster: Option<Roster>,
+    pub(crate) terms: Terms,
+    pub(crate) is_adding: bool,
+    pub(crate) sandboxed: bool,
+    jobs: usize,
+    progress: &'a (dyn Fn(f64) + Sync),
+}
+
+impl<'a> Grader<'a> {
+    /// Grades the labs and parts in `only`, or all if there are none, in a sandbox on every core.
+    pub fn new(course: &'a Course, only: &[String]) -> Result<Grader<'a>> {
+        course.require_complete()?;
+        Ok(Grader {
+            course,
+            parts: course.select(only)?,
+            roster: None,
+            terms: Terms {
+                only: only.into(),
+                ..Terms::default()
+            },
+            is_adding: false,
+            sandboxed: true,
+            jobs: thread::available_parallelism().map_or(1, NonZero::get),
+            progress: &|_| (),
+        })
+    }
+
+    /// Matches submissions to the students in this CSV file or workbook.
+    pub fn roster(mut self, path: &Path) -> Result<Grader<'a>> {
+        let roster = Roster::read(path, self.course)?;
+        self.terms.roster = Some(roster.path.to_string_lossy().into());
+        self.roster = Some(roster);
+        Ok(self)
+    }
+
+    /// Names the roster's gradebook column that the grades are for, where it has several.
+    pub fn assignment(mut self, title: &str) -> Grader<'a> {
+        self.terms.assignment = Some(title.into());
+        self
+    }
+
+    /// Keeps the submissions that were graded into the folder before, and whichever of that run's
+    /// choices of parts, roster, assignment, deadline and penalty are not made anew.
+    pub fn adding(mut self) -> Grader<'a> {
+        self.is_adding = true;
+        self
+    }
+
+    /// Sets the deadline, such as `2026-10-03 23:59`, with any offset or `[zone]` after it.
+    pub fn due(mut self, time: &str) -> Result<Grader<'a>> {
+        self.terms.due = Some(Moment::parse(time).ok_or(Error::Request(format!(
+            "`{time}` is not a deadline; write it like 2026-10-03T23:59, with -04:00 or \
+             [America/New_York] after it for another zone than this computer's"
+        )))?);
+        Ok(self)
+    }
+
+    /// Takes off this percentage of the points earned for each day begun after the deadline.
+    pub fn late_penalty(mut self, percent: f64) -> Result<Grader<'a>> {
+        if !(0.0..=100.0).contains(&percent) {
+            return Err(Error::Request(format!(
+                "{percent} is not a late penalty; give a percentage from 0 to 100"
+            )));
+        }
+        self.terms.late_penalty = Some(percent);
+        Ok(self)
+    }
+
+    /// Lets the students' code do whatever the current user can.
+    pub fn without_sandbox(mut self) -> Grader<'a> {
+        self.sandboxed = false;
+        self
+    }
+
+    /// Grades at most this many submissions at once.
+    pub fn jobs(mut self, jobs: NonZero<usize>) -> Grader<'a> {
+        self.jobs = jobs.get();
+        self
+    }
+
+    /// Tells `progress` the share of the class that is done, from 0 to 1.
+    pub fn progress(mut self, progress: &'a (dyn Fn(f64) + Sync)) -> Grader<'a> {
+        self.progress = progress;
+        self
+    }
+
+    pub(crate) fn collect(
+        &self,
+        paths: &[PathBuf],
+        output: &Path,
+        scratch: &Path,
+    ) -> Result<Vec<Submission>> {
+        let accounts = self
+            .roster
+            .as_ref()
+            .map(Roster::accounts)
+            .unwrap_or_default();
+        let submissions = intake::collect(self.course, &accounts, paths, output, scratch)?;
+        if submissions.is_empty() {
+            let advice = "name folders, zips or .rs files, or a folder that holds them";
+            return Err(Error::Request(format!(
+                "no submissions were found; {advice}"
+            )));
+        }
+        Ok(submissions)
+    }
+
+    pub(crate) fn plan(&self) -> Plan<'a> {
+        Plan {
+            course: self.course,
+            parts: self.parts.clone(),
+            sandboxed: self.sandboxed,
+        }
+    }
+
+    /// Does `work` for each submission, on as many benches as there are jobs. Keeps their order.
+    pub(crate) fn in_parallel<S: Send, T: Send>(
+        &self,
+        submissions: Vec<S>,
+        scratch: &Path,
+        work: impl Fn(&mut Bench<'a>, S, usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let count = submissions.len();
+        let benches = Bench::prepare(self.plan(), scratch, self.jobs.min(count))?;
+        let queue = Mutex::new(submissions.into_iter().enumerate());
+        let next = || {
+            queue
+                .lock()
+                .expect("taking from the queue cannot panic")
+                .next()
+        };
+        let finished = AtomicUsize::new(0);
+        let run = |mut bench| {
+            let mut results = Vec::new();
+            while let Some((index, submission)) = next() {
+                let result = work(&mut bench, submission, index);
+                // An error here is the computer's, not a student's, so the other benches stop too.
+                while result.is_err() && next().is_some() {}
+                results.push((index, result));
+                (self.progress)(
+                    (finished.fetch_add(1, Ordering::Relaxed) + 1) as f64 / count as f64,
+                );
+            }
+            results
+        };
+        let mut results: Vec<_> = thread::scope(|scope| {
+            let workers: Vec<_> = benches
+                .into_iter()
+                .map(|bench| scope.spawn(|| run(bench)))
+                .collect();
+            workers
+                .into_iter()
+                .flat_map(|worker| worker.join().expect("a bench does not panic"))
+                .collect()
+        });
+        results.sort_by_key(|(index, _)| *index);
+        results.into_iter().map(|(_, result)| result).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! One submission: the files as they were handed in, and what they turn out to hold.
+
+use std::collections::BTreeMap;
+
+use labs_course::Course;
+use labs_files::fingerprint;
+use labs_files::text::one_line;
+use labs_gradebook::systems::Upload;
+use serde::{Deserialize, Serialize};
+
+use super::contents::Contents;
+use super::tree::Node;
+
+/// The files of one submission, and where they came from.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct HandIn {
+    /// The name of its folder, zip or upload. Others may have it too.
+    pub name: String,
+    /// Where it was found, from the path that the instructor named.
+    pub source: String,
+    /// Its whole path, from the folder that holds the results' folder.
+    pub place: String,
+    /// What a course system says of it.
+    pub upload: Option<Upload>,
+    /// The names that the system gave to its files.
+    pub downloaded: Vec<String>,
+    pub notes: Vec<String>,
+    /// Each with its path inside the submission.
+    pub files: Vec<(String, Node)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Submission {
+    /// Its name, with as much of its path as makes it unique in the class.
+    pub id: String,
+    pub hand_in: HandIn,
+    pub contents: Contents,
+    /// Who made it, according to its own manifest.
+    pub partners: Vec<String>,
+    /// Why nothing in it could be graded.
+    pub unreadable: Option<String>,
+    /// What the instructor should know about it.
+    pub notes: Vec<String>,
+}
+
+impl HandIn {
+    pub(super) fn new(name: &str, above: &str, source: &str, files: Vec<(String, Node)>) -> HandIn {
+        let path = format!("{above}{source}");
+        let mut place = one_line(&path);
+        // Two paths that differ only in what cannot be shown are still two.
+        if place != path {
+            place += &format!(" ~{}", fingerprint::short([path]));
+        }
+        HandIn {
+            name: one_line(name),
+            source: one_line(source),
+            place,
+            upload: None,
+            downloaded: Vec::new(),
+            notes: Vec::new(),
+            files,
+        }
+    }
+}
+
+pub(super) fn contents_of(course: &Course, files: &[(String, Node)]) -> Contents {
+    let mut contents = Contents::default();
+    for (inner, node) in files {
+        contents.add(course, inner, node);
+    }
+    contents
+}
+
+impl Submission {
+    pub fn new(course: &Course, hand_in: HandIn) -> Submission {
+        let contents = contents_of(course, &hand_in.files);
+        let mut notes = contents.notes();
+        let partners = contents.partners().unwrap_or_else(|note| {
+            notes.push(note);
+            Vec::new()
+        });
+        let unreadable = contents
+            .is_empty()
+            .then(|| match std::mem::take(&mut notes) {
+                causes if causes.is_empty() => "it holds no part's .rs file".into(),
+                causes => causes.join("; "),
+            });
+        notes.extend(hand_in.notes.iter().cloned());
+        Submission {
+            id: hand_in.name.clone(),
+            hand_in,
+            contents,
+            partners,
+            unreadable,
+            notes,
+        }
+    }
+
+    /// What it might be called, from the shortest: its name, and then with more of its path.
+    fn names(&self) -> Vec<String> {
+        let HandIn { name, place, .. } = &self.hand_in;
+        let mut names = vec![name.clone()];
+        for folder in place.rsplit('/').skip(1) {
+            names.push(format!("{folder}/{}", names[names.len() - 1]));
+        }
+        names.extend([
+            place.clone(),
+            format!("{place} ({})", self.partners.join(", ")),
+        ]);
+        names
+    }
+}
+
+/// Gives each submission a unique `id`, and puts them in an order that depends only on what they
+/// are.
+pub(crate) fn tell_apart(class: &mut [Submission]) {
+    let order = |it: &Submission| (it.hand_in.name.clone(), it.hand_in.place.clone());
+    class.sort_by_cached_key(order);
+    for same in class.chunk_by_mut(|a, b| a.hand_in.name == b.hand_in.name) {
+        let choices: Vec<Vec<String>> = same.iter().map(Submission::names).collect();
+        let mut uses = BTreeMap::new();
+        for (index, names) in choices.iter().enumerate() {
+            for name in names {
+                let (first, is_shared) = uses.entry(name).or_insert((index, false));
+                *is_shared |= *first != index;
+            }
+        }
+        for (submission, names) in same.iter_mut().zip(&choices) {
+            let own = names.iter().find(|name| !uses[name].1);
+            submission.id = own.unwrap_or(&names[names.len() - 1]).clone();
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Grades a class: finds the submissions, runs the course's own tests on each, and reports.
+
+mod assemble;
+mod audit;
+mod bench;
+mod earlier;
+mod entry;
+mod errors;
+mod folder;
+mod grader;
+pub mod gradescope;
+mod identity;
+mod intake;
+mod judge;
+mod late;
+mod marks;
+mod outputs;
+mod own_tests;
+mod part_result;
+mod points;
+mod results;
+mod run;
+#[cfg(test)]
+mod scenarios;
+pub mod similar;
+mod store;
+mod team;
+mod trial;
+
+pub use assemble::Assembly;
+pub use audit::audit;
+pub use grader::Grader;
+pub use outputs::Summary;
+
+/// This crate's manifest and source, which the Gradescope autograder is built from.
+const SOURCE: (&str, include_dir::Dir) = (
+    include_str!("../Cargo.toml"),
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
+);
+pub(crate) use trial::Trial;

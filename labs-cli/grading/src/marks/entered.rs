@@ -1,0 +1,152 @@
+//! What the instructor has entered for one submission, and whether it was for this work.
+//!
+//! A row records the version of the work that it shows. When that changes under a mark, the mark is
+//! held: the row's flag lists it as `name=value@version`, and it does not count until the value is
+//! changed, the flag is cleared, or that version comes back.
+
+use std::collections::BTreeMap;
+
+use labs_course::Course;
+use labs_files::fingerprint;
+use labs_files::text::{one_line, printable};
+use labs_gradebook::sheet::{Row, number};
+
+use super::columns::{ADJUSTMENT, COMMENT, Columns};
+use crate::entry::Entry;
+use crate::folder::MARKS_FILE;
+use crate::identity::Version;
+
+#[derive(Debug, Default)]
+pub(crate) struct Entered {
+    /// The mark for each question, and the override for each part.
+    pub points: BTreeMap<String, f64>,
+    pub adjustment: f64,
+    pub reason: String,
+    pub comment: String,
+}
+
+pub(super) struct Reading {
+    pub entered: Entered,
+    /// What the row's flag is to say.
+    pub flag: String,
+    /// What the summary is to say.
+    pub notes: Vec<String>,
+}
+
+/// Sorts a row's entries into those that count and those that are held.
+struct Holds<'a> {
+    flag: &'a str,
+    shown: &'a Version,
+    current: &'a Version,
+    /// Each name, and how the flag lists it.
+    held: Vec<(&'a str, String)>,
+}
+
+impl<'a> Holds<'a> {
+    /// Tells whether `value`, under `name`, was entered for the work as it is now.
+    fn counts(&mut self, name: &'a str, value: &str) -> bool {
+        let print = |version: &Version| match name {
+            COMMENT | ADJUSTMENT => fingerprint::short([version.to_string()]),
+            _ => version.of(name).into(),
+        };
+        let listed = format!("{name}={value}@");
+        let mut words = self.flag.split_whitespace();
+        let held_for = words.find_map(|word| word.strip_prefix(&listed));
+        let given_for = held_for.map_or_else(|| print(self.shown), String::from);
+        let counts = given_for == print(self.current);
+        if !counts {
+            self.held.push((name, listed + &given_for));
+        }
+        counts
+    }
+}
+
+impl Reading {
+    /// Reads `row`, or says what in it is wrong.
+    pub fn of(
+        course: &Course,
+        row: &Row,
+        columns: &Columns,
+        entry: &Entry,
+    ) -> Result<Reading, String> {
+        let current = &entry.sighting.version;
+        let shown = match &*row.cells[columns.version] {
+            "" => current.clone(),
+            text => Version::parse(text),
+        };
+        let mut holds = Holds {
+            flag: &row.cells[columns.flag],
+            shown: &shown,
+            current,
+            held: Vec::new(),
+        };
+        let (mut entered, mut notes) = (Entered::default(), Vec::new());
+
+        let parts = entry.team.parts.iter().map(|part| &part.name);
+        let questions = course.questions_for(&entry.team.parts).into_iter();
+        let counted: Vec<&String> = parts.chain(questions.map(|it| &it.name)).collect();
+        for item in columns
+            .items
+            .iter()
+            .filter(|it| !row.cells[it.at].is_empty())
+        {
+            let (text, name, max) = (&row.cells[item.at], &item.name, item.max);
+            let mark = number(text).filter(|mark| (0.0..=max).contains(mark));
+            let mark = mark.ok_or(format!(
+                "`{text}` is not a mark for {name}; write 0 to {max}, or leave it empty"
+            ))?;
+            if !counted.contains(&name) {
+                notes.push(format!(
+                    "its mark for {name} is ignored, as that is not graded for it"
+                ));
+            }
+            if holds.counts(name, &mark.to_string()) && counted.contains(&name) {
+                entered.points.insert(name.clone(), mark);
+            }
+        }
+        let [adjustment, reason, comment] =
+            [columns.adjustment, columns.reason, columns.comment].map(|at| &row.cells[at]);
+        if !adjustment.is_empty() {
+            let points = number(adjustment).ok_or(format!(
+                "`{adjustment}` is not an adjustment; write points to add, like 2 or -1.5"
+            ))?;
+            if points != 0.0 && holds.counts(ADJUSTMENT, &points.to_string()) {
+                (entered.adjustment, entered.reason) = (points, one_line(reason));
+            }
+            if points != 0.0 && reason.is_empty() {
+                notes.push(format!("its adjustment has no Reason in {MARKS_FILE}"));
+            }
+        }
+        // A spreadsheet may save the lines and spaces of a comment in its own way.
+        let words = fingerprint::short(comment.split_whitespace());
+        if !comment.is_empty() && holds.counts(COMMENT, &words) {
+            entered.comment = printable(comment);
+        }
+
+        let (names, listed): (Vec<_>, Vec<_>) = holds.held.into_iter().unzip();
+        let mut flag = String::new();
+        if !names.is_empty() {
+            let problem = format!(
+                "the work has changed since you entered {}",
+                names.join(", ")
+            );
+            notes.push(format!(
+                "{problem}, so that does not count; in {MARKS_FILE}, enter a new value, or clear \
+                 the cell under `Needs a decision` to keep the old"
+            ));
+            flag = format!(
+                "Not counted: {problem}. Enter a new value, or clear this cell to keep the old. \
+                 Held: {}",
+                listed.join(" ")
+            );
+        } else if shown != *current && !entered.points.is_empty() {
+            flag = "The work has changed, but not what you marked, so the marks count.".into();
+            notes.push("the work has changed, but not what you marked, so the marks count".into());
+        }
+        Ok(Reading {
+            entered,
+            flag,
+            notes,
+        })
+    }
+}

@@ -1,0 +1,304 @@
+//! How the class did as a whole, and what needs the instructor's attention.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use labs_course::Result;
+use labs_document::{Block, Document};
+use labs_runner::harness::outcome::Status;
+
+use crate::earlier::{Earlier, EarlierScore};
+use crate::folder::{ALIKE_FILE, MARKS_FILE, REPORT_FILE, base_of};
+use crate::identity::{Identity, Sighting, Version, recognise};
+use crate::late::in_days;
+use crate::results::{Graded, Results};
+
+const TESTS_SHOWN: usize = 10;
+const PAIRS_SHOWN: usize = 30;
+
+type Rows = Vec<(String, String)>;
+
+/// The outcome of a grading run, for the instructor.
+#[derive(Debug)]
+pub struct Summary {
+    pub(super) remarks: Vec<String>,
+    pub(super) parts: Table,
+    pub(super) failures: Table,
+    /// What the instructor may have to act on.
+    pub(super) attention: Vec<Table>,
+    folder: PathBuf,
+    /// How many submissions needed no test to be run.
+    reused: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Table {
+    pub title: &'static str,
+    pub headings: [&'static str; 2],
+    pub rows: Rows,
+}
+
+impl Summary {
+    pub(super) fn new(
+        results: &Results,
+        earlier: &Earlier,
+        notes: Rows,
+        uploads: Vec<String>,
+        folder: &Path,
+    ) -> Result<Summary> {
+        let class = &results.class;
+        let (moved, dropped) = changes(class, earlier, &base_of(folder)?);
+        let mut remarks = remarks(results);
+        if dropped > 0 {
+            remarks.push(format!(
+                "Submissions of the last run that are not in this one: {dropped}. Their marks are \
+                 kept. To grade late work beside the rest, use --add."
+            ));
+        }
+        remarks.extend(uploads);
+
+        let each = |cell: &dyn Fn(&Graded) -> Vec<String>| -> Rows {
+            let rows = |it: &Graded| {
+                let id = it.entry.id().to_string();
+                cell(it).into_iter().map(move |cell| (id.clone(), cell))
+            };
+            class.iter().flat_map(rows).collect()
+        };
+        let unreadable = each(&|it| Vec::from_iter(it.unreadable().map(String::from)));
+        let late = each(&|it| Vec::from_iter(late_note(results, it)));
+        let mut worth_a_look = each(&|it| it.notes());
+        worth_a_look.extend(named_twice(class));
+        worth_a_look.extend(notes);
+        worth_a_look.extend(roster_notes(results));
+        let missing = results.missing().into_iter();
+        let missing = missing.map(|name| (name.into(), "did not submit".into()));
+        let alike = results.likeness.pairs.iter().take(PAIRS_SHOWN).cloned();
+
+        let table = |title, headings, rows| Table {
+            title,
+            headings,
+            rows,
+        };
+        let mut attention = vec![
+            table("Could not be read", ["Submission", "Cause"], unreadable),
+            table("Worth a look", ["Who", "Note"], worth_a_look),
+            table("Grades that moved", ["Submission", "Total"], moved),
+            table("Most similar", ["Submissions", "Alike in"], alike.collect()),
+            table("Late", ["Submission", "Students"], late),
+            table("Missing", ["Student", "Note"], missing.collect()),
+        ];
+        attention.retain(|table| !table.rows.is_empty());
+        Ok(Summary {
+            remarks,
+            parts: table("Parts", ["Part", "Results"], part_results(results)),
+            failures: table(
+                "Tests that most failed",
+                ["Test", "Failed by"],
+                hardest_tests(class),
+            ),
+            attention,
+            folder: folder.into(),
+            reused: 0,
+        })
+    }
+
+    pub(crate) fn with_reused(self, reused: usize) -> Summary {
+        Summary { reused, ..self }
+    }
+
+    pub(super) fn document(&self) -> Document {
+        let mut blocks: Vec<_> = self.remarks.iter().cloned().map(Block::Paragraph).collect();
+        let tables = [&self.parts, &self.failures]
+            .into_iter()
+            .chain(&self.attention);
+        for table in tables.filter(|table| !table.rows.is_empty()) {
+            blocks.push(Block::Subheading(table.title.into()));
+            blocks.push(Block::table(table.headings, table.rows.iter().cloned()));
+        }
+        Document::titled("Class summary", blocks)
+    }
+}
+
+fn remarks(results: &Results) -> Vec<String> {
+    let class = &results.class;
+    let readable = class.iter().filter(|it| it.unreadable().is_none()).count();
+    let mut remarks = vec![format!("Graded {readable} of {} submissions.", class.len())];
+    let written = class.iter().flat_map(|graded| &graded.score.written);
+    if let count @ 1.. = written
+        .filter(|it| it.answered && it.points.is_none())
+        .count()
+    {
+        remarks.push(format!(
+            "Written answers still to mark: {count}. Each is beside its cell in {MARKS_FILE}; fill \
+             those in, and grade again."
+        ));
+    }
+    let untimed = class.iter().filter(|it| it.lateness.submitted.is_none());
+    if let (Some(_), count @ 1..) = (&results.deadline, untimed.count()) {
+        remarks.push(format!(
+            "Submissions with no time recorded by a course system: {count}. The deadline cannot be \
+             applied to them, and they get no late penalty; use Adjustment in {MARKS_FILE}."
+        ));
+    }
+    if let count @ 1.. = results.likeness.pairs.len() {
+        remarks.push(format!(
+            "Pairs of similar submissions: {count}. {ALIKE_FILE} shows them side by side. That is \
+             evidence for you to weigh, not proof, and it has changed no grade."
+        ));
+    }
+    remarks
+}
+
+fn late_note(results: &Results, graded: &Graded) -> Option<String> {
+    let lateness = &graded.lateness;
+    let mut note = graded.entry.team.name();
+    match (&lateness.submitted, lateness.days) {
+        (Some(time), Some(0)) if lateness.extension.is_some() => {
+            note += &format!(": on time at {time}");
+        }
+        _ if !lateness.is_late => return None,
+        (Some(time), Some(days)) => note += &format!(": {} late at {time}", in_days(days)),
+        (Some(time), None) => note += &format!(": flagged as late, at {time}"),
+        (None, _) if results.deadline.is_some() => {
+            note += ": it has only a late flag and no time, so there is no penalty";
+        }
+        (None, _) => {}
+    }
+    if graded.score.late_penalty > 0.0 {
+        note += &format!(", which costs {}", graded.score.late_penalty);
+    }
+    note.extend(lateness.extension.iter().map(|it| format!("; {it}")));
+    Some(note)
+}
+
+/// Whose total differs from the last run's, and how many of that run's submissions are gone.
+fn changes(class: &[Graded], earlier: &Earlier, base: &Path) -> (Rows, usize) {
+    let sighting = |score: &EarlierScore| {
+        Some(Sighting {
+            identity: Identity::parse(&score.identity)?,
+            id: score.id.clone(),
+            version: Version::default(),
+        })
+    };
+    let scores = earlier.submissions.iter();
+    let before: Vec<Sighting> = scores
+        .map(sighting)
+        .collect::<Option<_>>()
+        .unwrap_or_default();
+    let now: Vec<&Sighting> = class.iter().map(|it| &it.entry.sighting).collect();
+    let found = recognise(&now, &before.iter().collect::<Vec<_>>(), base);
+
+    let (mut moved, mut is_present) = (Rows::new(), vec![false; earlier.submissions.len()]);
+    for (graded, old) in class.iter().zip(&found) {
+        let (id, name) = (graded.entry.id(), graded.entry.team.name());
+        let is_namesake =
+            |&at: &usize| earlier.submissions[at].id == id && !found.contains(&Some(at));
+        let Some(old) = old.or_else(|| (0..is_present.len()).find(is_namesake)) else {
+            continue;
+        };
+        is_present[old] = true;
+        let (was, now) = (earlier.submissions[old].total, graded.score.total);
+        if was != now {
+            moved.push((id.into(), format!("from {was} to {now}, for {name}")));
+        }
+    }
+    (
+        moved,
+        is_present.iter().filter(|&&is_present| !is_present).count(),
+    )
+}
+
+fn roster_notes(results: &Results) -> Rows {
+    let Some(roster) = results.roster else {
+        return Rows::new();
+    };
+    let mut notes: Rows = roster
+        .notes()
+        .into_iter()
+        .map(|it| ("the roster".into(), it))
+        .collect();
+    if results.deadline.is_none() && roster.students.iter().any(|it| it.extension.is_some()) {
+        notes.push((
+            "the roster".into(),
+            "its extensions are ignored without --due".into(),
+        ));
+    }
+    for entry in results.class.iter().map(|graded| &graded.entry) {
+        let mut students = entry.team.members.iter().filter_map(|it| it.student);
+        if students.any(|at| roster.students[at].record.is_draft) {
+            notes.push((
+                entry.id().into(),
+                "it is a draft, which was never submitted".into(),
+            ));
+        }
+    }
+    notes
+}
+
+fn part_results(results: &Results) -> Rows {
+    let mut rows = Rows::new();
+    for part in results.parts {
+        let readable = results.class.iter().filter(|it| it.unreadable().is_none());
+        let scores = readable.flat_map(|graded| &graded.score.parts);
+        let scores = scores.filter(|score| score.name == part.name);
+        let mut statuses: Vec<Status> = scores.map(|score| score.status).collect();
+        statuses.sort_by_key(|status| *status as u8);
+        let counts = statuses
+            .chunk_by(|a, b| a == b)
+            .map(|same| format!("{} {}", same.len(), same[0].in_words()));
+        if !statuses.is_empty() {
+            rows.push((part.name.clone(), counts.collect::<Vec<_>>().join(", ")));
+        }
+    }
+    rows
+}
+
+fn hardest_tests(class: &[Graded]) -> Rows {
+    let mut tallies: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    let results = class.iter().flat_map(|graded| &graded.tested);
+    for outcome in results.flat_map(|result| &result.outcomes) {
+        let (failed, run) = tallies.entry(&outcome.test).or_default();
+        *failed += usize::from(!outcome.passed());
+        *run += 1;
+    }
+    let mut tallies: Vec<_> = tallies
+        .into_iter()
+        .filter(|(_, (failed, _))| *failed > 0)
+        .collect();
+    tallies.sort_by_key(|(_, (failed, _))| Reverse(*failed));
+    let row = |&(test, (failed, run)): &(&str, _)| {
+        (test.into(), format!("{failed} of the {run} that ran it"))
+    };
+    tallies.iter().take(TESTS_SHOWN).map(row).collect()
+}
+
+fn named_twice(class: &[Graded]) -> Rows {
+    let mut places: BTreeMap<_, Vec<&str>> = BTreeMap::new();
+    for entry in class.iter().map(|graded| &graded.entry) {
+        for member in &entry.team.members {
+            let ids = places.entry((&member.name, member.student)).or_default();
+            ids.push(entry.id());
+        }
+    }
+    let twice = places.into_iter().filter(|(_, ids)| ids.len() > 1);
+    let note = |ids: Vec<&str>| format!("is in several submissions: {}", ids.join(", "));
+    twice
+        .map(|((name, _), ids)| (name.clone(), note(ids)))
+        .collect()
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.document().to_text())?;
+        if self.reused > 0 {
+            writeln!(f, "Unchanged, and so not tested again: {}.", self.reused)?;
+        }
+        let folder = self.folder.display();
+        write!(
+            f,
+            "The grades and the feedback are in {folder}; start with {REPORT_FILE}"
+        )
+    }
+}

@@ -1,0 +1,171 @@
+//! Adds up each submission's points.
+
+use labs_course::{Course, Part};
+use labs_gradebook::roster::Roster;
+use labs_runner::harness::outcome::Status;
+use serde::{Deserialize, Serialize};
+
+use super::entry::{Entry, marked_questions};
+use super::late::{Deadline, Lateness};
+use super::marks::Entered;
+use super::part_result::PartResult;
+use super::points::rounded;
+
+/// A class that has been graded.
+pub(crate) struct Results<'a> {
+    pub course: &'a Course,
+    pub parts: &'a [&'a Part],
+    pub roster: Option<&'a Roster>,
+    pub deadline: Option<Deadline>,
+    pub class: Vec<Graded<'a>>,
+    pub likeness: Likeness,
+}
+
+/// The submissions that look alike. No point depends on it.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Likeness {
+    /// The two names of each pair, and where they are alike. The likeliest come first.
+    pub pairs: Vec<(String, String)>,
+    /// The page that shows them side by side.
+    pub page: String,
+}
+
+/// A submission, whose it is, and what it earned.
+pub(crate) struct Graded<'a> {
+    pub entry: Entry<'a>,
+    pub tested: Vec<PartResult>,
+    pub lateness: Lateness,
+    pub score: Score,
+}
+
+/// A submission's points, as `grades.json` gives them.
+#[derive(Serialize)]
+pub(crate) struct Score {
+    pub parts: Vec<PartScore>,
+    pub written: Vec<WrittenScore>,
+    pub comment: String,
+    /// With the bonus, so it may pass `max`.
+    pub earned: f64,
+    pub late_penalty: f64,
+    pub adjustment: f64,
+    pub adjustment_reason: String,
+    pub total: f64,
+    pub max: f64,
+}
+
+#[derive(Serialize)]
+pub(crate) struct PartScore {
+    pub name: String,
+    pub status: Status,
+    pub points: f64,
+    pub max: f64,
+    pub bonus: f64,
+    pub overridden: bool,
+    own_tests: Option<Caught>,
+}
+
+#[derive(Serialize)]
+struct Caught {
+    caught: usize,
+    faults: usize,
+}
+
+#[derive(Serialize)]
+pub(crate) struct WrittenScore {
+    pub name: String,
+    pub answered: bool,
+    /// `None` until the instructor has marked it.
+    pub points: Option<f64>,
+    pub max: f64,
+}
+
+impl<'a> Results<'a> {
+    pub fn add(&mut self, entry: Entry<'a>, tested: Vec<PartResult>, entered: Entered) {
+        let mark = |name: &String| entered.points.get(name).copied();
+        let parts = tested.iter().map(|result| PartScore {
+            name: result.name.clone(),
+            status: result.status,
+            points: mark(&result.name).unwrap_or(result.points),
+            max: result.max,
+            bonus: result.bonus,
+            overridden: mark(&result.name).is_some(),
+            own_tests: result.own_tests.as_ref().map(|own| Caught {
+                caught: own.caught,
+                faults: own.faults,
+            }),
+        });
+        let questions = marked_questions(self.course, &entry.team.parts).into_iter();
+        let written = questions.map(|question| WrittenScore {
+            name: question.name.clone(),
+            answered: entry.answers.contains_key(&question.name),
+            points: mark(&question.name),
+            max: question.points,
+        });
+        let (parts, written): (Vec<_>, Vec<_>) = (parts.collect(), written.collect());
+
+        let earned = parts.iter().map(|part| part.points + part.bonus);
+        let earned = rounded(
+            earned
+                .chain(written.iter().filter_map(|it| it.points))
+                .sum(),
+        );
+        let max = parts.iter().map(|part| part.max);
+        let max = rounded(max.chain(written.iter().map(|it| it.max)).sum());
+        let lateness = Lateness::of(&entry, self.roster, self.deadline.as_ref());
+        let late_penalty = rounded(earned * lateness.percent / 100.0);
+        let score = Score {
+            parts,
+            written,
+            comment: entered.comment,
+            earned,
+            late_penalty,
+            adjustment: entered.adjustment,
+            adjustment_reason: entered.reason,
+            total: rounded((earned - late_penalty + entered.adjustment).max(0.0)),
+            max,
+        };
+        self.class.push(Graded {
+            entry,
+            tested,
+            lateness,
+            score,
+        });
+    }
+
+    /// The students on the roster who are in no submission.
+    pub fn missing(&self) -> Vec<&'a str> {
+        let students = self.roster.map_or(&[][..], |roster| &roster.students);
+        let mut missing: Vec<_> = students.iter().map(|it| Some(&*it.name)).collect();
+        let members = self.class.iter().flat_map(|it| &it.entry.team.members);
+        for student in members.filter_map(|member| member.student) {
+            missing[student] = None;
+        }
+        missing.into_iter().flatten().collect()
+    }
+
+    /// The titles of the labs that were graded.
+    pub fn title(&self) -> String {
+        let labs = self.course.labs_of(self.parts);
+        let titles: Vec<&str> = labs.iter().map(|lab| &*lab.title).collect();
+        titles.join(" + ")
+    }
+}
+
+impl Graded<'_> {
+    pub fn unreadable(&self) -> Option<&str> {
+        self.entry.submission.unreadable.as_deref()
+    }
+
+    /// Tells whether its total means anything: it could be read, or it was marked by hand.
+    pub fn has_grade(&self) -> bool {
+        let score = &self.score;
+        self.unreadable().is_none()
+            || score.adjustment != 0.0
+            || score.parts.iter().any(|part| part.overridden)
+            || score.written.iter().any(|answer| answer.points.is_some())
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        [&self.entry.submission.notes[..], &self.entry.team.notes].concat()
+    }
+}
