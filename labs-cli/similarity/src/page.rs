@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use labs_page::Page;
+use maud::{Markup, html};
 
 use crate::class::Kind;
 use crate::report::{CAUTION, Comparison, Match, Pair, Side};
@@ -14,46 +15,39 @@ impl Comparison {
     /// One file that works offline and runs no script.
     pub fn to_html(&self) -> String {
         let pairs = || (1..).zip(&self.pairs);
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                    title { "Similar submissions" }
-                    style { (PreEscaped(include_str!("page.css"))) }
-                }
-                body {
-                    h1 { "Similar submissions" }
-                    p { strong { (self.headline()) } " " (CAUTION) }
-                    p.quiet {
-                        "A percentage is how much of the shorter answer the other has too, "
-                        "whatever the names, layout and order. The starter, short parts, partners "
-                        "and what much of the class wrote alike do not count."
-                    }
-                    ol {
-                        @for (number, pair) in pairs() {
-                            li {
-                                a href=[(number <= MOST_SHOWN).then(|| format!("#pair-{number}"))] { (names(pair)) }
-                                ": " (pair.tasks())
-                            }
-                        }
-                    }
-                    @if self.pairs.len() > MOST_SHOWN {
-                        p { "Only the first " (MOST_SHOWN) " pairs are shown side by side." }
-                    }
-                    @for note in &self.notes { p.quiet { (note) } }
-                    @for (number, pair) in pairs().take(MOST_SHOWN) {
-                        section id={ "pair-" (number) } {
-                            h2 { (number) ". " (names(pair)) }
-                            @for found in &pair.matches { (side_by_side(pair, found)) }
-                        }
+        let page = Page {
+            title: "Similar submissions",
+            style: include_str!("page.css"),
+            script: None,
+        };
+        let body = html! {
+            h1 { "Similar submissions" }
+            p { strong { (self.headline()) } " " (CAUTION) }
+            p.quiet {
+                "A percentage is how much of the shorter answer the other has too, "
+                "whatever the names, layout and order. The starter, short parts, partners "
+                "and what much of the class wrote alike do not count."
+            }
+            ol {
+                @for (number, pair) in pairs() {
+                    li {
+                        a href=[(number <= MOST_SHOWN).then(|| format!("#pair-{number}"))] { (names(pair)) }
+                        ": " (pair.tasks())
                     }
                 }
             }
+            @if self.pairs.len() > MOST_SHOWN {
+                p { "Only the first " (MOST_SHOWN) " pairs are shown side by side." }
+            }
+            @for note in &self.notes { p.quiet { (note) } }
+            @for (number, pair) in pairs().take(MOST_SHOWN) {
+                section id={ "pair-" (number) } {
+                    h2 { (number) ". " (names(pair)) }
+                    @for found in &pair.matches { (side_by_side(pair, found)) }
+                }
+            }
         };
-        page.into_string()
+        page.around(body)
     }
 }
 

@@ -2,42 +2,32 @@
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use labs_page::Page;
+use maud::{Markup, html};
 
 use crate::quiz::{Question, Quiz};
 use crate::sheet::{INSTRUCTIONS, TITLE};
 
-/// The page may load nothing at all.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
-
 impl Quiz {
     /// Writes a page on which to pick each class, be told at once, and open the working.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    title { (TITLE) }
-                    style { (PreEscaped(include_str!("quiz.css"))) }
-                }
-                body {
-                    h1 { (TITLE) }
-                    p { (INSTRUCTIONS) }
-                    noscript { "Allow JavaScript to have your answers checked." }
-                    main {
-                        @for (number, question) in (1..).zip(&self.questions) {
-                            (self.section(number, question))
-                        }
-                    }
-                    footer #score role="status" {}
-                    script type="module" { (PreEscaped(include_str!("quiz.js"))) }
+        let page = Page {
+            title: TITLE,
+            style: include_str!("quiz.css"),
+            script: Some(include_str!("quiz.js")),
+        };
+        let body = html! {
+            h1 { (TITLE) }
+            p { (INSTRUCTIONS) }
+            noscript { "Allow JavaScript to have your answers checked." }
+            main {
+                @for (number, question) in (1..).zip(&self.questions) {
+                    (self.section(number, question))
                 }
             }
+            footer #score role="status" {}
         };
-        writeln!(out, "{}", page.into_string())
+        writeln!(out, "{}", page.around(body))
     }
 
     fn section(&self, number: usize, question: &Question) -> Markup {

@@ -15,6 +15,7 @@ static CRATES: &[(&str, Dir)] = &[
     labs_files::SOURCE,
     labs_course::SOURCE,
     labs_document::SOURCE,
+    labs_page::SOURCE,
     labs_handout::SOURCE,
     labs_runner::SOURCE,
     labs_gradebook::SOURCE,

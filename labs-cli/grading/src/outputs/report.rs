@@ -3,8 +3,9 @@
 
 use labs_document::{Block, Document};
 use labs_files::text::{one_line, plain_words, printable};
+use labs_page::Page;
 use labs_runner::harness::outcome::Status;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
 use super::answers::by_question;
 use super::summary::{Summary, Table};
@@ -13,9 +14,6 @@ use crate::points::rounded;
 use crate::results::{Graded, PartScore, Results};
 
 const STYLE: &str = include_str!("report.css");
-
-/// Even if some text were ever to pass for markup, the page could run and load nothing.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// The spread of scores has a bar for each tenth of the maximum.
 const BARS: usize = 10;
@@ -39,51 +37,44 @@ pub(super) fn page(results: &Results, summary: &Summary, letters: &[Document]) -
     let questions = by_question(results);
     let mut by_name: Vec<usize> = (0..results.class.len()).collect();
     by_name.sort_by_cached_key(|&at| plain_words(&results.class[at].entry.team.name()));
-    let page = html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { "Class report: " (title) }
-                style { (PreEscaped(STYLE)) }
-            }
-            body {
-                nav {
-                    a href="#scores" { "Scores" }
-                    a href="#decisions" { "Decisions" }
-                    a href="#parts" { "Parts" }
-                    @if !questions.is_empty() { a href="#answers" { "Answers" } }
-                    a href="#students" { "Students" }
-                }
-                h1 { (title) }
-                p.quiet { "For the instructor only: it holds the model answers and everyone's work." }
-                @for remark in &summary.remarks { p { (one_line(remark)) } }
-                h2 #scores { "Spread of scores" }
-                (spread(&results.class))
-                h2 #decisions { "What needs a decision" }
-                @if summary.attention.is_empty() { p { "Nothing." } }
-                @for table in &summary.attention { (attention(table, &results.class)) }
-                @if !results.likeness.pairs.is_empty() {
-                    p { a href=(ALIKE_FILE) { "The similar submissions, side by side" } }
-                }
-                h2 #parts { "Parts" }
-                (parts(results, &summary.parts))
-                @if !summary.failures.rows.is_empty() {
-                    h3 { (summary.failures.title) }
-                    (two_columns(summary.failures.headings, &summary.failures.rows, &[]))
-                }
-                @if !questions.is_empty() { h2 #answers { "Written answers" } }
-                @for (heading, blocks) in &questions {
-                    details { summary { (one_line(heading)) } div.inside { (text(blocks)) } }
-                }
-                h2 #students { "Students" }
-                @for at in by_name { (student(results, at, &letters[at])) }
-            }
-        }
+    let page = Page {
+        title: &format!("Class report: {title}"),
+        style: STYLE,
+        script: None,
     };
-    page.into_string()
+    let body = html! {
+        nav {
+            a href="#scores" { "Scores" }
+            a href="#decisions" { "Decisions" }
+            a href="#parts" { "Parts" }
+            @if !questions.is_empty() { a href="#answers" { "Answers" } }
+            a href="#students" { "Students" }
+        }
+        h1 { (title) }
+        p.quiet { "For the instructor only: it holds the model answers and everyone's work." }
+        @for remark in &summary.remarks { p { (one_line(remark)) } }
+        h2 #scores { "Spread of scores" }
+        (spread(&results.class))
+        h2 #decisions { "What needs a decision" }
+        @if summary.attention.is_empty() { p { "Nothing." } }
+        @for table in &summary.attention { (attention(table, &results.class)) }
+        @if !results.likeness.pairs.is_empty() {
+            p { a href=(ALIKE_FILE) { "The similar submissions, side by side" } }
+        }
+        h2 #parts { "Parts" }
+        (parts(results, &summary.parts))
+        @if !summary.failures.rows.is_empty() {
+            h3 { (summary.failures.title) }
+            (two_columns(summary.failures.headings, &summary.failures.rows, &[]))
+        }
+        @if !questions.is_empty() { h2 #answers { "Written answers" } }
+        @for (heading, blocks) in &questions {
+            details { summary { (one_line(heading)) } div.inside { (text(blocks)) } }
+        }
+        h2 #students { "Students" }
+        @for at in by_name { (student(results, at, &letters[at])) }
+    };
+    page.around(body)
 }
 
 fn spread(class: &[Graded]) -> Markup {

@@ -2,14 +2,12 @@
 
 use std::io::{self, Write};
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use labs_page::Page;
+use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
 use crate::film::Film;
 use crate::replay::{Conclusion, Finding, Replay};
-
-/// The page may load nothing at all.
-const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// What the script is given.
 #[derive(Serialize)]
@@ -25,30 +23,22 @@ impl Replay {
         // A panic's message could otherwise close the script element.
         let data = serde_json::to_string(&Data { film, finding })?.replace('<', "\\u003c");
         let title = self.title.replace('`', "");
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    title { "Replay of " (title) }
-                    style { (PreEscaped(include_str!("replay.css"))) }
-                }
-                body {
-                    header {
-                        h1 { (title) }
-                        p { "It " (self.outcome) "." }
-                    }
-                    (self.verdict_box())
-                    main { (player()) (self.side_panel()) }
-                    noscript { "Allow JavaScript to step through the search." }
-                    script #data type="application/json" { (PreEscaped(data)) }
-                    script type="module" { (PreEscaped(include_str!("replay.js"))) }
-                }
-            }
+        let page = Page {
+            title: &format!("Replay of {title}"),
+            style: include_str!("replay.css"),
+            script: Some(include_str!("replay.js")),
         };
-        writeln!(out, "{}", page.into_string())
+        let body = html! {
+            header {
+                h1 { (title) }
+                p { "It " (self.outcome) "." }
+            }
+            (self.verdict_box())
+            main { (player()) (self.side_panel()) }
+            noscript { "Allow JavaScript to step through the search." }
+            script #data type="application/json" { (PreEscaped(data)) }
+        };
+        writeln!(out, "{}", page.around(body))
     }
 
     fn verdict_box(&self) -> Markup {
