@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -75,18 +75,10 @@ fn decoded(source: impl Read, encoding: &'static Encoding) -> impl Read {
 }
 
 fn encoding_of(sample: &[u8], is_whole: bool) -> &'static Encoding {
-    match sample {
-        // chardetng follows the web's rules, under which UTF-16 always has its mark.
-        [1..0x80, 0, _, 0, ..] => UTF_16LE,
-        [0, 1..0x80, 0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(sample).is_ok() => UTF_8,
-        _ => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(sample, is_whole);
-            // A West European domain settles a close call, such as one name, for Windows-1252.
-            detector.guess(Some(b"fr"), Utf8Detection::Allow)
-        }
-    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, is_whole);
+    // A West European domain settles a close call, such as one name, for Windows-1252.
+    detector.guess(Some(b"fr"), Utf8Detection::Allow)
 }
 
 /// Turns `\r\n` and `\r` into `\n`.
@@ -180,7 +172,6 @@ mod tests {
     #[case::old_mac("Mü\r“a”".as_bytes())]
     #[case::windows_1252(b"M\xFC\r\n\x93a\x94")]
     #[case::utf16(b"\xFF\xFEM\0\xFC\0\r\0\n\0\x1C\x20a\0\x1D\x20")]
-    #[case::unmarked_utf16(b"\0M\0\xFC\0\n\x20\x1C\0a\x20\x1D")]
     fn every_way_of_saving_reads_the_same(#[case] bytes: &[u8]) {
         assert_eq!(decode(bytes), "Mü\n“a”");
     }
