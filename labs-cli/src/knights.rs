@@ -17,7 +17,8 @@ use crate::exit::{GaveUp, Outcome, Verdict, remark};
 use crate::flags::name_the_flag;
 use crate::memory::peak_bytes;
 use crate::output::{AnyFormat, Output, TextJsonOrSvg, TextOrJson};
-use crate::waiting::{parse_duration, spinner, within};
+use crate::time_limit::within;
+use crate::waiting::{parse_duration, spinner};
 
 /// Backtracking holds the whole tour, and every hop that it has yet to try, in memory.
 const MOST_BACKTRACKED_SQUARES: u64 = 4_000_000;

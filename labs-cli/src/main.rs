@@ -1,8 +1,5 @@
 //! The `labs` command: its arguments, and which library each one goes to.
 
-// The students' build uses only some of what the commands share.
-#![cfg_attr(not(feature = "instructor"), allow(dead_code))]
-
 #[cfg(feature = "instructor")]
 mod complexity;
 #[cfg(feature = "instructor")]
@@ -27,6 +24,8 @@ mod self_help;
 #[cfg(feature = "instructor")]
 mod similar;
 mod student;
+#[cfg(feature = "instructor")]
+mod time_limit;
 mod trace;
 mod update;
 mod waiting;

@@ -17,7 +17,8 @@ use queens_engine::solve::{Method, Solver, Wanted};
 use crate::exit::{GaveUp, Outcome, Verdict, remark};
 use crate::flags::name_the_flag;
 use crate::output::{AnyFormat, Output, TextListOrJson};
-use crate::waiting::{finds_within, parse_duration, progress_bar};
+use crate::time_limit::finds_within;
+use crate::waiting::{parse_duration, progress_bar};
 
 const LARGEST_FILE: u64 = 32_000_000;
 
