@@ -34,7 +34,7 @@ pack() {
     if [ "$edition" = student ]; then
         cp docs/students.md "$folder/README.md"
     else
-        cp -R README.md docs "$folder"
+        cp -R README.md CHANGELOG.md CONTRIBUTING.md docs "$folder"
     fi
     "$folder/$program" manual >"$folder/labs.1"
     for shell in bash elvish fish powershell zsh; do
