@@ -1,14 +1,15 @@
 //! An answer that has no exact count: from a recurrence, or from bounds on the worst and best case.
 
-/// Classes are spelled as in JSON: `n^2 log n`, `n^1.585`, `n m`.
+use complexity_math::Growth;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Finding {
     /// The worst case, if it is Θ.
-    pub time: Option<String>,
+    pub time: Option<Growth>,
     /// The best case, if it is Θ.
-    pub best: Option<String>,
+    pub best: Option<Growth>,
     /// A bound on the worst case that no input is known to reach.
-    pub at_most: Option<String>,
+    pub at_most: Option<Growth>,
     pub recurrence: Option<String>,
     /// What is written under the classes, such as the input that reaches each.
     pub notes: Vec<String>,

@@ -20,14 +20,11 @@
 //!
 //! This crate is never handed out, so it also holds the lab's [`answers`].
 
-mod algebra;
 mod analysis;
 pub mod answers;
 mod bounds;
 mod count;
 mod finding;
-mod formula;
-mod growth;
 mod library;
 mod lower;
 mod machine;
@@ -38,6 +35,8 @@ mod recurrence;
 mod report;
 mod run;
 mod slice;
+
+use complexity_math::{algebra, formula};
 
 pub use analysis::{Analysis, Count, ReadError, Verdict, analyze};
 pub use complexity_syntax::MAX_BYTES;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::Growth;
+use complexity_math::asymptotics::growth_of;
 use complexity_syntax::{Doubt, Span};
 use num_bigint::BigInt;
 
 use crate::algebra::{Facts, Poly, RoundedSums, Term, budget};
 use crate::count::{Counter, Step, Tally, count, too_hard};
 use crate::formula::Formula;
-use crate::growth::Class;
 use crate::program::{Kind, Program, Role, Site, SiteId, each_body, flatten};
 use crate::run::{Halt, run};
 
@@ -32,7 +33,7 @@ const MAX_THRESHOLD_SAMPLES: usize = 60;
 pub(crate) struct Counted {
     pub site: SiteId,
     pub formula: Formula,
-    pub class: Option<Class>,
+    pub class: Option<Growth>,
 }
 
 /// Sizes for which the fragment never ends, and the loop that it stays in.
@@ -46,10 +47,10 @@ pub(crate) struct Proof {
     pub counts: Vec<Counted>,
     /// The statement that runs most often, as an index into `counts`.
     pub busiest: Option<usize>,
-    /// The classes whose sum is the running time. With one size there is only one.
-    pub time: Option<Vec<Class>>,
+    /// The class of the running time.
+    pub time: Option<Growth>,
     /// The same for the dearest way through the tests on data, which no input may reach.
-    pub time_at_most: Option<Vec<Class>>,
+    pub time_at_most: Option<Growth>,
     /// Where the fragment never ends, if it ever does not.
     pub endless: Option<(Formula, Witness)>,
     pub steps: Vec<Step>,
@@ -151,22 +152,6 @@ pub(crate) fn prove_without_costs(program: &mut Program, doubt: Doubt) -> Result
     prove(program, 1)
 }
 
-/// The classes that no other covers, and the constant one if there are none.
-fn highest(classes: Vec<Class>) -> Vec<Class> {
-    let mut kept = vec![Class::constant()];
-    for class in &classes {
-        let class = classes
-            .iter()
-            .find_map(|other| class.beside(other))
-            .unwrap_or(class.clone());
-        if !kept.iter().any(|other| other.covers(&class)) {
-            kept.retain(|other| !class.covers(other));
-            kept.push(class);
-        }
-    }
-    kept
-}
-
 fn big(sizes: &[i128]) -> Vec<BigInt> {
     sizes.iter().map(|&size| size.into()).collect()
 }
@@ -231,7 +216,7 @@ impl Proof {
                     let formula = Formula::new(&terms, sizes);
                     Counted {
                         site,
-                        class: Class::of(&formula, sizes),
+                        class: growth_of(&formula, sizes),
                         formula,
                     }
                 }
@@ -276,9 +261,9 @@ impl Proof {
                 let site = &program.sites[counted.site];
                 site.role.takes_time() && is_wanted(site)
             });
-            let classes: Option<Vec<Class>> =
-                parts.clone().map(|counted| counted.class.clone()).collect();
-            classes.map(highest).or_else(|| {
+            let add = |sum: Growth, counted: &Counted| Some(sum.plus(counted.class.as_ref()?));
+            let sum = parts.clone().try_fold(Growth::one(), add);
+            sum.map(Growth::in_order_of_sizes).or_else(|| {
                 let once = Term {
                     facts: Facts::default(),
                     value: Poly::from(1),
@@ -287,7 +272,7 @@ impl Proof {
                     .flat_map(|counted| terms_of(counted.site))
                     .chain([once])
                     .collect();
-                Some(vec![Class::of(&Formula::new(&terms, sizes), sizes)?])
+                growth_of(&Formula::new(&terms, sizes), sizes)
             })
         };
         let most = class_of_sum(&|_| true);
@@ -300,10 +285,9 @@ impl Proof {
         } else {
             class_of_sum(&|site| site.doubt.is_none())
         };
-        let is_tight = least.zip(most.as_ref()).is_some_and(|(least, most)| {
-            most.iter()
-                .all(|part| least.iter().any(|own| own.covers(part)))
-        });
+        let is_tight = least
+            .zip(most.as_ref())
+            .is_some_and(|(least, most)| least.covers(most));
         self.time = most.clone().filter(|_| is_tight);
         self.time_at_most = most;
     }

@@ -4,6 +4,7 @@ mod summary;
 
 use std::fmt;
 
+use complexity_math::Growth;
 use complexity_syntax::Doubt;
 use complexity_syntax::parse;
 use complexity_syntax::tree::{Language, Tree};
@@ -194,12 +195,12 @@ impl Analysis {
         if self.program.has_unread_step {
             return;
         }
-        let time = self.time();
+        let time = self.summary.time.clone();
         // Counting takes rows to be long, which is not the worst case if a test asks for a long one.
-        let is_unused_width = |(letter, name): &(&str, &str)| {
-            name.ends_with("[0]") && time.as_ref().is_some_and(|time| !time.contains(letter))
+        let is_unused_width = |(size, (_, name)): (usize, &(&str, &str))| {
+            name.ends_with("[0]") && time.as_ref().is_some_and(|time| !time.mentions(size))
         };
-        let tests_rows = self.sizes().iter().any(is_unused_width);
+        let tests_rows = self.sizes().iter().enumerate().any(is_unused_width);
         // An exact count that no class fits, such as 0 for odd n, is already the whole truth.
         let is_classless = self.exact().is_some_and(|counted| counted.class.is_none());
         if self.best().is_some() && !tests_rows || time.is_none() && is_classless {
@@ -299,25 +300,27 @@ impl Analysis {
     pub fn theta(&self) -> Option<String> {
         self.summary
             .theta
-            .clone()
+            .as_ref()
+            .map(Growth::spell)
             .filter(|_| self.verdict() == Verdict::Ends)
     }
 
     /// The class of the whole running time in the worst case, with loop tests and library calls.
     pub fn time(&self) -> Option<String> {
-        self.summary.time.clone()
+        self.summary.time.as_ref().map(Growth::spell)
     }
 
     /// The class of the whole running time in the best case.
     pub fn best(&self) -> Option<String> {
-        self.summary.best.clone()
+        self.summary.best.as_ref().map(Growth::spell)
     }
 
     /// An upper bound on the worst case, where [`Analysis::time`] is not known.
     pub fn time_at_most(&self) -> Option<String> {
         self.summary
             .at_most
-            .clone()
+            .as_ref()
+            .map(Growth::spell)
             .filter(|_| self.summary.time.is_none())
     }
 

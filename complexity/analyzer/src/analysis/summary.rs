@@ -1,21 +1,20 @@
 //! The headline of a proof, in words: its classes, its formula, and what is left in doubt.
 
-use std::collections::BTreeSet;
+use complexity_math::Growth;
 
 use complexity_syntax::Doubt;
 
 use super::Analysis;
-use crate::growth::Class;
 use crate::proof::{Counted, Proof, first_loop, work_sites};
 
 #[derive(Default)]
 pub(super) struct Summary {
     /// Why the verdict is unknown, if it is.
     pub doubt: Option<Doubt>,
-    pub theta: Option<String>,
-    pub time: Option<String>,
-    pub best: Option<String>,
-    pub at_most: Option<String>,
+    pub theta: Option<Growth>,
+    pub time: Option<Growth>,
+    pub best: Option<Growth>,
+    pub at_most: Option<Growth>,
     pub formula: Option<String>,
 }
 
@@ -31,31 +30,18 @@ impl Summary {
             }
         };
         let names = analysis.names();
-        let spell = |classes: &Vec<Class>| {
-            let mut parts: Vec<_> = classes.iter().map(|class| class.spell(&names)).collect();
-            parts.sort_by_key(|part| first_size(part));
-            let mut seen = BTreeSet::new();
-            parts.retain(|part| seen.insert(part.clone()));
-            for gap in parts
-                .iter_mut()
-                .filter(|part| classes.len() > 1 && part.contains(" - ") && !part.contains('('))
-            {
-                *gap = format!("({gap})");
-            }
-            parts.join(" + ")
-        };
         let doubt = proof
             .endless
             .is_none()
             .then(|| doubt(analysis, proof))
             .flatten();
-        let time = proof.time.as_ref().map(spell);
+        let time = proof.time.clone();
         let theta = analysis.exact().and_then(|counted| counted.class.as_ref());
         Summary {
-            theta: theta.map(|class| class.spell(&names)).or(time.clone()),
+            theta: theta.cloned().or(time.clone()),
             // What makes the time tight runs whatever the data are.
             best: time.clone().filter(|_| !analysis.program.has_cheaper_case),
-            at_most: proof.time_at_most.as_ref().map(spell),
+            at_most: proof.time_at_most.clone(),
             formula: analysis
                 .exact()
                 .map(|counted| counted.formula.lines(&names).join("; ")),
@@ -63,12 +49,6 @@ impl Summary {
             doubt,
         }
     }
-}
-
-/// Which size a class names first: 0 for n, 1 for m and 2 for p.
-fn first_size(class: &str) -> Option<usize> {
-    let mut words = class.split(|letter: char| !letter.is_alphabetic());
-    words.find_map(|word| ["n", "m", "p"].iter().position(|size| *size == word))
 }
 
 fn doubt(analysis: &Analysis, proof: &Proof) -> Option<Doubt> {
@@ -95,8 +75,7 @@ fn doubt(analysis: &Analysis, proof: &Proof) -> Option<Doubt> {
     };
     // Work without a class of its own might outgrow the headline's, unless that is the time's.
     let busiest = analysis.exact().map(|busiest| busiest.class.as_ref());
-    let is_covered = busiest
-        .is_none_or(|class| class.is_some_and(|class| time.iter().all(|part| class.covers(part))));
+    let is_covered = busiest.is_none_or(|class| class.is_some_and(|class| class.covers(time)));
     let is_work = |counted: &&Counted| work_sites(program).any(|site| site == counted.site);
     let unclassed = proof
         .counts

@@ -40,9 +40,9 @@ pub(super) fn finding(
         .as_ref()
         .map(|(solution, _)| solution);
     Finding {
-        time: is_reached.then(|| proof.most.spell()),
-        best: best.map(|(class, _)| class.spell()),
-        at_most: (!is_reached).then(|| proof.most.spell()),
+        time: is_reached.then(|| proof.most.clone()),
+        best: best.map(|(class, _)| class.clone()),
+        at_most: (!is_reached).then(|| proof.most.clone()),
         recurrence: solved.map(|solution| solution.recurrence.to_string()),
         picture: solved.map(|solution| solution.tree(!is_reached)),
         notes,

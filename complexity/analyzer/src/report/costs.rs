@@ -11,9 +11,13 @@ impl Analysis {
     pub(super) fn dearest_call(&self) -> Option<&Counted> {
         let proof = self.proof.as_ref().ok()?;
         let site = |counted: &Counted| &self.program.sites[counted.site];
-        let leader = proof.time.as_ref()?.first()?;
+        let leader = proof.time.as_ref()?.terms().first()?;
         let leads = |counted: &&Counted| {
-            site(counted).doubt.is_none() && counted.class.as_ref() == Some(leader)
+            site(counted).doubt.is_none()
+                && counted
+                    .class
+                    .as_ref()
+                    .is_some_and(|class| class.terms().contains(leader))
         };
         let mut leaders = proof.counts.iter().filter(leads);
         let has_loop = leaders

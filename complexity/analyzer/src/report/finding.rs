@@ -10,9 +10,9 @@ impl Analysis {
     pub(super) fn write_finding(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         match (&finding.time, &finding.best) {
             (Some(time), Some(best)) if time == best => {
-                writeln!(out, "The running time is {}.", typeset(time))?
+                writeln!(out, "The running time is {}.", typeset(&time.spell()))?
             }
-            (Some(time), _) => writeln!(out, "Worst case: {}.", typeset(time))?,
+            (Some(time), _) => writeln!(out, "Worst case: {}.", typeset(&time.spell()))?,
             (None, _) => self.write_upper_bound(out)?,
         }
         if let Some(best) = finding
@@ -20,7 +20,7 @@ impl Analysis {
             .as_ref()
             .filter(|_| finding.best != finding.time)
         {
-            writeln!(out, "Best case: {}.", typeset(best))?;
+            writeln!(out, "Best case: {}.", typeset(&best.spell()))?;
         }
         finding
             .notes

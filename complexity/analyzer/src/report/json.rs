@@ -129,7 +129,7 @@ impl Analysis {
             "text": quote(&self.text, &site.span),
             "formula": is_exact.then_some(&formula),
             "at_most": (!is_exact).then_some(&formula),
-            "theta": counted.class.as_ref().filter(|_| is_exact).map(|class| class.spell(&names)),
+            "theta": counted.class.as_ref().filter(|_| is_exact).map(|class| class.spell()),
             "counts": counts,
         })
     }

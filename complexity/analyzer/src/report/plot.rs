@@ -242,12 +242,18 @@ impl Analysis {
 
     /// The class, times the constant that makes it meet the last dot, and its name in the legend.
     fn class_curve(&self, axes: &Axes, dots: &[(f64, f64)]) -> Option<(Polyline, String)> {
-        let (theta, class, &(last_size, last_count)) =
-            (self.theta()?, self.exact()?.class.as_ref()?, dots.last()?);
-        let shift = last_count - class.ln_at(last_size)? / LN_10;
+        let (theta, class, &(last_size, last_count)) = (
+            self.theta()?,
+            self.exact()?
+                .class
+                .as_ref()
+                .filter(|class| !class.has_gap() && !class.terms().is_empty())?,
+            dots.last()?,
+        );
+        let shift = last_count - class.ln_at(|_| last_size) / LN_10;
         let corner = |k: u32| {
             let n = last_size.powf(f64::from(k) / f64::from(4 * SAMPLES));
-            let count = Some(class.ln_at(n)? / LN_10 + shift)
+            let count = Some(class.ln_at(|_| n) / LN_10 + shift)
                 .filter(|count| (0.0..=axes.up).contains(count))?;
             let (x, y) = axes.place(n.log10(), count);
             Some(format!("{x},{y}"))

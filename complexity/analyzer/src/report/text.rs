@@ -204,7 +204,7 @@ impl Analysis {
                 Some(_) => (typeset_bound, "at most "),
                 None => (typeset, ""),
             };
-            let class = counted.class.as_ref().map(|class| class.spell(&names));
+            let class = counted.class.as_ref().map(|class| class.spell());
             let class = class
                 .filter(|class| class != "0")
                 .map_or(String::new(), |class| format!("  {}", set(&class)));
