@@ -1,44 +1,26 @@
 //! Whole algorithms: recursion, tests on data, shared budgets and unusual counters.
 //!
 //! Each heading in `data/algorithms` gives the worst and the best case, which are model-labelled.
-//! After a `?` the answer may also be unknown, `none` allows no class, and `-` allows any.
+//! A `?` marks a case that is not found yet, and `none` one that has no class.
 
-use std::fs;
-
-use complexity_analyzer::{Analysis, Verdict};
+use complexity_analyzer::Analysis;
 use rstest::rstest;
 
-use crate::support::{analysis, data, written};
-
-fn is_allowed(expected: &str, found: Option<String>) -> bool {
-    let found = found.unwrap_or("none".into());
-    match expected.strip_suffix(" ?") {
-        Some(expected) => found == expected || found == "none",
-        None => found == expected || expected == "-",
-    }
-}
+use crate::support::{analysis, demanded, entries, worst, written};
 
 #[rstest]
-fn algorithms_get_their_cases_or_none_but_never_a_wrong_one(
+fn algorithms_get_their_worst_and_best_cases(
     #[values("budgets", "counters", "data", "library", "recursion", "whole")] kind: &str,
 ) {
-    let file = fs::read_to_string(data("algorithms").join(kind).with_extension("txt")).unwrap();
     let mut faults = Vec::new();
-    for entry in file.split("\n### ").skip(1) {
-        let (heading, text) = entry.split_once('\n').unwrap();
-        let [_, worst, best] = heading.split(" | ").collect::<Vec<_>>()[..] else {
-            panic!("a bad heading: {heading}");
-        };
-        let analysis = analysis(text);
-        let time = match analysis.verdict() {
-            Verdict::Diverges => Some("diverges".into()),
-            _ => analysis.time(),
-        };
-        if !is_allowed(worst, time.clone()) || !is_allowed(best, analysis.best()) {
-            faults.push(format!("{heading}: {time:?}, {:?}", analysis.best()));
+    for (heading, text) in entries(&format!("algorithms/{kind}.txt")) {
+        let analysis = analysis(&text);
+        let found = [worst(&analysis), analysis.best()];
+        if found != [demanded(&heading[1]), demanded(&heading[2])] {
+            faults.push(format!("{heading:?}: {found:?}"));
         }
     }
-    assert_eq!(faults, Vec::<String>::new());
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 const SEARCH: &str = "def find(a, key):\n  for x in a:\n    if x == key:\n      return True";

@@ -1,44 +1,28 @@
 //! Costs that are not written as loops: the library's, and those of calls, closures and classes.
 
-use std::fs;
-
 use complexity_analyzer::{Analysis, Verdict, analyze};
 use rstest::rstest;
 
-use crate::support::{analysis, count, data, table, written};
+use crate::support::{analysis, count, demanded, entries, table, worst, written};
 
 #[test]
-fn hidden_costs_get_their_time_or_none_but_never_a_wrong_one() {
-    let file = fs::read_to_string(data("costs.txt")).unwrap();
+fn hidden_costs_get_their_time() {
     let mut faults = Vec::new();
-    for entry in file.split("\n### ").skip(1) {
-        let (heading, text) = entry.split_once('\n').unwrap();
-        let expected = heading.split_once(" | ").unwrap().1;
-        let analysis = analysis(text);
-        let found = match analysis.verdict() {
-            Verdict::Diverges => "diverges".into(),
-            _ => analysis.time().unwrap_or("none".into()),
-        };
-        let is_right = match expected.strip_suffix(" ?") {
-            Some(expected) => found == expected || found == "none",
-            None => found == expected,
-        };
-        if !is_right {
-            faults.push(format!("{heading}: {found}, {analysis:?}"));
+    for (heading, text) in entries("costs.txt") {
+        let analysis = analysis(&text);
+        if worst(&analysis) != demanded(&heading[1]) {
+            faults.push(format!("{heading:?}: {:?}, {analysis:?}", worst(&analysis)));
         }
     }
-    assert_eq!(faults, Vec::<String>::new());
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
-fn nothing_that_is_easy_to_misread_gets_a_wrong_time() {
+fn what_is_easy_to_misread_gets_its_time() {
     let fault = |(text, expected): (String, String)| {
-        let analysis = analyze(&text).ok()?;
-        let found = match analysis.verdict() {
-            Verdict::Diverges => "diverges".into(),
-            _ => analysis.time()?,
-        };
-        (found != expected).then(|| format!("{text}\nis {expected}, not {found}"))
+        let found = analyze(&text).ok().map(|analysis| worst(&analysis));
+        let wanted = (!expected.ends_with(" !")).then(|| demanded(&expected));
+        (found != wanted).then(|| format!("{text}\nis {expected}, not {found:?}"))
     };
     let faults: Vec<_> = table("misreads.txt")
         .into_iter()

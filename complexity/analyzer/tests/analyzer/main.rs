@@ -10,6 +10,7 @@ mod measured;
 mod nests;
 mod parsing;
 mod reading;
+mod recorded;
 mod recurrences;
 mod reports;
 mod support;

@@ -22,6 +22,33 @@ pub fn table(name: &str) -> Vec<(String, String)> {
         .collect()
 }
 
+/// Each `### ` heading of a file, split at ` | `, and the text under it.
+pub fn entries(name: &str) -> Vec<(Vec<String>, String)> {
+    let file = fs::read_to_string(data(name)).unwrap();
+    let entry = |entry: &str| {
+        let (heading, text) = entry.split_once('\n').unwrap();
+        (
+            heading.split(" | ").map(String::from).collect(),
+            text.into(),
+        )
+    };
+    file.split("\n### ").skip(1).map(entry).collect()
+}
+
+/// The worst case, as the tables of expected values spell it.
+pub fn worst(analysis: &Analysis) -> Option<String> {
+    match analysis.verdict() {
+        Verdict::Diverges => Some("diverges".into()),
+        _ => analysis.time(),
+    }
+}
+
+/// The class that must be found. There is none for `none`, nor for a class that is marked `?` as
+/// not found yet: when it is found, the mark must go, so that it cannot be lost again unseen.
+pub fn demanded(expected: &str) -> Option<String> {
+    (expected != "none" && !expected.ends_with('?')).then(|| expected.into())
+}
+
 pub fn analysis(text: &str) -> Analysis {
     analyze(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
 }
