@@ -10,7 +10,7 @@ use std::path::Path;
 
 use labs_course::{Course, Error, Lab, Part, Problem, Result, files_of, workspace_files};
 use labs_files::{Files, write_folder};
-pub use record::{RECORD_FILE, Record};
+pub use record::{Issue, Origin, RECORD_FILE, Record};
 pub use starter::starter_files;
 pub use visible_tests::is_of_module;
 
@@ -23,7 +23,7 @@ pub const SOURCE: (&str, include_dir::Dir) = (
     include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
 );
 
-const GITIGNORE: &str = "target/\n*.snap.new\n*.pending-snap\n";
+const GITIGNORE: &str = "target/\n*.snap.new\n*.pending-snap\n/*.zip\n";
 
 /// A choice of what to hand out.
 #[derive(Debug)]
@@ -108,7 +108,8 @@ impl<'a> Handout<'a> {
         );
         files.insert(".gitignore".into(), GITIGNORE.into());
         let solved = self.solved.iter().map(|part| part.name.clone()).collect();
-        let record = Record::new(self.assigned(), solved, &files);
+        let origin = Origin::now(self.course, &self.labs);
+        let record = Record::new(self.assigned(), solved, origin, &files);
         files.insert(RECORD_FILE.into(), record.to_json().into());
         Ok(files)
     }

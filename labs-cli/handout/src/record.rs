@@ -1,17 +1,18 @@
 //! What a student's workspace remembers of how it was handed out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
 
-use labs_course::{Error, Result, check_format};
-use labs_files::Files;
+use labs_course::{Course, Error, Lab, Result, check_format, files_of};
 use labs_files::text::decode;
+use labs_files::{Files, fingerprint};
 use serde::{Deserialize, Serialize};
 
 pub const RECORD_FILE: &str = ".labs/handout.json";
 
-/// Format 1 has neither `bytes` nor `top`, and reads as if both were empty.
-const FORMAT: u32 = 2;
+/// Format 2 has no `origin`, and format 1 has neither `bytes` nor `top`. Each reads as empty.
+const FORMAT: u32 = 3;
 
 /// The files that are taken for text even if they are not ASCII.
 const TEXT_ENDINGS: [&str; 8] = [
@@ -25,6 +26,8 @@ pub struct Record {
     pub assigned: Vec<String>,
     /// The parts whose solutions were handed out.
     pub solved: Vec<String>,
+    #[serde(default)]
+    pub origin: Origin,
     /// The text of each lab file as it was handed out.
     pub files: BTreeMap<String, String>,
     /// The contents of each file that its text does not give back, or null where they are lost.
@@ -35,12 +38,61 @@ pub struct Record {
     top: BTreeMap<String, String>,
 }
 
+/// Which course a handout came from, and when.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Origin {
+    /// A fingerprint of the name of each part of the whole course. Two handouts of one course
+    /// share some, even if they share no lab.
+    pub parts: BTreeSet<String>,
+    /// By the name of each lab that was handed out.
+    pub labs: BTreeMap<String, Issue>,
+}
+
+/// One handing out of one lab.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Issue {
+    /// In milliseconds since 1970.
+    pub time: i64,
+    /// A fingerprint of the lab in the course, whichever of its parts were assigned.
+    pub version: String,
+}
+
+impl Origin {
+    /// That of `labs` of `course`, if they are handed out now.
+    pub fn now(course: &Course, labs: &[&Lab]) -> Origin {
+        let since_1970 = SystemTime::now().duration_since(UNIX_EPOCH);
+        let time = since_1970.unwrap_or_default().as_millis() as i64;
+        let issue = |lab: &&Lab| {
+            let files = files_of(course, &[lab]);
+            let pieces = files.iter().flat_map(|(path, it)| [path.as_bytes(), it]);
+            let version = fingerprint::short(pieces);
+            (lab.name.clone(), Issue { time, version })
+        };
+        Origin {
+            parts: Origin::parts_of(course),
+            labs: labs.iter().map(issue).collect(),
+        }
+    }
+
+    /// The fingerprints of the parts of `course`.
+    pub fn parts_of(course: &Course) -> BTreeSet<String> {
+        let names = course.parts().map(|part| [&part.lab, &part.name]);
+        names.map(fingerprint::short).collect()
+    }
+}
+
 impl Record {
-    pub fn new(assigned: Vec<String>, solved: Vec<String>, files: &Files) -> Record {
+    pub fn new(
+        assigned: Vec<String>,
+        solved: Vec<String>,
+        origin: Origin,
+        files: &Files,
+    ) -> Record {
         let mut record = Record {
             format: FORMAT,
             assigned,
             solved,
+            origin,
             files: BTreeMap::new(),
             bytes: BTreeMap::new(),
             top: BTreeMap::new(),
@@ -95,6 +147,7 @@ impl Record {
         if record.format == 1 {
             record.migrate();
         }
+        record.format = FORMAT;
         Ok(record)
     }
 
@@ -107,7 +160,6 @@ impl Record {
                 self.bytes.insert(path.clone(), None);
             }
         }
-        self.format = FORMAT;
     }
 
     pub fn to_json(&self) -> String {
@@ -199,7 +251,8 @@ mod tests {
             ("a/plain.txt".into(), "é\n".into()),
             ("README.md".into(), "Hello".into()),
         ]);
-        let record = Record::parse(&Record::new(vec![], vec![], &files).to_json()).unwrap();
+        let record = Record::new(vec![], vec![], Origin::default(), &files);
+        let record = Record::parse(&record.to_json()).unwrap();
         for (path, contents) in &files {
             assert_eq!(record.contents(path), Some(&**contents), "{path}");
         }
@@ -217,11 +270,25 @@ mod tests {
         let record = Record::parse(&Record::parse(old).unwrap().to_json()).unwrap();
         assert_eq!(
             (record.format, &record.assigned[..]),
-            (2, &["p".to_string()][..])
+            (3, &["p".to_string()][..])
         );
         assert_eq!(record.contents("a/src/p.rs"), Some("// é\n".as_bytes()));
         assert_eq!(record.contents("a/tests/n.txt"), Some(&b"1\n"[..]));
         assert_eq!(record.contents("a/tests/picture.png"), None);
+    }
+
+    #[test]
+    fn format_2_keeps_everything_and_has_no_dates() {
+        let old = r#"{"format": 2, "assigned": ["p"], "solved": ["q"],
+            "files": {"a/src/p.rs": "// é\n", "a/n.bin": "?"},
+            "bytes": {"a/n.bin": "80ff"}, "top": {"README.md": "Hello"}}"#;
+        let record = Record::parse(&Record::parse(old).unwrap().to_json()).unwrap();
+        assert_eq!(record.format, 3);
+        assert_eq!([&record.assigned, &record.solved], [&["p"], &["q"]]);
+        assert_eq!(record.contents("a/src/p.rs"), Some("// é\n".as_bytes()));
+        assert_eq!(record.contents("a/n.bin"), Some(&b"\x80\xff"[..]));
+        assert_eq!(record.contents("README.md"), Some(&b"Hello"[..]));
+        assert!(record.origin.labs.is_empty());
     }
 
     #[test]

@@ -264,17 +264,99 @@ fn what_is_no_fit_handout_changes_nothing() {
     }
 }
 
+const TEST: &str = "lists/tests/parts/stack.rs";
+
+/// Checks that `handout` is refused with `message`, and changes nothing.
+fn assert_refused(class: &Class, handout: &str, message: &str) {
+    let before = bytes_under(&class.path("work"));
+    let update = labs_in(class, "work", &format!("update ../{handout}"));
+    assert!(
+        update.code == 2 && update.stderr.contains(message),
+        "{update}"
+    );
+    assert_eq!(bytes_under(&class.path("work")), before, "{handout}");
+}
+
+/// Rewrites the record in `folder` as format 2 had it.
+fn remove_dates(class: &Class, folder: &str) {
+    let path = format!("{folder}/.labs/handout.json");
+    let mut record: Value = serde_json::from_str(&class.read(&path)).unwrap();
+    record.as_object_mut().unwrap().remove("origin").unwrap();
+    record["format"] = 2.into();
+    class.put(&path, record.to_string());
+}
+
 #[test]
-fn going_back_to_an_older_handout_is_pointed_out() {
-    const TEST: &str = "lists/tests/parts/stack.rs";
-    let class = begun("lists");
+fn an_older_handout_is_refused_whether_or_not_the_workspace_ever_had_it() {
+    let class = copy_of_the_course();
     hand_out(&class, "first lists");
     edit(&class, &format!("course/{TEST}"), "push(7)", "push(8)");
     hand_out(&class, "second lists");
-    let warning = format!("older than the one you had: it undoes an earlier update of {TEST}.");
-    for (handout, is_older) in [("second", false), ("first", true), ("second", false)] {
-        let said = update(&class, handout).stdout;
-        assert_eq!(said.contains(&warning), is_older, "{handout}: {said}");
-    }
+    hand_out(&class, "work lists");
+    assert_refused(&class, "first", "is older than");
+    assert!(update(&class, "second").stdout.contains("up to date"));
+
+    // An instructor withdraws a correction by handing the lab out again.
+    edit(&class, &format!("course/{TEST}"), "push(8)", "push(7)");
+    hand_out(&class, "third lists");
+    assert!(!update(&class, "third").stdout.contains("older"));
+    assert!(class.read(&format!("work/{TEST}")).contains("push(7)"));
+    assert_refused(&class, "second", "is older than");
+}
+
+#[test]
+fn each_lab_has_its_own_date() {
+    let class = begun("lists");
+    edit(&class, &format!("course/{TEST}"), "push(7)", "push(8)");
+    hand_out(&class, "correction lists");
+    hand_out(&class, "next_week trees");
+    update(&class, "next_week");
+    update(&class, "correction");
     assert!(class.read(&format!("work/{TEST}")).contains("push(8)"));
+}
+
+#[test]
+fn a_handout_that_was_corrected_by_hand_is_newer_than_its_original() {
+    let class = begun("lists");
+    hand_out(&class, "original lists");
+    for (path, contents) in bytes_under(&class.path("original")) {
+        class.put(&format!("corrected/{path}"), contents);
+    }
+    edit(&class, &format!("corrected/{TEST}"), "push(7)", "push(8)");
+    update(&class, "corrected");
+    assert_refused(&class, "original", "is older than");
+}
+
+#[test]
+fn a_workspace_of_format_2_takes_any_handout_until_it_has_a_date() {
+    let class = begun("lists");
+    edit(&class, &format!("course/{TEST}"), "push(7)", "push(8)");
+    hand_out(&class, "undated lists");
+    edit(&class, &format!("course/{TEST}"), "push(8)", "push(9)");
+    hand_out(&class, "dated lists");
+    remove_dates(&class, "work");
+    remove_dates(&class, "undated");
+
+    let said = update(&class, "undated").stdout;
+    assert!(said.contains("not known which is newer"), "{said}");
+    assert!(!update(&class, "dated").stdout.contains("older"));
+    assert_refused(&class, "undated", "is older than");
+}
+
+#[test]
+fn a_course_with_no_name_is_known_by_its_parts() {
+    let class = copy_of_the_course();
+    for lab in ["lists", "trees", "raw"] {
+        let path = format!("course/{lab}/lab.toml");
+        class.put(&path, class.read(&path).replace("course = ", "# "));
+    }
+    hand_out(&class, "work lists");
+    hand_out(&class, "next_week trees");
+    update(&class, "next_week");
+    assert_eq!(class.labs("init chess location").code, 0);
+    assert_refused(&class, "chess", "is for \"Classic labs in Rust\"");
+
+    fs::remove_dir_all(class.path("work")).unwrap();
+    fs::rename(class.path("chess"), class.path("work")).unwrap();
+    assert_refused(&class, "next_week", "is for a course with no name");
 }

@@ -23,7 +23,6 @@ pub(super) struct Merged {
 }
 
 pub(super) fn merge(old: &Edition, new: &Edition) -> Result<Merged> {
-    require_same_course(&old.course, &new.course)?;
     let mut files = new.course.files.clone();
     let outside = |path: &&String| path.contains('/') && !new.has_lab_of(path);
     let mut carried: Vec<String> = old.record.paths().filter(outside).cloned().collect();
@@ -72,24 +71,6 @@ pub(super) fn merge(old: &Edition, new: &Edition) -> Result<Merged> {
         carried,
         not_covered: uncovered.iter().map(|part| part.name.clone()).collect(),
     })
-}
-
-fn require_same_course(old: &Course, new: &Course) -> Result<()> {
-    let names = |course: &Course| {
-        let names = course.labs.iter().map(|lab| lab.course.clone());
-        names.filter(|name| !name.is_empty()).collect::<Vec<_>>()
-    };
-    let shares_a_lab = new.labs.iter().any(|lab| old.lab(&lab.name).is_ok());
-    match (&names(old)[..], &names(new)[..]) {
-        (ours @ [one, ..], theirs @ [other, ..])
-            if !shares_a_lab && !ours.iter().any(|name| theirs.contains(name)) =>
-        {
-            Err(Error::Request(format!(
-                "that handout is for \"{other}\", but this workspace is for \"{one}\"; name the right one"
-            )))
-        }
-        _ => Ok(()),
-    }
 }
 
 /// Declares again the test modules of `lab` that `new` leaves out only because it does not assign

@@ -1,9 +1,9 @@
 //! Brings a workspace up to a newer handout.
 
-mod history;
 mod journal;
 mod merge;
 mod news;
+mod origin;
 mod plan;
 mod source;
 

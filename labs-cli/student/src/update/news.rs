@@ -97,15 +97,15 @@ impl News {
         }
     }
 
-    /// Warns of `files` that go back to a version which an earlier update replaced. An instructor
-    /// may mean to withdraw a correction, so this is no reason to refuse.
-    pub fn takes_back(&mut self, files: &[String]) {
-        if !files.is_empty() {
-            self.to_do.push(format!(
-                "That handout seems older than the one you had: it undoes an earlier update of {}.\n\
-                 Unless your instructor means that, run `labs update` again with the newer one.",
-                files.join(", ")
-            ));
+    /// Warns that whatever was replaced may have been the newer version.
+    pub fn may_be_older(&mut self) {
+        if !self.replaced.is_empty() || !self.removed.is_empty() {
+            self.to_do.push(
+                "An earlier `labs` made both handouts and gave them no dates, so it is not known \
+                 which is newer.
+If this was the older one, run `labs update` with the other."
+                    .into(),
+            );
         }
     }
 

@@ -7,10 +7,10 @@ use labs_course::{Course, Lab, Part, Result, lab_files};
 use labs_files::text::decode;
 use labs_handout::{RECORD_FILE, Record};
 
-use super::history::History;
 use super::journal::{Step, read};
 use super::merge::{Merged, merge, widened_lock, widened_manifest};
 use super::news::News;
+use super::origin;
 use super::source::Edition;
 use crate::help::backup_path;
 
@@ -21,11 +21,13 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(root: &Path, old: &Edition, new: &Edition) -> Result<Plan> {
+        let origin = origin::after_update(old, new)?;
         let mut merged = merge(old, new)?;
         widen_cargo_files(root, old, new, &mut merged.course)?;
         let mut record = Record::new(
             merged.assigned.clone(),
             merged.solved.clone(),
+            origin,
             &merged.course.files,
         );
         merged
@@ -65,9 +67,9 @@ impl Plan {
                 planner.renew(path)?;
             }
         }
-        let (taken_back, remember) = History::read(root)?.follow(&old.record, &planner.record);
-        planner.plan.steps.extend(remember);
-        planner.plan.news.takes_back(&taken_back);
+        if origin::is_order_unknown(old, new) {
+            planner.plan.news.may_be_older();
+        }
         let (mut plan, record) = (planner.plan, planner.record.to_json());
         if record != old.record.to_json() {
             plan.steps.push((RECORD_FILE.into(), Some(record.into())));
