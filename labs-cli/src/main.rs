@@ -9,6 +9,7 @@ mod exit;
 mod flags;
 #[cfg(feature = "instructor")]
 mod grade;
+mod guard;
 #[cfg(feature = "instructor")]
 mod handout;
 #[cfg(feature = "instructor")]
@@ -32,7 +33,7 @@ mod waiting;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Three classic course labs, and the tool that runs a course on them
 #[derive(Parser)]
@@ -84,7 +85,12 @@ enum Command {
 
 fn main() -> ExitCode {
     labs_runner::confine_if_asked();
-    exit::code(match Arguments::parse().command {
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    if let Err(refusal) = guard::check(&matches) {
+        return exit::code(Err(refusal));
+    }
+    exit::code(match arguments.command {
         Command::Student(command) => command.run(),
         Command::Trace(command) => command.run(),
         Command::Update(command) => command.run(),

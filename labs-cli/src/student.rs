@@ -123,10 +123,6 @@ impl Command {
 impl Check {
     fn run(self, workspace: &Workspace) -> Outcome {
         let format = self.output.format()?;
-        self.output
-            .file()
-            .map(|path| workspace.guard(path))
-            .transpose()?;
         let colour = self.output.file().is_none() && console::colors_enabled();
         let write = |out: &mut dyn Write, report: &Report| {
             warn(report.warnings());
@@ -178,10 +174,6 @@ impl Work {
 
     fn print(&self, workspace: &Workspace, output: &Output<PrintFormat>) -> Result<Verdict> {
         let format = output.format()?;
-        output
-            .file()
-            .map(|path| workspace.guard(path))
-            .transpose()?;
         let on_screen = output.file().is_none() && io::stdout().is_terminal();
         ensure!(
             !(on_screen && format == PrintFormat::Pdf),

@@ -48,9 +48,6 @@ impl Command {
         } = self;
         let workspace = Workspace::around(&std::env::current_dir()?)?;
         let format = output.format()?;
-        if let Some(path) = output.file() {
-            workspace.guard(path)?;
-        }
         let tracer = workspace.tracer(&part)?;
         let search = Search::new(tracer.name(), &arguments)?;
 

@@ -39,37 +39,6 @@ impl Workspace {
         })
     }
 
-    /// Fails if writing to `path` would replace some of the student's work, or of the lab.
-    pub fn guard(&self, path: &Path) -> Result<()> {
-        let Ok(target) = path.canonicalize() else {
-            return Ok(());
-        };
-        let is_kept = |file: &&String| {
-            let named = [
-                "/ANSWERS.md",
-                "/README.md",
-                ".rs",
-                ".toml",
-                ".snap",
-                ".lock",
-            ];
-            named.iter().any(|end| file.ends_with(end))
-        };
-        let mut kept = self.course.files.keys().filter(is_kept);
-        if kept.any(|file| {
-            self.root
-                .join(file)
-                .canonicalize()
-                .is_ok_and(|file| file == target)
-        }) {
-            let path = path.display();
-            return Err(Error::Request(format!(
-                "{path} is part of your lab; write to another file"
-            )));
-        }
-        Ok(())
-    }
-
     pub(crate) fn is_assigned(&self, name: &str) -> bool {
         self.record
             .as_ref()

@@ -43,7 +43,6 @@ impl Workspace {
         let stem = plain_words(&[&lab_names[..], &cover.partners].concat().join(" ")).join("-");
         let stem: String = stem.chars().take(80).collect();
         let path = path.map_or(PathBuf::from(format!("{stem}.zip")), Path::to_path_buf);
-        self.guard(&path)?;
 
         let mut files = Files::new();
         // A part cannot be graded as it was written without the parts that it is built on.

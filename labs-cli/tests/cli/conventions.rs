@@ -58,6 +58,56 @@ fn the_extension_of_the_output_file_picks_the_format() {
 }
 
 #[test]
+fn no_output_replaces_an_input_or_anybodys_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let labs = |line: &str| run(command().current_dir(&folder).args(line.split(' ')), b"");
+    assert_eq!(labs("init hw queens").code, 0);
+    for file in [
+        "subs.zip",
+        "in/ada.zip",
+        "in/bo/vertical.rs",
+        "board.txt",
+        "loop.py",
+        "class.csv",
+    ] {
+        labs_files::write(&folder.path().join(file), "mine").unwrap();
+    }
+    for file in ["grades/marks.csv", "grades/.store/class"] {
+        labs_files::write(&folder.path().join(file), "mine").unwrap();
+    }
+    for (line, file) in [
+        ("similar subs.zip -o", "subs.zip"),
+        ("similar in -o", "in/../in/ada.zip"),
+        ("similar in --roster class.csv -o", "class.csv"),
+        ("similar in -o", "grades/marks.csv"),
+        ("grade subs.zip -o", "subs.zip"),
+        ("queens check board.txt -o", "./board.txt"),
+        ("knights verify board.txt -o", "board.txt"),
+        ("complexity analyze loop.py -o", "loop.py"),
+        ("queens solve 4 -o", "in/bo/vertical.rs"),
+        ("queens solve 4 -o", "hw/queens/src/vertical.rs"),
+        ("knights tour 5x5 -o", "hw/Cargo.toml"),
+        ("gradescope -o", "hw/.labs/handout.json"),
+        (
+            "complexity quiz --format markdown --key",
+            "hw/queens/ANSWERS.md",
+        ),
+    ] {
+        let read = || std::fs::read(folder.path().join(file)).unwrap();
+        let before = read();
+        let refusal = labs(&format!("{line} {file}"));
+        let is_refused = refusal.code == 2 && refusal.stderr.contains("; write to another file");
+        assert!(is_refused && read() == before, "{line} {file}: {refusal}");
+    }
+    for line in [
+        "queens solve 4 -o hw/queens/four.svg",
+        "similar in -o in/pairs.html",
+    ] {
+        assert_eq!([labs(line).code, labs(line).code], [0, 0], "{line}");
+    }
+}
+
+#[test]
 fn a_closed_pipe_ends_the_program_quietly() {
     let mut child = command()
         .args(["queens", "solve", "12", "--all"])
