@@ -4,11 +4,11 @@ use std::num::NonZero;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use clap::{ArgGroup, Args, Subcommand};
+use clap::{Args, Subcommand};
 use labs_course::Course;
-use labs_grading::{Grader, gradescope};
+use labs_grading::{Folder, Grader, gradescope};
 
-use crate::course::{BUILT_IN_COURSE, Scope};
+use crate::course::{BUILT_IN_COURSE, CourseChoice, Scope};
 use crate::exit::{Outcome, Verdict, say};
 use crate::waiting::progress_bar;
 
@@ -17,7 +17,12 @@ pub enum Command {
     /// Grade a class, and write its grades, feedback and report
     #[command(after_help = "Examples:
   labs grade submissions.zip -o grades --only queens --roster class.csv
-  labs grade late.zip -o grades --add --due 2026-10-03T23:59 --late-penalty 10")]
+  labs grade -o grades
+  labs grade late.zip -o grades --add --due 2026-10-03T23:59 --late-penalty 10
+
+DIR keeps its class and its options, apart from --no-sandbox and --jobs. With no PATH, that class is
+graded again.")]
+    #[command(mut_arg("paths", |paths| paths.required(false)))]
     Grade {
         #[command(flatten)]
         class: Class,
@@ -41,11 +46,20 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
-            Command::Grade { class, terms } => say(class
-                .with_grader(|grader| terms.apply(grader)?.grade(&class.paths, &class.output))?),
+            Command::Grade { class, terms } => {
+                let folder = Folder::open(&class.output)?;
+                let course = match &class.scope.course.course {
+                    None if !terms.fresh => folder.course()?,
+                    given => given.clone(),
+                };
+                say(class.with_grader(&CourseChoice { course }, |grader| {
+                    terms.apply(grader)?.grade(&class.paths, &folder)
+                })?)
+            }
             Command::Assemble(class) => {
-                let assembly =
-                    class.with_grader(|grader| grader.assemble(&class.paths, &class.output))?;
+                let assembly = class.with_grader(&class.scope.course, |grader| {
+                    grader.assemble(&class.paths, &class.output)
+                })?;
                 say(&assembly)?;
                 Ok(Verdict::yes_if(assembly.works()))
             }
@@ -88,19 +102,21 @@ pub struct Class {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("deadline").multiple(true))]
 pub struct Terms {
     /// The roster's column for these grades, where it has several
     #[arg(long, value_name = "TITLE")]
     assignment: Option<String>,
-    /// Keep the submissions already in DIR, and whichever of that run's options are not given again
-    #[arg(long, group = "deadline")]
+    /// Keep the submissions that are already in DIR
+    #[arg(long)]
     add: bool,
+    /// Start again from only what is given: forget DIR's class and options, but keep the marks
+    #[arg(long, conflicts_with = "add", requires = "paths")]
+    fresh: bool,
     /// The deadline, like 2026-10-03T23:59, with any offset or [Zone/Name] after it
-    #[arg(long, value_name = "TIME", group = "deadline")]
+    #[arg(long, value_name = "TIME")]
     due: Option<String>,
     /// What each day begun after the deadline costs, as a share of the points earned
-    #[arg(long, value_name = "PERCENT", value_parser = percent, requires = "deadline")]
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
     late_penalty: Option<f64>,
 }
 
@@ -117,6 +133,9 @@ impl Terms {
         if self.add {
             grader = grader.adding();
         }
+        if self.fresh {
+            grader = grader.fresh();
+        }
         if let Some(time) = &self.due {
             grader = grader.due(time)?;
         }
@@ -130,11 +149,15 @@ impl Terms {
 impl Class {
     fn with_grader<T>(
         &self,
+        choice: &CourseChoice,
         work: impl FnOnce(Grader) -> Result<T, labs_course::Error>,
     ) -> Result<T> {
-        let course = self.scope.course.load()?;
+        let course = choice.load()?;
         let progress = progress_bar("Building and testing");
         let mut grader = Grader::new(&course, &self.scope.only)?.progress(&progress);
+        if let Some(path) = &choice.course {
+            grader = grader.course_folder(path)?;
+        }
         if let Some(roster) = &self.roster {
             grader = grader.roster(roster)?;
         }

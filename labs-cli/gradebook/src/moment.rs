@@ -24,6 +24,7 @@ const MONTHS: [[&str; 4]; 12] = [
     ["december", "dezember", "decembre", "diciembre"],
 ];
 const SHORTEST_MONTH: usize = 3;
+const LAST_DAY: i16 = 31;
 
 /// Words that may stand among the numbers, and change nothing.
 const FILLERS: [&str; 9] = ["at", "de", "h", "nd", "rd", "st", "th", "uhr", "um"];
@@ -40,8 +41,8 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// Reads `2026-10-03 14:05`, with any offset or `[zone]`, or a date that names its month.
-    /// `03/10/2026` is refused, since it could mean two days.
+    /// Reads `2026-10-03 14:05`, with any offset or `[zone]`, a date that names its month, or
+    /// `03.10.2026`, whose day comes first. `03/10/2026` is refused, since it could mean two days.
     pub fn parse(text: &str) -> Option<Moment> {
         let standard = text.trim().replacen(' ', "T", 1).replace(" UTC", "Z");
         Moment::standard(&standard.replace(' ', "")).or_else(|| Moment::worded(text))
@@ -66,6 +67,11 @@ impl Moment {
         let month = words(text).iter().rev().find_map(|word| month_named(word));
         let (year, month, day, time) = match (month, &numbers[..]) {
             (Some(month), [day, year, time @ ..]) => (*year, month, *day, time),
+            (None, &[first, second, year, ref time @ ..]) if year > LAST_DAY => {
+                let is_dotted = text.matches('.').count() >= 2 && !text.contains(['/', '-']);
+                let (day, month) = day_and_month(first, second, is_dotted)?;
+                (year, month, day, time)
+            }
             (None, [year, month, day, time @ ..]) => (*year, *month, *day, time),
             _ => return None,
         };
@@ -106,6 +112,15 @@ impl Moment {
         let instant = own.and_then(|own| own.to_timestamp(self.clock).ok());
         instant.map_or(self.clock, |instant| zone.to_datetime(instant))
     }
+}
+
+/// Reads the two numbers before a year, unless they could be either way round.
+fn day_and_month(first: i16, second: i16, is_dotted: bool) -> Option<(i16, i16)> {
+    let is_month = |number| number <= MONTHS.len() as i16;
+    if is_dotted || first == second || !is_month(first) {
+        return Some((first, second));
+    }
+    (!is_month(second)).then_some((second, first))
 }
 
 fn month_named(word: &str) -> Option<i16> {
@@ -163,6 +178,11 @@ mod tests {
     #[case("Dienstag, 3. März 2026, 14:05", "2026-03-03 14:05:00")]
     #[case("mardi 6 octobre 2026, 14:05", "2026-10-06 14:05:00")]
     #[case("martes, 6 de octubre de 2026, 14:05", "2026-10-06 14:05:00")]
+    #[case("05.10.2026 17:00", "2026-10-05 17:00:00")]
+    #[case("5. 10. 2026", "2026-10-05 23:59:59")]
+    #[case("25/10/2026 17:00", "2026-10-25 17:00:00")]
+    #[case("10/25/2026 5:00 PM", "2026-10-25 17:00:00")]
+    #[case("10-10-2026", "2026-10-10 23:59:59")]
     fn a_time_is_read_and_reads_back(#[case] text: &str, #[case] expected: &str) {
         let moment = Moment::parse(text).unwrap();
         assert_eq!(moment.to_string(), expected);
@@ -171,6 +191,8 @@ mod tests {
 
     #[rstest]
     #[case("03/10/2026")]
+    #[case("03/10/2026 5.00 p.m.")]
+    #[case("03.10.26")]
     #[case("2026-10-03 14:05 EST")]
     #[case("2026-10-03 14:05[Nowhere/Land]")]
     #[case("2026-02-30")]

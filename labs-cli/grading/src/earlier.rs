@@ -1,18 +1,25 @@
-//! What the last run wrote into `grades.json`.
+//! What the last run wrote into `grades.json`. Of a folder without a record, it is all that is known.
 
 use std::path::Path;
 
 use labs_course::{Result, check_format};
+use labs_gradebook::systems::{SYSTEMS, import_file};
 use serde::Deserialize;
 
-use super::folder::{ALIKE_FILE, GRADES_FILE};
+use super::entry::Entry;
+use super::folder::{ALIKE_FILE, FEEDBACK_FOLDER, GRADES_FILE, is_output};
+use super::identity::{Identity, Sighting, Version, recognise};
 
 pub(crate) const GRADES_FORMAT: u32 = 1;
+
+/// The only import of the first release, which listed no uploads.
+const FIRST_IMPORT: &str = "canvas.csv";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(crate) struct Earlier {
     pub submissions: Vec<EarlierScore>,
+    missing: Vec<String>,
     uploads: Vec<String>,
 }
 
@@ -25,7 +32,14 @@ pub(crate) struct EarlierScore {
     /// Empty where the marks sheet beside it has format 1.
     pub identity: String,
     pub total: f64,
+    late_penalty: f64,
+    parts: Vec<EarlierPart>,
     feedback: String,
+}
+
+#[derive(Deserialize)]
+struct EarlierPart {
+    name: String,
 }
 
 impl Earlier {
@@ -39,13 +53,82 @@ impl Earlier {
             format.try_into().unwrap_or(u32::MAX),
             GRADES_FORMAT,
         )?;
-        Ok(serde_json::from_value(grades).unwrap_or_default())
+        let is_first = format > 0 && grades["uploads"].is_null();
+        let mut earlier: Earlier = serde_json::from_value(grades).unwrap_or_default();
+        if is_first && folder.join(FIRST_IMPORT).exists() {
+            earlier.uploads.push(FIRST_IMPORT.into());
+        }
+        Ok(earlier)
     }
 
     /// Those of its files that the next run may not write again.
     pub fn files(&self) -> Vec<String> {
         let pages = self.submissions.iter().map(|score| &score.feedback);
-        let listed = pages.chain(&self.uploads).cloned();
-        listed.chain([ALIKE_FILE.into()]).collect()
+        let pages = pages.filter(|it| Path::new(it).parent() == Some(FEEDBACK_FOLDER.as_ref()));
+        let uploads = self.uploads.iter().filter(|name| is_output(name));
+        let alike = self.submissions.first().map(|_| ALIKE_FILE.into());
+        pages.chain(uploads).cloned().chain(alike).collect()
+    }
+
+    /// The gradebook import that it wrote.
+    pub fn import(&self) -> Option<&String> {
+        let imports = SYSTEMS.map(import_file);
+        self.uploads.iter().find(|name| imports.contains(name))
+    }
+
+    pub fn had_roster(&self) -> bool {
+        !self.missing.is_empty() || self.import().is_some()
+    }
+
+    pub fn had_penalty(&self) -> bool {
+        self.submissions.iter().any(|it| it.late_penalty > 0.0)
+    }
+
+    /// The parts that counted for anybody.
+    pub fn parts(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for part in self.submissions.iter().flat_map(|score| &score.parts) {
+            if !names.contains(&part.name) {
+                names.push(part.name.clone());
+            }
+        }
+        names
+    }
+
+    /// For each of `class`, which of these submissions it is. Their paths start from `base`.
+    pub fn find(&self, class: &[&Entry], base: &Path) -> Vec<Option<usize>> {
+        let sighting = |score: &EarlierScore| {
+            Some(Sighting {
+                identity: Identity::parse(&score.identity)?,
+                id: score.id.clone(),
+                version: Version::default(),
+            })
+        };
+        let before: Option<Vec<Sighting>> = self.submissions.iter().map(sighting).collect();
+        let before = before.unwrap_or_default();
+        let now: Vec<&Sighting> = class.iter().map(|it| &it.sighting).collect();
+        let found = recognise(&now, &Vec::from_iter(&before), base);
+        let namesake = |entry: &Entry| {
+            let mut places = 0..self.submissions.len();
+            places.find(|&at| self.submissions[at].id == entry.id() && !found.contains(&Some(at)))
+        };
+        let pairs = class.iter().zip(&found);
+        pairs
+            .map(|(it, old)| old.or_else(|| namesake(it)))
+            .collect()
+    }
+
+    /// The names of its submissions that are not in `class`.
+    pub fn absent_from(&self, class: &[Entry], base: &Path) -> Vec<String> {
+        let found = self.find(&Vec::from_iter(class), base);
+        // The first release numbered files of one name, so only their source finds them again.
+        let has_source = |source: &String| {
+            let mut sources = class.iter().map(|it| &it.submission.hand_in.source);
+            sources.any(|it| it == source)
+        };
+        let scores = self.submissions.iter().enumerate();
+        let absent =
+            scores.filter(|(at, it)| !found.contains(&Some(*at)) && !has_source(&it.source));
+        absent.map(|(_, score)| score.id.clone()).collect()
     }
 }

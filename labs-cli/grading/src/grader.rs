@@ -14,6 +14,17 @@ use super::bench::{Bench, Plan};
 use super::intake::{self, Submission};
 use super::store::Terms;
 
+/// What becomes of the class and the options that the folder of results has.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// The run is given the whole class, or nothing. The options are kept.
+    Whole,
+    /// The run is given more submissions. The options are kept.
+    Add,
+    /// Neither is kept.
+    Fresh,
+}
+
 /// How a class is to be graded.
 #[derive(Clone)]
 pub struct Grader<'a> {
@@ -21,7 +32,7 @@ pub struct Grader<'a> {
     pub(crate) parts: Vec<&'a Part>,
     pub(crate) roster: Option<Roster>,
     pub(crate) terms: Terms,
-    pub(crate) is_adding: bool,
+    pub(crate) mode: Mode,
     pub(crate) sandboxed: bool,
     jobs: usize,
     progress: &'a (dyn Fn(f64) + Sync),
@@ -39,7 +50,7 @@ impl<'a> Grader<'a> {
                 only: only.into(),
                 ..Terms::default()
             },
-            is_adding: false,
+            mode: Mode::Whole,
             sandboxed: true,
             jobs: thread::available_parallelism().map_or(1, NonZero::get),
             progress: &|_| (),
@@ -60,10 +71,21 @@ impl<'a> Grader<'a> {
         self
     }
 
-    /// Keeps the submissions that were graded into the folder before, and whichever of that run's
-    /// choices of parts, roster, assignment, deadline and penalty are not made anew.
+    /// Says which folder the course was read from, for later runs to use.
+    pub fn course_folder(mut self, path: &Path) -> Result<Grader<'a>> {
+        self.terms.course = Some(path.canonicalize()?.to_string_lossy().into());
+        Ok(self)
+    }
+
+    /// Keeps the submissions that were graded into the folder before.
     pub fn adding(mut self) -> Grader<'a> {
-        self.is_adding = true;
+        self.mode = Mode::Add;
+        self
+    }
+
+    /// Forgets the class and the options that the folder has. Its marks are kept.
+    pub fn fresh(mut self) -> Grader<'a> {
+        self.mode = Mode::Fresh;
         self
     }
 
@@ -116,14 +138,29 @@ impl<'a> Grader<'a> {
             .as_ref()
             .map(Roster::accounts)
             .unwrap_or_default();
-        let submissions = intake::collect(self.course, &accounts, paths, output, scratch)?;
+        let mut submissions = intake::collect(self.course, &accounts, paths, output, scratch)?;
         if submissions.is_empty() {
             let advice = "name folders, zips or .rs files, or a folder that holds them";
             return Err(Error::Request(format!(
                 "no submissions were found; {advice}"
             )));
         }
+        self.name_after_folders(&mut submissions);
         Ok(submissions)
+    }
+
+    /// Names a zip after the one folder in it, where the roster knows only that folder's name.
+    pub(crate) fn name_after_folders(&self, class: &mut [Submission]) {
+        let Some(roster) = &self.roster else {
+            return;
+        };
+        let hand_ins = class.iter_mut().map(|it| &mut it.hand_in);
+        for hand_in in hand_ins.filter(|it| it.upload.is_none() && !roster.knows(&it.name)) {
+            if let Some(name) = hand_in.wrappers().into_iter().find(|it| roster.knows(it)) {
+                hand_in.name = name;
+            }
+        }
+        intake::tell_apart(class);
     }
 
     pub(crate) fn plan(&self) -> Plan<'a> {

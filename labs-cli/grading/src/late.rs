@@ -7,6 +7,7 @@ use labs_gradebook::moment::Moment;
 use labs_gradebook::roster::{Extension, Roster, Student};
 
 use super::entry::Entry;
+use super::team::{Member, Role};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 
@@ -28,6 +29,10 @@ pub(crate) struct Lateness {
     pub extension: Option<String>,
     /// What that costs, in percent of the points earned.
     pub percent: f64,
+    /// Whether a penalty is owed, but nothing tells for how many days.
+    pub is_open: bool,
+    /// The student whose extension lowers the penalty, though it is not settled that they are a partner.
+    pub rests_on: Option<String>,
 }
 
 impl Deadline {
@@ -40,12 +45,19 @@ impl Deadline {
         }
     }
 
-    /// An extension never brings the deadline forward.
-    fn extended(&self, extension: &Extension) -> DateTime {
-        self.due.max(match extension {
-            Extension::By(time) => self.due.saturating_add(*time),
-            Extension::Until(moment) => moment.clock_in(&self.zone),
+    /// The student's own deadline. Neither the course system's nor an extension brings it forward.
+    fn of(&self, student: &Student) -> DateTime {
+        let own = student.due.as_ref().map(|due| due.clock_in(&self.zone));
+        let due = self.due.max(own.unwrap_or(self.due));
+        due.max(match &student.extension {
+            None => due,
+            Some(Extension::By(time)) => due.saturating_add(*time),
+            Some(Extension::Until(moment)) => moment.clock_in(&self.zone),
         })
+    }
+
+    fn percent(&self, days: u32) -> f64 {
+        (self.penalty * f64::from(days)).min(100.0)
     }
 
     fn days_begun(&self, due: DateTime, submitted: &Moment) -> u32 {
@@ -58,13 +70,17 @@ impl Lateness {
     /// Goes only by the course system: a student can set the date of a file, or of a manifest.
     pub fn of(entry: &Entry, roster: Option<&Roster>, deadline: Option<&Deadline>) -> Lateness {
         let members = entry.team.members.iter();
-        let listed = members.filter_map(|it| Some((it.is_owner, &roster?.students[it.student?])));
-        let listed: Vec<(bool, &Student)> = listed.collect();
+        let listed = members.filter_map(|it| Some((it, &roster?.students[it.student?])));
+        let listed: Vec<(&Member, &Student)> = listed.collect();
         let mut lateness = Lateness::default();
         if let Some(upload) = &entry.submission.hand_in.upload {
             let is_exported = roster.is_some_and(|roster| roster.is_from(&upload.system));
-            let owner = listed.iter().find(|(is_owner, _)| *is_owner && is_exported);
-            let record = owner.map(|(_, student)| &student.record);
+            let owners = listed
+                .iter()
+                .filter(|(member, _)| member.is_owner() && is_exported);
+            let record = owners
+                .map(|(_, student)| &student.record)
+                .min_by_key(|it| it.time.is_none());
             lateness.is_late = upload.late || record.is_some_and(|record| record.late);
             lateness.submitted = upload.time.clone().or_else(|| record?.time.clone());
         }
@@ -72,19 +88,26 @@ impl Lateness {
             return lateness;
         };
 
-        let extensions = listed.iter().filter_map(|(_, student)| {
-            Some((
-                deadline.extended(student.extension.as_ref()?),
-                &student.name,
-            ))
-        });
-        let longest = extensions.max().filter(|(due, _)| *due > deadline.due);
-        lateness.extension = longest
+        let longest = |fits: &dyn Fn(&Member) -> bool| {
+            let sharing = listed.iter().filter(|(member, _)| fits(member));
+            let dues = sharing.map(|(_, student)| (deadline.of(student), &student.name));
+            dues.max().filter(|(due, _)| *due > deadline.due)
+        };
+        let shared = longest(&|it| it.is_owner() || it.role != Role::Uncredited);
+        let settled =
+            longest(&|it| it.is_owner() || matches!(it.role, Role::Credited | Role::Partner));
+        lateness.extension = shared
             .map(|(due, name)| format!("{name} has an extension to {} {}", due.date(), due.time()));
-        if let Some(submitted) = &lateness.submitted {
-            let days = deadline.days_begun(longest.map_or(deadline.due, |(due, _)| due), submitted);
-            (lateness.days, lateness.is_late) = (Some(days), days > 0);
-            lateness.percent = (deadline.penalty * f64::from(days)).min(100.0);
+        let Some(submitted) = &lateness.submitted else {
+            lateness.is_open = lateness.is_late && deadline.penalty > 0.0;
+            return lateness;
+        };
+        let [days, settled_days] = [shared, settled]
+            .map(|it| deadline.days_begun(it.map_or(deadline.due, |(due, _)| due), submitted));
+        (lateness.days, lateness.is_late) = (Some(days), days > 0);
+        lateness.percent = deadline.percent(days);
+        if deadline.percent(settled_days) != lateness.percent {
+            lateness.rests_on = shared.map(|(_, name)| name.clone());
         }
         lateness
     }

@@ -3,6 +3,7 @@
 mod assemble;
 mod audit;
 mod bench;
+mod credit;
 mod earlier;
 mod entry;
 mod errors;
@@ -10,14 +11,17 @@ mod folder;
 mod grader;
 pub mod gradescope;
 mod identity;
+mod import;
 mod intake;
 mod judge;
 mod late;
 mod marks;
+mod merge;
 mod outputs;
 mod own_tests;
 mod part_result;
 mod points;
+mod recall;
 mod results;
 mod run;
 #[cfg(test)]
@@ -29,6 +33,7 @@ mod trial;
 
 pub use assemble::Assembly;
 pub use audit::audit;
+pub use folder::Folder;
 pub use grader::Grader;
 pub use outputs::Summary;
 

@@ -5,7 +5,10 @@ use labs_gradebook::roster::Roster;
 use labs_runner::harness::outcome::Status;
 use serde::{Deserialize, Serialize};
 
+use super::credit::{self, Credit, Decision};
 use super::entry::{Entry, marked_questions};
+use super::grader::Grader;
+use super::import::Import;
 use super::late::{Deadline, Lateness};
 use super::marks::Entered;
 use super::part_result::PartResult;
@@ -19,6 +22,9 @@ pub(crate) struct Results<'a> {
     pub deadline: Option<Deadline>,
     pub class: Vec<Graded<'a>>,
     pub likeness: Likeness,
+    /// For each student on the roster.
+    pub credits: Vec<Credit>,
+    pub decisions: Vec<Decision>,
 }
 
 /// The submissions that look alike. No point depends on it.
@@ -34,6 +40,7 @@ pub(crate) struct Likeness {
 pub(crate) struct Graded<'a> {
     pub entry: Entry<'a>,
     pub tested: Vec<PartResult>,
+    pub entered: Entered,
     pub lateness: Lateness,
     pub score: Score,
 }
@@ -80,6 +87,32 @@ pub(crate) struct WrittenScore {
 }
 
 impl<'a> Results<'a> {
+    pub fn new(
+        grader: &'a Grader<'a>,
+        deadline: Option<Deadline>,
+        likeness: Likeness,
+    ) -> Results<'a> {
+        Results {
+            course: grader.course,
+            parts: &grader.parts,
+            roster: grader.roster.as_ref(),
+            deadline,
+            class: Vec::new(),
+            likeness,
+            credits: Vec::new(),
+            decisions: Vec::new(),
+        }
+    }
+
+    /// Decides whose grade each submission is, once all have been added.
+    pub fn settle(&mut self, import: Option<&Import>) {
+        (self.credits, self.decisions) = credit::settle(&mut self.class, self.roster, import);
+        // Whoever turned out to be no partner lends no extension.
+        for graded in std::mem::take(&mut self.class) {
+            self.add(graded.entry, graded.tested, graded.entered);
+        }
+    }
+
     pub fn add(&mut self, entry: Entry<'a>, tested: Vec<PartResult>, entered: Entered) {
         let mark = |name: &String| entered.points.get(name).copied();
         let parts = tested.iter().map(|result| PartScore {
@@ -113,20 +146,22 @@ impl<'a> Results<'a> {
         let max = rounded(max.chain(written.iter().map(|it| it.max)).sum());
         let lateness = Lateness::of(&entry, self.roster, self.deadline.as_ref());
         let late_penalty = rounded(earned * lateness.percent / 100.0);
+        let adjustment = entered.adjustment.unwrap_or(0.0);
         let score = Score {
             parts,
             written,
-            comment: entered.comment,
+            comment: entered.comment.clone(),
             earned,
             late_penalty,
-            adjustment: entered.adjustment,
-            adjustment_reason: entered.reason,
-            total: rounded((earned - late_penalty + entered.adjustment).max(0.0)),
+            adjustment,
+            adjustment_reason: entered.reason.clone(),
+            total: rounded((earned - late_penalty + adjustment).max(0.0)),
             max,
         };
         self.class.push(Graded {
             entry,
             tested,
+            entered,
             lateness,
             score,
         });
@@ -135,12 +170,9 @@ impl<'a> Results<'a> {
     /// The students on the roster who are in no submission.
     pub fn missing(&self) -> Vec<&'a str> {
         let students = self.roster.map_or(&[][..], |roster| &roster.students);
-        let mut missing: Vec<_> = students.iter().map(|it| Some(&*it.name)).collect();
-        let members = self.class.iter().flat_map(|it| &it.entry.team.members);
-        for student in members.filter_map(|member| member.student) {
-            missing[student] = None;
-        }
-        missing.into_iter().flatten().collect()
+        let pairs = students.iter().zip(&self.credits);
+        let missing = pairs.filter(|(_, credit)| matches!(credit, Credit::Missing));
+        missing.map(|(student, _)| &*student.name).collect()
     }
 
     /// The titles of the labs that were graded.
@@ -163,6 +195,18 @@ impl Graded<'_> {
             || score.adjustment != 0.0
             || score.parts.iter().any(|part| part.overridden)
             || score.written.iter().any(|answer| answer.points.is_some())
+    }
+
+    /// The questions that have an answer, but no mark.
+    pub fn unmarked(&self) -> Vec<&str> {
+        let written = self.score.written.iter();
+        let unmarked = written.filter(|it| it.answered && it.points.is_none());
+        unmarked.map(|it| &*it.name).collect()
+    }
+
+    /// Tells whether it owes a late penalty that the instructor has yet to enter.
+    pub fn has_open_penalty(&self) -> bool {
+        self.lateness.is_open && self.entered.adjustment.is_none()
     }
 
     pub fn notes(&self) -> Vec<String> {

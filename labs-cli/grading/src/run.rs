@@ -1,99 +1,137 @@
 //! One run of grading, from the submissions to the folder of results.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use labs_course::{Error, Part, Result};
 
 use super::bench::scratch_folder;
-use super::earlier::Earlier;
 use super::entry::Entry;
-use super::folder::{Folder, STORE_FOLDER, base_of};
-use super::grader::Grader;
-use super::identity::{Sighting, recognise};
-use super::intake::{HandIn, Submission, tell_apart};
+use super::folder::{Folder, base_of};
+use super::grader::{Grader, Mode};
+use super::import::{self, Import, Target};
+use super::intake::{Submission, tell_apart};
 use super::judge;
-use super::late::Deadline;
+use super::late::{Deadline, Lateness};
 use super::marks::Marks;
-use super::outputs::{self, Summary, Target};
+use super::merge::{Merged, Scorer, merge};
+use super::outputs::{self, Context, Summary};
 use super::part_result::PartResult;
 use super::results::Results;
-use super::store::{CLASS_FILE, Kept, ResultStore, Terms};
+use super::store::{Record, ResultStore};
 
-type Notes = Vec<(String, String)>;
+/// How many of the submissions that a run would drop are named.
+const NAMES_SHOWN: usize = 5;
 
 impl<'a> Grader<'a> {
-    /// Grades the submissions in `paths`, and writes the results into `folder`.
+    /// Grades the submissions in `paths`, or with none the class that `folder` has, and writes the
+    /// results there. The folder's options hold wherever this grader has none of its own.
     ///
     /// No result there changes until every submission is graded, and marks entered there are kept.
     /// Work that was tested there before, even by a run that was stopped, is not tested again.
-    pub fn grade(&self, paths: &[PathBuf], folder: &Path) -> Result<Summary> {
-        if !self.is_adding {
-            return self.run(paths, folder, Vec::new());
+    pub fn grade(&self, paths: &[PathBuf], folder: &Folder) -> Result<Summary> {
+        self.check_class_is_known(paths, folder)?;
+        let (grader, remarks) = self.under(folder)?;
+        let mut summary = grader.run(paths, folder, remarks)?;
+        let kept = grader.terms.beyond(&self.terms);
+        if !kept.is_empty() {
+            summary.tell(format!("Kept from the last run: {}.", kept.join(", ")));
         }
-        let kept = Kept::read(folder)?;
-        self.under(kept.terms)?.run(paths, folder, kept.hand_ins)
+        Ok(summary)
     }
 
-    /// This grader, with the `earlier` terms wherever it has none of its own.
-    fn under(&self, earlier: Terms) -> Result<Grader<'a>> {
-        let mut grader = self.clone();
-        grader.terms = self.terms.clone().or(earlier);
-        grader.parts = self.course.select(&grader.terms.only)?;
-        match (&self.roster, grader.terms.roster.clone()) {
-            (None, Some(path)) => grader.roster(Path::new(&path)).map_err(|error| {
-                Error::Request(format!("the last run's roster is needed again: {error}"))
-            }),
-            _ => Ok(grader),
-        }
-    }
-
-    fn run(&self, paths: &[PathBuf], path: &Path, kept: Vec<HandIn>) -> Result<Summary> {
-        // Whatever can be wrong comes to light before the first test, and not an hour later.
+    fn run(&self, paths: &[PathBuf], folder: &Folder, remarks: Vec<String>) -> Result<Summary> {
+        // Whatever can be wrong comes to light before the class is tested, and not an hour later.
         let roster = self.roster.as_ref();
         let deadline = self.deadline()?;
         let target = Target::choose(roster, self.terms.assignment.as_deref())?;
-        Folder::check_apart(path, roster.map(|it| &*it.path), paths)?;
-        let earlier = Earlier::read(path)?;
+        folder.check_apart(roster.map(|it| &*it.path), paths)?;
         let scratch = scratch_folder()?;
-        let submissions = self.collect(paths, path, scratch.path())?;
-        let (class, mut notes) = self.merge(submissions, kept, &base_of(path)?)?;
-        let folder = Folder::open(path)?;
-        let read_marks = || Marks::read(path, self.course, &self.parts, &class, &earlier);
+        let new = match paths {
+            [] => Vec::new(),
+            _ => self.entries(self.collect(paths, &folder.path, scratch.path())?)?,
+        };
+        let store = ResultStore::open(&folder.store(), self.course, self.sandboxed)?;
+        let fresh = Cell::new(0);
+        let test = |class: &[&Entry<'a>]| {
+            let scratch = tempfile::TempDir::with_prefix_in("benches-", &scratch)?;
+            let (tested, count) = self.test(class, &store, scratch.path())?;
+            fresh.set(fresh.get() + count);
+            Ok::<_, Error>(tested)
+        };
+        let score = |pair: [&Entry<'a>; 2]| {
+            let tested = test(&pair)?;
+            Ok([0, 1].map(|at| {
+                let points: f64 = tested[at].iter().map(|it| it.points + it.bonus).sum();
+                points * (100.0 - Lateness::of(pair[at], roster, deadline.as_ref()).percent)
+            }))
+        };
+        let kept = self.kept(folder)?;
+        let shown = Marks::shown_for(&kept, &folder.earlier);
+        let Merged {
+            class, mut notes, ..
+        } = self.join(new, kept, folder, &score)?;
+        let class = self.entries(class)?;
+        let read_marks = || Marks::read(folder, self.course, &self.parts, &class, &shown);
         read_marks()?;
 
-        let store = ResultStore::open(&folder.store(), self.course, self.sandboxed)?;
-        let (tested, fresh) = self.test(&class, &store, scratch.path())?;
+        let tested = test(&Vec::from_iter(&class))?;
         let likeness = self.likeness(&class, &store)?;
-        let hand_ins = class.iter().map(|it| it.submission.hand_in.clone());
-        let kept = Kept::copy(&folder.store(), self.terms.clone(), hand_ins.collect())?;
+        let mut record = Record {
+            terms: self.terms.clone(),
+            roster: roster.map(|it| it.path.clone()),
+            hand_ins: Vec::from_iter(class.iter().map(|it| it.submission.hand_in.clone())),
+            ..Record::default()
+        };
+        record.copy_files(&folder.store())?;
 
         // The instructor may have gone on marking meanwhile.
         let marks = read_marks()?;
-        let mut results = Results {
-            course: self.course,
-            parts: &self.parts,
-            roster,
-            deadline,
-            class: Vec::new(),
-            likeness,
-        };
+        let history = import::history(folder, self.course);
+        let mut results = Results::new(self, deadline, likeness);
         for ((entry, tested), entered) in class.into_iter().zip(tested).zip(marks.entered) {
             results.add(entry, tested, entered);
         }
         notes.extend(marks.notes);
-        notes.extend(
-            self.plan()
-                .sandbox_caveat()
-                .map(|it| ("the sandbox".into(), it.into())),
-        );
-        let (mut files, summary) = outputs::write(&results, target, &earlier, notes, path)?;
-        files.insert(
-            format!("{STORE_FOLDER}/{CLASS_FILE}"),
-            kept.to_text().into(),
-        );
-        folder.replace(&marks.csv, &files, &earlier.files())?;
-        kept.drop_others(&folder.store())?;
-        Ok(summary.with_reused(results.class.len() - fresh))
+        let import = Import::new(&results, target, &history);
+        let import = import.and_then(|it| it.map_err(|note| notes.push(note)).ok());
+        results.settle(import.as_ref());
+        let import = import.map(|it| it.fill(&results, outputs::remarks));
+        record.imported = import.as_ref().map_or(&history, |it| &it.history).clone();
+        let caveat = self.plan().sandbox_caveat();
+        notes.extend(caveat.map(|it| ("the sandbox".into(), it.into())));
+
+        let context = Context {
+            folder,
+            remarks,
+            notes,
+            import,
+        };
+        let (draft, mut summary) = outputs::write(&results, context)?;
+        if let Some(remark) = folder.replace(&marks.csv, draft, record)? {
+            summary.tell(remark);
+        }
+        if let reused @ 1.. = results.class.len().saturating_sub(fresh.get()) {
+            summary.tell(format!("Unchanged, and so not tested again: {reused}."));
+        }
+        Ok(summary)
+    }
+
+    /// Fails if the run needs the folder's own class, and the folder has none.
+    fn check_class_is_known(&self, paths: &[PathBuf], folder: &Folder) -> Result<()> {
+        let is_needed = paths.is_empty() || self.mode == Mode::Add;
+        let cause = match &folder.record {
+            _ if paths.is_empty() && (folder.is_new() || self.mode == Mode::Fresh) => {
+                return Err(folder.fault("there is no class to grade again; name the submissions"));
+            }
+            _ if !is_needed || folder.is_new() => return Ok(()),
+            None => "it has no copy of the earlier submissions",
+            Some(it) if it.hand_ins.is_empty() => "its copy of the earlier submissions is damaged",
+            Some(_) => return Ok(()),
+        };
+        Err(folder.fault(format!(
+            "{cause}; grade the whole class once more, with any late work among it"
+        )))
     }
 
     fn deadline(&self) -> Result<Option<Deadline>> {
@@ -101,7 +139,7 @@ impl<'a> Grader<'a> {
             (Some(due), penalty) => Ok(Some(Deadline::new(due, penalty.unwrap_or(0.0)))),
             (None, None) => Ok(None),
             (None, Some(_)) => Err(Error::Request(
-                "a late penalty needs a deadline; say when the work was due".into(),
+                "a late penalty needs a deadline; say with --due when the work was due".into(),
             )),
         }
     }
@@ -112,46 +150,59 @@ impl<'a> Grader<'a> {
         class.into_iter().map(entry).collect()
     }
 
-    /// The `new` submissions, and those of `kept` that none of them replaces.
-    fn merge(
-        &self,
-        new: Vec<Submission>,
-        kept: Vec<HandIn>,
-        base: &Path,
-    ) -> Result<(Vec<Entry<'a>>, Notes)> {
-        let new = self.entries(new)?;
-        if kept.is_empty() {
-            return Ok((new, Notes::new()));
-        }
-        let kept = kept.into_iter().map(|it| Submission::new(self.course, it));
-        let kept = self.entries(kept.collect())?;
-        let [now, before] = [&new, &kept].map(|class| {
-            let sightings = class.iter().map(|entry| &entry.sighting);
-            sightings.collect::<Vec<&Sighting>>()
-        });
-        let replaced = recognise(&now, &before, base);
+    /// The class that `folder` has.
+    fn kept(&self, folder: &Folder) -> Result<Vec<Entry<'a>>> {
+        let hand_ins = folder.record.iter().flat_map(|it| &it.hand_ins).cloned();
+        let mut class: Vec<_> = hand_ins
+            .map(|it| Submission::new(self.course, it))
+            .collect();
+        self.name_after_folders(&mut class);
+        self.entries(class)
+    }
 
-        let mut kept: Vec<_> = kept.into_iter().map(|it| Some(it.submission)).collect();
-        let (mut class, mut notes) = (Vec::new(), Notes::new());
-        for (Entry { submission, .. }, old) in new.into_iter().zip(replaced) {
-            match old.and_then(|old| kept[old].take()) {
-                Some(old) if submission.hand_in.is_older_than(&old.hand_in) => {
-                    let note =
-                        "what was added is older than what was graded before, and is ignored";
-                    notes.push((submission.id, note.into()));
-                    class.push(old);
-                }
-                _ => class.push(submission),
-            }
+    /// The class of this run. Fails if it would lack an earlier submission that was not given up.
+    fn join(
+        &self,
+        new: Vec<Entry<'a>>,
+        mut kept: Vec<Entry<'a>>,
+        folder: &Folder,
+        score: Scorer<'_, 'a>,
+    ) -> Result<Merged> {
+        let base = base_of(&folder.path)?;
+        if self.mode == Mode::Fresh {
+            kept.clear();
         }
-        class.extend(kept.into_iter().flatten());
-        Ok((self.entries(class)?, notes))
+        if self.mode != Mode::Whole || new.is_empty() {
+            return merge(new, kept, &base, score);
+        }
+        let lost = kept
+            .is_empty()
+            .then(|| folder.earlier.absent_from(&new, &base));
+        let merged = merge(new, kept, &base, score)?;
+        let (dropped, way) = match &lost {
+            Some(lost) => (
+                lost,
+                "name them too (--add needs a copy of them, and there is none)",
+            ),
+            None => (&merged.carried_over, "use --add"),
+        };
+        if dropped.is_empty() {
+            return Ok(merged);
+        }
+        let mut names = dropped[..dropped.len().min(NAMES_SHOWN)].join(", ");
+        if dropped.len() > NAMES_SHOWN {
+            names += &format!(" and {} more", dropped.len() - NAMES_SHOWN);
+        }
+        Err(folder.fault(format!(
+            "this run would drop submissions that were graded there before: {names}. To keep them, \
+             {way}; to start again from only what is given, use --fresh"
+        )))
     }
 
     /// The result of each part of each of `class`, and for how many of them tests had to be run.
     fn test(
         &self,
-        class: &[Entry<'a>],
+        class: &[&Entry<'a>],
         store: &ResultStore,
         scratch: &Path,
     ) -> Result<(Vec<Vec<PartResult>>, usize)> {

@@ -5,7 +5,7 @@ use labs_gradebook::names::{Name, group_key};
 use labs_gradebook::roster::Roster;
 use labs_gradebook::systems::Person;
 
-use crate::intake::Submission;
+use crate::intake::{Origin, Submission};
 
 pub(crate) struct Team<'a> {
     pub members: Vec<Member>,
@@ -18,18 +18,69 @@ pub(crate) struct Member {
     pub id: String,
     /// Their place in the roster.
     pub student: Option<usize>,
-    /// Whether they handed it in themselves, rather than being named in it.
-    pub is_owner: bool,
+    pub standing: Standing,
+    pub role: Role,
+}
+
+/// What says that a submission is a student's, from the least sure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    /// Its manifest names them.
+    Named,
+    /// The roster has them in a group with whoever handed it in.
+    Grouped,
+    /// Its file or folder has their name.
+    Filed,
+    /// It looks like their upload, but is not in a download of several students' work.
+    Uploaded,
+    Downloaded,
+    /// The roster's `Submission` column says so.
+    Chosen,
+}
+
+impl Standing {
+    /// Tells whether it rests on something that any student could have typed.
+    pub fn is_word(self) -> bool {
+        self <= Standing::Filed
+    }
+}
+
+/// What a member gets from a submission, once the whole class has been looked at.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Credited,
+    /// Another submission is as likely to be theirs.
+    Contested,
+    /// They worked on it, but their grade comes from a submission of their own.
+    Partner,
+    Uncredited,
 }
 
 impl Member {
-    fn listed(roster: &Roster, at: usize, is_owner: bool) -> Member {
+    fn listed(roster: &Roster, at: usize, standing: Standing) -> Member {
         let student = &roster.students[at];
         Member {
             name: student.name.clone(),
             id: student.ids.first().cloned().unwrap_or_default(),
             student: Some(at),
-            is_owner,
+            standing,
+            role: Role::Credited,
+        }
+    }
+
+    /// Tells whether they handed it in themselves.
+    pub fn is_owner(&self) -> bool {
+        self.standing >= Standing::Filed
+    }
+
+    pub fn gets_grade(&self) -> bool {
+        matches!(self.role, Role::Credited | Role::Contested)
+    }
+
+    fn is(&self, name: &str, student: Option<usize>) -> bool {
+        match (self.student, student) {
+            (Some(a), Some(b)) => a == b,
+            _ => Name::new(&self.name).is(&Name::new(name)),
         }
     }
 }
@@ -44,7 +95,7 @@ impl<'a> Team<'a> {
         team.add_owners(submission, roster);
         for partner in submission.partners.iter().map(|name| Person::named(name)) {
             let student = roster.and_then(|roster| roster.find(&partner, ""));
-            team.add(&partner, roster.zip(student), false);
+            team.add(&partner, roster.zip(student), Standing::Named);
         }
         if let Some(roster) = roster {
             team.follow(roster, &submission.id);
@@ -57,6 +108,11 @@ impl<'a> Team<'a> {
         let upload = submission.hand_in.upload.as_ref();
         let system = upload.map_or("", |upload| &upload.system);
         let mut people = upload.map(|it| it.people.clone()).unwrap_or_default();
+        let standing = match (upload, submission.hand_in.origin) {
+            (None, _) | (_, Origin::Loose) => Standing::Filed,
+            (_, Origin::Unproven) => Standing::Uploaded,
+            (_, Origin::Download) => Standing::Downloaded,
+        };
         // The name of a zip that lists its partners is not one more, unless the roster knows it.
         let needs_listing = people.is_empty() && !submission.partners.is_empty();
         if people.is_empty() {
@@ -64,7 +120,7 @@ impl<'a> Team<'a> {
         }
         let Some(roster) = roster else {
             let people = people.iter().filter(|_| !needs_listing);
-            return people.for_each(|person| self.add(person, None, true));
+            return people.for_each(|person| self.add(person, None, standing));
         };
 
         let assigned = roster.all(|it| !it.submission.is_empty() && it.submission == submission.id);
@@ -72,36 +128,36 @@ impl<'a> Team<'a> {
             let student = roster.find(person, system);
             let group = roster.group(group_key(&person.name).as_ref());
             let is_group = !group.is_empty() && (student.is_none() || person.may_be_group);
-            let mut students = match student {
+            let students = match student {
                 _ if is_group => group,
                 Some(student) => vec![student],
                 None => Vec::new(),
             };
-            students.extend(&assigned);
-            if students.is_empty() && !needs_listing {
-                self.add(person, None, true);
+            if students.is_empty() && assigned.is_empty() && !needs_listing {
+                self.add(person, None, standing);
             }
             for student in students {
-                self.add(person, Some((roster, student)), true);
+                self.add(person, Some((roster, student)), standing);
             }
+        }
+        for student in assigned {
+            self.add(&people[0], Some((roster, student)), Standing::Chosen);
         }
     }
 
-    fn add(&mut self, person: &Person, listed: Option<(&Roster, usize)>, is_owner: bool) {
-        let is_same = |member: &&mut Member| match (listed, member.student) {
-            (Some((_, a)), Some(b)) => a == b,
-            _ => Name::new(&member.name).is(&Name::new(&person.name)),
-        };
+    fn add(&mut self, person: &Person, listed: Option<(&Roster, usize)>, standing: Standing) {
+        let is_same = |member: &&mut Member| member.is(&person.name, listed.map(|(_, at)| at));
         match (self.members.iter_mut().find(is_same), listed) {
             // A partner's own spelling reads better than `doejane`.
             (Some(member), _) if member.student.is_none() => member.name = person.name.clone(),
-            (Some(_), _) => {}
-            (None, Some((roster, at))) => self.members.push(Member::listed(roster, at, is_owner)),
+            (Some(member), _) => member.standing = member.standing.max(standing),
+            (None, Some((roster, at))) => self.members.push(Member::listed(roster, at, standing)),
             (None, None) => self.members.push(Member {
                 name: person.name.clone(),
                 id: person.ids.first().cloned().unwrap_or_default(),
                 student: None,
-                is_owner,
+                standing,
+                role: Role::Credited,
             }),
         }
     }
@@ -113,7 +169,16 @@ impl<'a> Team<'a> {
             let note = format!("it matches no single student on the roster; {advice}");
             return self.notes.push(note);
         };
-        let group = roster.group(roster.students[anchor].group.as_ref());
+        let mut group = roster.group(roster.students[anchor].group.as_ref());
+        let chosen = self
+            .members
+            .iter()
+            .filter(|it| it.standing == Standing::Chosen);
+        for student in chosen.filter_map(|it| it.student) {
+            if !group.is_empty() && !group.contains(&student) {
+                group.push(student);
+            }
+        }
         for Member { name, student, .. } in &self.members {
             self.notes.extend(match student {
                 None => Some(format!(
@@ -126,9 +191,16 @@ impl<'a> Team<'a> {
             });
         }
         if !group.is_empty() {
-            let owners = self.members.iter().filter(|member| member.is_owner);
-            let owners: Vec<_> = owners.map(|member| member.student).collect();
-            let member = |&at: &usize| Member::listed(roster, at, owners.contains(&Some(at)));
+            let own = |at| {
+                self.members
+                    .iter()
+                    .find(|it| it.student == Some(at))
+                    .map(|it| it.standing)
+            };
+            // A group that is only named gets no more standing than the name has.
+            let least = own(anchor).map_or(Standing::Named, |it| it.min(Standing::Grouped));
+            let member =
+                |&at: &usize| Member::listed(roster, at, own(at).unwrap_or(least).max(least));
             self.members = group.iter().map(member).collect();
         }
         let students = group.iter().chain([&anchor]);
@@ -139,9 +211,33 @@ impl<'a> Team<'a> {
             .retain(|part| assigned.is_empty() || assigned.contains(&&part.name));
     }
 
+    /// The names of those who made it, or of all its members if none gets its grade.
     pub fn name(&self) -> String {
-        let names: Vec<&str> = self.members.iter().map(|member| &*member.name).collect();
-        names.join(" & ")
+        let mut members: Vec<&Member> = self.members.iter().collect();
+        if members.iter().any(|it| it.gets_grade()) {
+            members.retain(|it| it.role != Role::Uncredited);
+        }
+        Vec::from_iter(members.iter().map(|it| &*it.name)).join(" & ")
+    }
+
+    pub fn credited(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|it| it.gets_grade())
+    }
+
+    /// The standing of the member whose work it most surely is.
+    pub fn standing(&self) -> Standing {
+        let standings = self.members.iter().map(|it| it.standing);
+        standings.max().unwrap_or(Standing::Named)
+    }
+
+    /// Tells whether every member of `other` is in this team too.
+    pub fn includes(&self, other: &Team) -> bool {
+        let has = |other: &Member| {
+            self.members
+                .iter()
+                .any(|it| it.is(&other.name, other.student))
+        };
+        other.members.iter().all(has)
     }
 
     /// One spelling of each member's name, with the id of any who has a namesake on the roster.

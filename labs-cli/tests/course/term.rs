@@ -49,6 +49,10 @@ fn marks_apply_at_once_and_only_a_sound_result_is_used_again() {
 
     assert_eq!(reused(&class, "in/=ada in/bob --only min_loop"), 2);
     assert_eq!(results(&class), written);
+    assert_eq!(reused(&class, ""), 2);
+    assert_eq!(results(&class), written);
+    let run = class.labs("grade in/bob -o out");
+    assert!(run.code == 2 && run.stderr.contains("use --fresh"), "{run}");
 
     // One entry is made to claim a pass, and the other is cut short.
     for (name, text) in files_under(&class.path("out/.store/results")) {

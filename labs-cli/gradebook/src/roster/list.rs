@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use labs_course::{Course, Error, Result};
 
 use super::student::{EXTENSION, FIRST, GROUP, IDS, LAST, Layout, NAME, SUBMISSION, Student};
-use crate::names::Name;
+use crate::names::{Name, group_key};
 use crate::sheet::{Sheet, key, number};
 use crate::systems::{Accounts, Column, Person, Record, SYSTEMS, System};
 
@@ -169,6 +169,12 @@ impl Roster {
                     .collect::<Vec<_>>(),
             ),
         }
+    }
+
+    /// Tells whether `name` is that of one student, or of a group.
+    pub fn knows(&self, name: &str) -> bool {
+        self.find(&Person::named(name), "").is_some()
+            || !self.group(group_key(name).as_ref()).is_empty()
     }
 
     pub fn group(&self, key: Option<&String>) -> Vec<usize> {

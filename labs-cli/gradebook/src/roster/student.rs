@@ -4,6 +4,7 @@ use labs_course::Course;
 use labs_files::text::one_line;
 
 use super::extension::Extension;
+use crate::moment::Moment;
 use crate::names::{Name, group_key};
 use crate::sheet::{Row, Sheet, key};
 use crate::systems::Record;
@@ -47,6 +48,8 @@ pub struct Student {
     /// Every id and address that the roster has for them, the chief one first.
     pub ids: Vec<String>,
     pub record: Record,
+    /// The deadline that the course system has for them.
+    pub due: Option<Moment>,
     pub extension: Option<Extension>,
     pub row: Row,
     pub spelling: Name,
@@ -54,6 +57,16 @@ pub struct Student {
     pub parts: Vec<String>,
     /// The submission that the instructor says is theirs.
     pub submission: String,
+}
+
+impl Student {
+    /// What tells them from the others in every export of one gradebook, and in its import.
+    pub fn gradebook_key(&self) -> String {
+        match &*self.record.account {
+            "" => self.record.ids.join(" "),
+            account => account.into(),
+        }
+    }
 }
 
 /// Where the roster has each thing that it may say.
@@ -122,7 +135,15 @@ impl Layout {
                  2026-10-05 23:59"
             ))?),
         };
+        let due = Moment::parse(&record.due);
+        if due.is_none() && record.time.is_some() && !["", "-"].contains(&&*record.due) {
+            let text = &record.due;
+            return Err(format!(
+                "`{text}` is not a due date; write it like 2026-10-05 23:59"
+            ));
+        }
         Ok(Some(Student {
+            due,
             spelling: Name::new(&name),
             group: group_key(group),
             parts: self.parts(row, course)?,

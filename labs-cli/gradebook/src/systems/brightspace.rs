@@ -96,6 +96,7 @@ fn column((at, heading): (usize, &String)) -> Option<Column> {
         title: title.into(),
         max: max.and_then(|(_, rest)| number(rest.split([' ', '>']).next()?)),
         at: Some(at),
+        is_scale: false,
     })
 }
 

@@ -10,7 +10,7 @@ use super::system::{
     line,
 };
 use crate::names::{Name, is_number};
-use crate::sheet::{Row, Sheet, key, number, to_csv};
+use crate::sheet::{BYTE_ORDER_MARK, Row, Sheet, key, number, to_csv};
 
 pub(super) struct Canvas;
 
@@ -173,6 +173,7 @@ impl Gradebook for Canvas {
                 title: title.trim().into(),
                 max: possible.and_then(|row| number(&row.cells[at])),
                 at: Some(at),
+                is_scale: false,
             })
         };
         Some(
@@ -220,7 +221,11 @@ impl Gradebook for Canvas {
         rows.extend(grades.iter().map(|Grade { row, points, .. }| {
             line(&row.cells, &kept, &[row.cell(section), &points.to_string()])
         }));
-        to_csv(&rows)
+        // Canvas knows the split-name layout only if the very first cell is exactly `LastName`.
+        match key(&rows[0][0]) == "lastname" {
+            true => to_csv(&rows).replacen(BYTE_ORDER_MARK, "", 1),
+            false => to_csv(&rows),
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 pub use self::system::{
-    Accounts, Column, Delivery, Download, Grade, Item, Person, Record, System, Upload,
+    Accounts, Column, Delivery, Download, Grade, Gradebook, Item, Person, Record, System, Upload,
 };
 
 /// Those whose names are hardest to hit by chance come first.
@@ -26,6 +26,11 @@ pub const SYSTEMS: [&dyn System; 5] = [
 /// Tells whether a folder that holds `name` is some system's download.
 pub fn is_downloaded(name: &str) -> bool {
     SYSTEMS.iter().any(|system| system.claims(name))
+}
+
+/// Tells whether a folder that holds all of `names` is some system's download.
+pub fn is_download(names: &[&str]) -> bool {
+    SYSTEMS.iter().any(|system| system.claims_together(names))
 }
 
 pub fn is_listing(name: &str) -> bool {

@@ -34,6 +34,16 @@ const MAXIMUM: [&str; 4] = [
     "note maximale",
     "calificacion maxima",
 ];
+const SCALE: [&str; 4] = ["scale", "skala", "bareme", "escala"];
+const DUE: [&str; 7] = [
+    "due date",
+    "falligkeitsdatum",
+    "abgabetermin",
+    "date limite",
+    "date de remise",
+    "fecha de entrega",
+    "fecha esperada",
+];
 const SUBMITTED: [&str; 4] = [
     "last modified submission",
     "zuletzt geandert abgabe",
@@ -139,13 +149,21 @@ impl Gradebook for Moodle {
             title: String::new(),
             max: sheet.rows.iter().find_map(|row| number(row.cell(maximum))),
             at: Some(at),
+            is_scale: maximum.is_none() && sheet.column(&SCALE).is_some(),
         }])
     }
 
     fn records(&self, sheet: &Sheet) -> Vec<Record> {
-        let [identifier, name, email, group, status, submitted] =
-            [&IDENTIFIER[..], &NAME, &EMAIL, &GROUP, &STATUS, &SUBMITTED]
-                .map(|keys| sheet.column(keys));
+        let [identifier, name, email, group, status, submitted, due] = [
+            &IDENTIFIER[..],
+            &NAME,
+            &EMAIL,
+            &GROUP,
+            &STATUS,
+            &SUBMITTED,
+            &DUE,
+        ]
+        .map(|keys| sheet.column(keys));
         let record = |row: &Row| {
             let (identifier, status) = (row.cell(identifier), row.cell(status));
             let word = identifier.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -160,10 +178,15 @@ impl Gradebook for Moodle {
                 late: says(LATE),
                 is_draft: says(DRAFT),
                 time: Moment::parse(row.cell(submitted)),
+                due: row.cell(due).into(),
                 extension: remarks.find_map(|it| Moment::parse(it.trim().strip_prefix(EXTENSION)?)),
             }
         };
         sheet.rows.iter().map(record).collect()
+    }
+
+    fn needs_cap(&self) -> bool {
+        true
     }
 
     fn import(&self, sheet: &Sheet, column: &Column, grades: &[Grade]) -> String {
@@ -172,9 +195,7 @@ impl Gradebook for Moodle {
         let mut rows = vec![sheet.headings.clone()];
         for grade in grades {
             let mut cells = grade.row.cells[..sheet.headings.len()].to_vec();
-            // Moodle passes over a grade that is above the maximum.
-            let points = grade.points.min(column.max.unwrap_or(f64::INFINITY));
-            cells[column.at.expect("a worksheet gets no new column")] = points.to_string();
+            cells[column.at.expect("a worksheet gets no new column")] = grade.points.to_string();
             // What the instructor has written there stays.
             if let Some(at) = comments.filter(|&at| cells[at].is_empty()) {
                 cells[at] = as_html(&grade.remarks);

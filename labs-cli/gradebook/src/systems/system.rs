@@ -18,6 +18,11 @@ pub trait System: Sync {
     /// Tells whether a folder that holds `name` is one of its downloads.
     fn claims(&self, name: &str) -> bool;
 
+    /// Tells whether a folder that holds all of `names` is one of its downloads.
+    fn claims_together(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.claims(name))
+    }
+
     /// Tells whether [`System::read`] needs the text of the file `name`.
     fn is_listing(&self, _name: &str) -> bool {
         false
@@ -55,6 +60,16 @@ pub trait Gradebook {
 
     /// What the export says of each of its rows, beyond what any class list does.
     fn records(&self, sheet: &Sheet) -> Vec<Record>;
+
+    /// Tells whether a cell of the export says only that there is no grade yet.
+    fn is_ungraded(&self, cell: &str) -> bool {
+        ["", "-"].contains(&cell)
+    }
+
+    /// Tells whether it passes over a grade that is above the column's maximum.
+    fn needs_cap(&self) -> bool {
+        false
+    }
 
     fn import(&self, sheet: &Sheet, column: &Column, grades: &[Grade]) -> String;
 }
@@ -145,6 +160,8 @@ pub struct Column {
     pub max: Option<f64>,
     /// Its place in the export, unless it is new.
     pub at: Option<usize>,
+    /// Whether it takes the labels of a scale, and no points.
+    pub is_scale: bool,
 }
 
 /// What an export says of one student. Whatever is empty is left to the usual headings.
@@ -157,6 +174,8 @@ pub struct Record {
     pub late: bool,
     pub is_draft: bool,
     pub time: Option<Moment>,
+    /// Their own deadline, as the export words it.
+    pub due: String,
     pub extension: Option<Moment>,
 }
 

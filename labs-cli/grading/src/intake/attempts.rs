@@ -1,5 +1,6 @@
 //! Gathers a course system's files into attempts, and keeps each student's newest.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use jiff::civil::DateTime;
@@ -7,7 +8,7 @@ use jiff::tz::TimeZone;
 use labs_course::Course;
 use labs_gradebook::systems::Upload;
 
-use super::submission::{HandIn, contents_of};
+use super::submission::{HandIn, Origin, contents_of};
 
 /// The attempts in all the downloads: by system and account, and then by place.
 #[derive(Default)]
@@ -15,9 +16,12 @@ pub(super) struct Attempts(BTreeMap<(String, String), BTreeMap<String, HandIn>>)
 
 impl Attempts {
     /// The attempt that `upload` belongs to, in the download at `above` and `source`.
-    pub fn of(&mut self, upload: Upload, above: &str, source: &str) -> &mut HandIn {
+    pub fn of(&mut self, upload: Upload, origin: Origin, above: &str, source: &str) -> &mut HandIn {
         let source = format!("{source}/{}", upload.attempt);
-        let new = HandIn::new(&upload.label, above, &source, Vec::new());
+        let new = HandIn {
+            origin,
+            ..HandIn::new(&upload.label, above, &source, Vec::new())
+        };
         let account = (upload.system.clone(), upload.account.clone());
         let attempts = self.0.entry(account).or_default();
         let attempt = attempts.entry(new.place.clone()).or_insert(new);
@@ -50,6 +54,19 @@ impl HandIn {
         Some((time, upload.serial)).filter(|&order| order != (None, None))
     }
 
+    /// Tells whether it is as surely its student's as `other` is, wherever that came from: it is
+    /// from a download, or from the same place.
+    pub fn is_sure_beside(&self, other: &HandIn) -> bool {
+        let is_downloaded = self.upload.is_some() && self.origin == Origin::Download;
+        is_downloaded || self.holder() == other.holder()
+    }
+
+    /// Its path, or for an upload that of the folder or zip that held it.
+    fn holder(&self) -> &str {
+        let attempt = self.upload.as_ref().map_or("", |it| &it.attempt);
+        self.place.strip_suffix(attempt).unwrap_or(&self.place)
+    }
+
     /// Tells whether the course system's record shows that this came before `other`.
     pub fn is_older_than(&self, other: &HandIn) -> bool {
         self.order().zip(other.order()).is_some_and(|(a, b)| a < b)
@@ -64,7 +81,11 @@ fn newest(course: &Course, mut attempts: Vec<HandIn>) -> Vec<HandIn> {
     if attempts.iter().any(|it| !it.files.is_empty()) {
         attempts.retain(|it| !it.files.is_empty());
     }
-    let is_replaced = |it: &HandIn| attempts.iter().any(|other| it.is_older_than(other));
+    attempts.sort_by_key(|it| Reverse(it.origin));
+    let is_replaced = |it: &HandIn| {
+        let mut others = attempts.iter();
+        others.any(|other| it.is_older_than(other) && other.is_sure_beside(it))
+    };
     let (earlier, mut last): (Vec<_>, Vec<_>) = attempts.iter().cloned().partition(is_replaced);
     // The same attempt may be in two downloads.
     last.dedup_by_key(|attempt| {

@@ -6,11 +6,11 @@ use std::fs;
 use labs_course::Course;
 use labs_course::manifest::MANIFEST_FILE;
 use labs_files::text::{decode, plain_words};
-use labs_gradebook::systems::{self, Accounts, Download, Item, is_downloaded, is_listing};
+use labs_gradebook::systems::{self, Accounts, Download, Item, is_listing};
 
 use super::attempts::Attempts;
 use super::contents::{Contents, is_given, letters, may_hold_parts, part_in};
-use super::submission::{HandIn, contents_of};
+use super::submission::{HandIn, Origin, contents_of};
 use super::tree::{Children, Node, is_zip};
 
 /// How the files end that an instructor, a tool or a course system may have left among the submissions.
@@ -29,6 +29,8 @@ pub(super) struct Finder<'a> {
     accounts: &'a Accounts,
     /// The path that comes before the `source` of whatever is found next.
     pub above: String,
+    /// Whether what is found next was named file by file, and not as a folder or a zip.
+    pub is_picked: bool,
     found: Vec<HandIn>,
     attempts: Attempts,
 }
@@ -39,6 +41,7 @@ impl<'a> Finder<'a> {
             course,
             accounts,
             above: String::new(),
+            is_picked: false,
             found: Vec::new(),
             attempts: Attempts::default(),
         }
@@ -58,7 +61,9 @@ impl<'a> Finder<'a> {
 
     /// Decides whether a folder is one submission, or a class, or only wrapping around either.
     pub fn split(&mut self, name: &str, source: &str, children: Children, was_named: bool) {
-        let is_download = |children: &Children| children.keys().any(|name| is_downloaded(name));
+        let is_download = |children: &Children| {
+            systems::is_download(&Vec::from_iter(children.keys().map(String::as_str)))
+        };
         let folders = children.iter().filter(|(name, node)| {
             !matches!(node, Node::File(_) | Node::Other)
                 && may_hold_parts(name)
@@ -150,20 +155,40 @@ impl<'a> Finder<'a> {
             listings: listings.collect(),
             accounts: self.accounts,
         });
+        let origin = self.origin(&items, children);
         for (name, item) in items {
             let node = children.remove(&name).unwrap_or(Node::Other);
             match item {
                 Item::Work(upload, file) => {
-                    let attempt = self.attempts.of(upload, &self.above, source);
+                    let attempt = self.attempts.of(upload, origin, &self.above, source);
                     attempt.files.push((file, node));
                     attempt.downloaded.push(name);
                 }
-                Item::Receipt(upload) => _ = self.attempts.of(upload, &self.above, source),
+                Item::Receipt(upload) => _ = self.attempts.of(upload, origin, &self.above, source),
                 Item::Index => {}
                 Item::Broken(cause) => {
                     self.add(&name, &format!("{source}/{name}"), Node::Broken(cause));
                 }
             }
+        }
+    }
+
+    /// How far the names of `items` can be trusted, among all of `children`.
+    fn origin(&self, items: &BTreeMap<String, Item>, children: &Children) -> Origin {
+        let accounts = items.values().filter_map(|item| match item {
+            Item::Work(upload, _) | Item::Receipt(upload) => Some(&upload.account),
+            Item::Index | Item::Broken(_) => None,
+        });
+        let has_several = BTreeSet::from_iter(accounts).len() > 1;
+        let mut others = children
+            .iter()
+            .filter(|(name, _)| !items.contains_key(*name));
+        let is_mixed = !items.is_empty()
+            && others.any(|(name, node)| !Contents::of(self.course, name, node).is_empty());
+        match (has_several, is_mixed) {
+            (true, false) => Origin::Download,
+            (false, _) if is_mixed || self.is_picked => Origin::Loose,
+            _ => Origin::Unproven,
         }
     }
 
@@ -236,7 +261,7 @@ impl<'a> Finder<'a> {
 }
 
 /// A name without its extension, if that is one that work is handed in with.
-fn stem(name: &str) -> &str {
+pub(super) fn stem(name: &str) -> &str {
     let is_known = |(_, extension): &(&str, &str)| {
         ["zip", "rs", "pdf", "docx", "txt", "rar", "7z"]
             .iter()

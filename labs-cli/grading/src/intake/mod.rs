@@ -13,7 +13,7 @@ use labs_course::{Course, Error, Result};
 use labs_gradebook::systems::{Accounts, is_downloaded};
 
 use self::finder::Finder;
-pub(crate) use self::submission::{HandIn, Submission, tell_apart};
+pub(crate) use self::submission::{HandIn, Origin, Submission, tell_apart};
 use self::tree::{Children, Node, Reader};
 use super::folder::{base_of, holds_results, is_output};
 
@@ -52,6 +52,7 @@ pub(crate) fn collect(
             node => _ = picked.entry(parent).or_default().insert(name, node),
         }
     }
+    finder.is_picked = true;
     for (folder, children) in picked {
         let is_inner = |name: &str| name == "src" || course.labs.iter().any(|lab| lab.name == name);
         let folder = folder
@@ -84,7 +85,7 @@ fn name_of(path: &Path) -> String {
 
 /// The path from `base` to `folder`, with a `/` after each step. It stays the same when a folder
 /// that holds both is moved.
-fn way(base: &Path, folder: &Path) -> String {
+pub(crate) fn way(base: &Path, folder: &Path) -> String {
     let shared = base.iter().zip(folder).take_while(|(a, b)| a == b).count();
     let down = folder.iter().skip(shared);
     let down: String = down.map(|name| format!("{}/", name.display())).collect();

@@ -27,6 +27,26 @@ pub(crate) struct HandIn {
     pub notes: Vec<String>,
     /// Each with its path inside the submission.
     pub files: Vec<(String, Node)>,
+    #[serde(default)]
+    pub origin: Origin,
+    /// It is larger for a submission that came into the folder of results in a later run.
+    #[serde(default)]
+    pub arrival: u32,
+    /// A fingerprint of each submission, from another path, whose place it has taken.
+    #[serde(default)]
+    pub replaced: Vec<String>,
+}
+
+/// How sure it is that a course system, and not a student, gave an upload its name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Origin {
+    /// It is one student's, and was named by itself or lies among other submissions.
+    Loose,
+    /// It is alone in a zip or a folder, or among uploads and other submissions.
+    Unproven,
+    /// It is in a zip or a folder that has several students' uploads, and no other submission.
+    #[default]
+    Download,
 }
 
 #[derive(Debug)]
@@ -59,7 +79,28 @@ impl HandIn {
             downloaded: Vec::new(),
             notes: Vec::new(),
             files,
+            origin: Origin::default(),
+            arrival: 0,
+            replaced: Vec::new(),
         }
+    }
+
+    /// The names of the folders that each hold all of it, from the outermost.
+    pub fn wrappers(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        let mut node = self
+            .files
+            .first()
+            .filter(|_| self.files.len() == 1)
+            .map(|(_, it)| it);
+        while let Some(Node::Folder(children)) = node.take() {
+            let mut others = children.iter().filter(|(_, it)| !matches!(it, Node::Other));
+            if let (Some((name, only @ Node::Folder(_))), None) = (others.next(), others.next()) {
+                names.push(one_line(super::finder::stem(name)));
+                node = Some(only);
+            }
+        }
+        names
     }
 }
 

@@ -44,7 +44,7 @@ fn position(sheet: &Sheet, name: &str) -> Option<usize> {
 }
 
 /// The column called `name`, which is added at the end if there is none.
-fn require(sheet: &mut Sheet, name: &str, remark: &str) -> usize {
+pub(super) fn require(sheet: &mut Sheet, name: &str, remark: &str) -> usize {
     position(sheet, name).unwrap_or_else(|| {
         let at = sheet.headings.len();
         sheet.insert_column(at, format!("{name}{remark}"));

@@ -20,9 +20,47 @@ use crate::identity::Version;
 pub(crate) struct Entered {
     /// The mark for each question, and the override for each part.
     pub points: BTreeMap<String, f64>,
-    pub adjustment: f64,
+    pub adjustment: Option<f64>,
     pub reason: String,
     pub comment: String,
+    /// The names of the entries that were made for other work, and do not count.
+    pub held: Vec<String>,
+}
+
+/// A larger adjustment is a slip, whatever the course.
+const LARGEST_ADJUSTMENT: f64 = 1000.0;
+
+const CHANGED_ELSEWHERE: &str =
+    "The work has changed, but not what you marked, so the marks count.";
+
+/// The flag of a row with these entries held, each as `name=value@version`.
+fn held_flag(listed: &[&str]) -> String {
+    let names = listed.iter().filter_map(|it| it.split('=').next());
+    format!(
+        "Not counted: the work has changed since you entered {}. Enter a new value, or clear this \
+         cell to keep the old. Held: {}",
+        Vec::from_iter(names).join(", "),
+        listed.join(" ")
+    )
+}
+
+/// The entries that a `flag` holds, without whatever was typed around them.
+fn held_in(flag: &str) -> Vec<&str> {
+    let list = flag.split_once("Held:").map_or("", |(_, list)| list);
+    let entries = list.split_whitespace().filter_map(|word| {
+        let start = word.find('@').filter(|&at| word[..at].contains('='))? + 1;
+        let length = word[start..].find(|c: char| !c.is_ascii_alphanumeric());
+        Some(&word[..length.map_or(word.len(), |length| start + length)])
+    });
+    entries.collect()
+}
+
+/// What a run wrote into a cell that now says `flag`, if a run wrote anything there.
+pub(super) fn own_flag(flag: &str) -> String {
+    match &held_in(flag)[..] {
+        [] => CHANGED_ELSEWHERE.into(),
+        listed => held_flag(listed),
+    }
 }
 
 pub(super) struct Reading {
@@ -35,7 +73,8 @@ pub(super) struct Reading {
 
 /// Sorts a row's entries into those that count and those that are held.
 struct Holds<'a> {
-    flag: &'a str,
+    /// What the row's flag held before this run.
+    listed: Vec<&'a str>,
     shown: &'a Version,
     current: &'a Version,
     /// Each name, and how the flag lists it.
@@ -50,7 +89,7 @@ impl<'a> Holds<'a> {
             _ => version.of(name).into(),
         };
         let listed = format!("{name}={value}@");
-        let mut words = self.flag.split_whitespace();
+        let mut words = self.listed.iter();
         let held_for = words.find_map(|word| word.strip_prefix(&listed));
         let given_for = held_for.map_or_else(|| print(self.shown), String::from);
         let counts = given_for == print(self.current);
@@ -75,7 +114,7 @@ impl Reading {
             text => Version::parse(text),
         };
         let mut holds = Holds {
-            flag: &row.cells[columns.flag],
+            listed: held_in(&row.cells[columns.flag]),
             shown: &shown,
             current,
             held: Vec::new(),
@@ -107,11 +146,13 @@ impl Reading {
         let [adjustment, reason, comment] =
             [columns.adjustment, columns.reason, columns.comment].map(|at| &row.cells[at]);
         if !adjustment.is_empty() {
-            let points = number(adjustment).ok_or(format!(
-                "`{adjustment}` is not an adjustment; write points to add, like 2 or -1.5"
+            let points = number(adjustment).filter(|it| it.abs() <= LARGEST_ADJUSTMENT);
+            let points = points.ok_or(format!(
+                "`{adjustment}` is not an adjustment; write points to add, like 2 or -1.5, and at \
+                 most {LARGEST_ADJUSTMENT}"
             ))?;
-            if points != 0.0 && holds.counts(ADJUSTMENT, &points.to_string()) {
-                (entered.adjustment, entered.reason) = (points, one_line(reason));
+            if holds.counts(ADJUSTMENT, &points.to_string()) {
+                (entered.adjustment, entered.reason) = (Some(points), one_line(reason));
             }
             if points != 0.0 && reason.is_empty() {
                 notes.push(format!("its adjustment has no Reason in {MARKS_FILE}"));
@@ -126,21 +167,16 @@ impl Reading {
         let (names, listed): (Vec<_>, Vec<_>) = holds.held.into_iter().unzip();
         let mut flag = String::new();
         if !names.is_empty() {
-            let problem = format!(
-                "the work has changed since you entered {}",
-                names.join(", ")
-            );
             notes.push(format!(
-                "{problem}, so that does not count; in {MARKS_FILE}, enter a new value, or clear \
-                 the cell under `Needs a decision` to keep the old"
+                "the work has changed since you entered {}, so that does not count; in \
+                 {MARKS_FILE}, enter a new value, or clear the cell under `Needs a decision` to \
+                 keep the old",
+                names.join(", ")
             ));
-            flag = format!(
-                "Not counted: {problem}. Enter a new value, or clear this cell to keep the old. \
-                 Held: {}",
-                listed.join(" ")
-            );
+            flag = held_flag(&Vec::from_iter(listed.iter().map(String::as_str)));
+            entered.held = names.into_iter().map(String::from).collect();
         } else if shown != *current && !entered.points.is_empty() {
-            flag = "The work has changed, but not what you marked, so the marks count.".into();
+            flag = CHANGED_ELSEWHERE.into();
             notes.push("the work has changed, but not what you marked, so the marks count".into());
         }
         Ok(Reading {

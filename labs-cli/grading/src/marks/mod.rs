@@ -7,8 +7,7 @@
 mod columns;
 mod entered;
 mod rows;
-
-use std::path::Path;
+mod typed;
 
 use labs_course::{Course, Error, Part, Result, check_format};
 use labs_gradebook::sheet::{Row, Sheet, key};
@@ -16,9 +15,10 @@ use labs_gradebook::sheet::{Row, Sheet, key};
 use self::columns::Columns;
 pub(crate) use self::entered::Entered;
 use self::entered::Reading;
+use self::typed::Shown;
 use super::earlier::Earlier;
 use super::entry::Entry;
-use super::folder::{MARKS_FILE, base_of};
+use super::folder::{Folder, MARKS_FILE, base_of};
 
 const FORMAT: u32 = 2;
 
@@ -57,14 +57,19 @@ pub(crate) struct Marks {
 }
 
 impl Marks {
+    /// What the sheet may show, if `class` and `earlier` are the last run's.
+    pub fn shown_for(class: &[Entry], earlier: &Earlier) -> Shown {
+        Shown::new(class, earlier)
+    }
+
     pub fn read(
-        folder: &Path,
+        folder: &Folder,
         course: &Course,
         parts: &[&Part],
         class: &[Entry],
-        earlier: &Earlier,
+        shown: &Shown,
     ) -> Result<Marks> {
-        let path = folder.join(MARKS_FILE);
+        let path = folder.path.join(MARKS_FILE);
         let mut sheet = match path.exists() {
             true => Sheet::read(&path, &columns::LANDMARKS)?,
             false => Sheet::default(),
@@ -78,9 +83,18 @@ impl Marks {
         check_format(MARKS_FILE, formats.max().unwrap_or(FORMAT), FORMAT)?;
 
         let fault = |problem| Error::in_file(&path, problem);
-        let found = rows::find(&sheet, &columns, class, earlier, &base_of(folder)?);
+        let found = rows::find(
+            &sheet,
+            &columns,
+            class,
+            &folder.earlier,
+            &base_of(&folder.path)?,
+        );
         let found = found.map_err(fault)?;
         let mut notes = columns.ignored(&sheet);
+        notes.extend(typed::save(
+            &mut sheet, &columns, course, class, &found, shown,
+        ));
         let is_unused =
             |&at: &usize| !found.contains(&Some(at)) && columns.has_entries(&sheet.rows[at]);
         let unused = (0..sheet.rows.len()).filter(is_unused);
@@ -187,12 +201,9 @@ fn arrange(
 
 /// Puts the model answers on one row below the headings, once there is something to mark.
 fn show_model_answers(sheet: &mut Sheet, columns: &Columns, course: &Course, class: &[Entry]) {
-    let is_model = |row: &Row| {
-        row.cells[columns.submission] == MODEL && row.cells[columns.identity].is_empty()
-    };
     let is_answered =
         |(name, _): &(String, _)| class.iter().any(|it| it.answers.contains_key(name));
-    let row = match sheet.rows.iter().position(is_model) {
+    let row = match sheet.rows.iter().position(|row| is_model(row, columns)) {
         Some(at) => &mut sheet.rows[at],
         None if columns.answers.iter().any(is_answered) => {
             sheet.rows.insert_mut(0, blank_row(&sheet.headings))
@@ -200,14 +211,25 @@ fn show_model_answers(sheet: &mut Sheet, columns: &Columns, course: &Course, cla
         None => return,
     };
     row.cells[columns.submission] = MODEL.into();
-    for question in course.labs.iter().flat_map(|lab| &lab.questions) {
-        if let Some((_, at)) = columns
+    for (at, answer) in model_answers(columns, course) {
+        row.cells[at] = answer;
+    }
+}
+
+fn is_model(row: &Row, columns: &Columns) -> bool {
+    row.cells[columns.submission] == MODEL && row.cells[columns.identity].is_empty()
+}
+
+/// Each model answer, after its column.
+fn model_answers(columns: &Columns, course: &Course) -> Vec<(usize, String)> {
+    let questions = course.labs.iter().flat_map(|lab| &lab.questions);
+    let answers = questions.filter_map(|question| {
+        let (_, at) = columns
             .answers
             .iter()
-            .find(|(name, _)| *name == question.name)
-        {
-            let model = course.section(question, &course.text(&question.file()));
-            row.cells[*at] = shortened(&model.answer);
-        }
-    }
+            .find(|(name, _)| *name == question.name)?;
+        let model = course.section(question, &course.text(&question.file()));
+        Some((*at, shortened(&model.answer)))
+    });
+    answers.collect()
 }

@@ -114,6 +114,12 @@ pub(super) fn points(score: &Score) -> impl Iterator<Item = (String, String)> {
     parts.chain(written)
 }
 
+/// The points and the comment, for a gradebook that shows a few lines beside a grade.
+pub(crate) fn remarks(graded: &Graded) -> String {
+    let points = points(&graded.score).map(|(name, points)| format!("{name}: {points}"));
+    Vec::from_iter(opening(graded).into_iter().chain(points)).join("\n")
+}
+
 pub(super) fn letter(graded: &Graded) -> Document {
     let mut blocks: Vec<Block> = opening(graded).into_iter().map(Block::Paragraph).collect();
     blocks.push(Block::table(["Part", "Points"], points(&graded.score)));

@@ -2,41 +2,57 @@
 
 mod answers;
 mod feedback;
-mod gradebook;
 mod report;
 mod summary;
 mod tables;
-
-use std::path::Path;
+mod uploads;
 
 use labs_course::Result;
-use labs_files::Files;
 
-pub(crate) use self::gradebook::Target;
-use self::gradebook::Uploads;
+pub(crate) use self::feedback::remarks;
 pub use self::summary::Summary;
-use super::earlier::Earlier;
-use super::folder::{ALIKE_FILE, ANSWERS_FILE, GRADES_FILE, REPORT_FILE, SUMMARY_FILE, TABLE_FILE};
+use self::uploads::Uploads;
+use super::folder::{
+    ALIKE_FILE, ANSWERS_FILE, Draft, Folder, GRADES_FILE, REPORT_FILE, SUMMARY_FILE, TABLE_FILE,
+};
+use super::import::Filled;
 use super::results::Results;
 
-/// Every file for `folder` but the marks sheet, and the summary, which mentions each of `notes`.
-pub(crate) fn write(
-    results: &Results,
-    target: Target,
-    earlier: &Earlier,
-    mut notes: Vec<(String, String)>,
-    folder: &Path,
-) -> Result<(Files, Summary)> {
+/// What a run has found, apart from the results.
+pub(crate) struct Context<'a> {
+    pub folder: &'a Folder,
+    /// Sentences on the run as a whole.
+    pub remarks: Vec<String>,
+    /// What the instructor should look at, after whom or what it concerns.
+    pub notes: Vec<(String, String)>,
+    pub import: Option<Filled>,
+}
+
+/// Every file for the folder but the marks sheet, and the summary.
+pub(crate) fn write(results: &Results, mut context: Context) -> Result<(Draft, Summary)> {
     let letters: Vec<_> = results.class.iter().map(feedback::letter).collect();
     let pages = feedback::file_names(&results.class);
-    let uploads = Uploads::new(results, target, &letters)?;
-    notes.extend(uploads.notes);
-    let summary = Summary::new(results, earlier, notes, uploads.remarks, folder)?;
+    let mut draft = Draft::default();
+    for ((graded, letter), page) in results.class.iter().zip(&letters).zip(&pages) {
+        let note = context
+            .folder
+            .add_letter(&mut draft, page, letter.to_markdown());
+        context
+            .notes
+            .extend(note.map(|note| (graded.entry.id().into(), note)));
+    }
+    let Uploads { mut files, remarks } = Uploads::new(results, &letters)?;
+    if let Some(import) = &context.import {
+        files.insert(import.file.clone(), import.csv.clone().into());
+        context.remarks.push(import.remark.clone());
+    }
+    context.remarks.extend(remarks);
+    let summary = Summary::new(results, &context)?;
 
-    let mut files = uploads.files;
     let names: Vec<&String> = files.keys().collect();
+    let left_out = context.import.as_ref().map_or(&[][..], |it| &it.left_out);
     let texts = [
-        (GRADES_FILE, tables::json(results, &pages, &names)),
+        (GRADES_FILE, tables::json(results, &pages, &names, left_out)),
         (TABLE_FILE, tables::csv(results)),
         (ANSWERS_FILE, answers::markdown(results)),
         (SUMMARY_FILE, summary.document().to_markdown()),
@@ -46,7 +62,6 @@ pub(crate) fn write(
     if !results.likeness.pairs.is_empty() {
         files.insert(ALIKE_FILE.into(), results.likeness.page.clone().into());
     }
-    let letters = letters.iter().map(|letter| letter.to_markdown().into());
-    files.extend(pages.into_iter().zip(letters));
-    Ok((files, summary))
+    draft.files.extend(files);
+    Ok((draft, summary))
 }

@@ -9,9 +9,9 @@ use labs_course::Result;
 use labs_document::{Block, Document};
 use labs_runner::harness::outcome::Status;
 
-use crate::earlier::{Earlier, EarlierScore};
+use super::Context;
+use crate::earlier::Earlier;
 use crate::folder::{ALIKE_FILE, MARKS_FILE, REPORT_FILE, base_of};
-use crate::identity::{Identity, Sighting, Version, recognise};
 use crate::late::in_days;
 use crate::results::{Graded, Results};
 
@@ -29,35 +29,28 @@ pub struct Summary {
     /// What the instructor may have to act on.
     pub(super) attention: Vec<Table>,
     folder: PathBuf,
-    /// How many submissions needed no test to be run.
-    reused: usize,
+    /// Sentences on this run alone, which no file holds.
+    asides: Vec<String>,
 }
 
 #[derive(Debug)]
 pub(super) struct Table {
-    pub title: &'static str,
+    pub title: String,
     pub headings: [&'static str; 2],
     pub rows: Rows,
 }
 
 impl Summary {
-    pub(super) fn new(
-        results: &Results,
-        earlier: &Earlier,
-        notes: Rows,
-        uploads: Vec<String>,
-        folder: &Path,
-    ) -> Result<Summary> {
-        let class = &results.class;
-        let (moved, dropped) = changes(class, earlier, &base_of(folder)?);
+    pub(super) fn new(results: &Results, context: &Context) -> Result<Summary> {
+        let (class, folder) = (&results.class, context.folder);
+        let (moved, dropped) = changes(class, &folder.earlier, &base_of(&folder.path)?);
         let mut remarks = remarks(results);
         if dropped > 0 {
             remarks.push(format!(
-                "Submissions of the last run that are not in this one: {dropped}. Their marks are \
-                 kept. To grade late work beside the rest, use --add."
+                "Submissions of the last run that are not in this one: {dropped}. Their marks are kept."
             ));
         }
-        remarks.extend(uploads);
+        remarks.extend(context.remarks.iter().cloned());
 
         let each = |cell: &dyn Fn(&Graded) -> Vec<String>| -> Rows {
             let rows = |it: &Graded| {
@@ -67,22 +60,45 @@ impl Summary {
             class.iter().flat_map(rows).collect()
         };
         let unreadable = each(&|it| Vec::from_iter(it.unreadable().map(String::from)));
-        let late = each(&|it| Vec::from_iter(late_note(results, it)));
+        let late = each(&|it| Vec::from_iter(late_note(it)));
         let mut worth_a_look = each(&|it| it.notes());
-        worth_a_look.extend(named_twice(class));
-        worth_a_look.extend(notes);
+        worth_a_look.extend(context.notes.iter().cloned());
         worth_a_look.extend(roster_notes(results));
         let missing = results.missing().into_iter();
-        let missing = missing.map(|name| (name.into(), "did not submit".into()));
+        let mut absence = "did not submit".to_string();
+        let (mut file, mut left_out, mut changed) = ("", Rows::new(), Rows::new());
+        if let Some(import) = &context.import {
+            (file, left_out, changed) = (
+                &import.file,
+                import.left_out.clone(),
+                import.changes.clone(),
+            );
+            absence += &format!(", so is left out of {file}; use --add for late work");
+        }
+        let missing = missing.map(|name| (name.into(), absence.clone()));
+        let decisions = results.decisions.iter();
+        let decisions = decisions.map(|it| (it.student.clone(), it.question.clone()));
+        let decisions = decisions.filter(|row| !left_out.contains(row)).collect();
         let alike = results.likeness.pairs.iter().take(PAIRS_SHOWN).cloned();
 
-        let table = |title, headings, rows| Table {
-            title,
+        let table = |title: &str, headings, rows| Table {
+            title: title.into(),
             headings,
             rows,
         };
         let mut attention = vec![
             table("Could not be read", ["Submission", "Cause"], unreadable),
+            table("Needs a decision", ["Student", "Question"], decisions),
+            table(
+                &format!("Left out of {file}"),
+                ["Student", "Reason"],
+                left_out,
+            ),
+            table(
+                &format!("Grades that {file} would change"),
+                ["Student", "Grade"],
+                changed,
+            ),
             table("Worth a look", ["Who", "Note"], worth_a_look),
             table("Grades that moved", ["Submission", "Total"], moved),
             table("Most similar", ["Submissions", "Alike in"], alike.collect()),
@@ -99,13 +115,14 @@ impl Summary {
                 hardest_tests(class),
             ),
             attention,
-            folder: folder.into(),
-            reused: 0,
+            folder: folder.path.clone(),
+            asides: Vec::new(),
         })
     }
 
-    pub(crate) fn with_reused(self, reused: usize) -> Summary {
-        Summary { reused, ..self }
+    /// Adds a sentence for the terminal.
+    pub(crate) fn tell(&mut self, aside: String) {
+        self.asides.push(aside);
     }
 
     pub(super) fn document(&self) -> Document {
@@ -114,7 +131,7 @@ impl Summary {
             .into_iter()
             .chain(&self.attention);
         for table in tables.filter(|table| !table.rows.is_empty()) {
-            blocks.push(Block::Subheading(table.title.into()));
+            blocks.push(Block::Subheading(table.title.clone()));
             blocks.push(Block::table(table.headings, table.rows.iter().cloned()));
         }
         Document::titled("Class summary", blocks)
@@ -151,7 +168,7 @@ fn remarks(results: &Results) -> Vec<String> {
     remarks
 }
 
-fn late_note(results: &Results, graded: &Graded) -> Option<String> {
+fn late_note(graded: &Graded) -> Option<String> {
     let lateness = &graded.lateness;
     let mut note = graded.entry.team.name();
     match (&lateness.submitted, lateness.days) {
@@ -161,8 +178,8 @@ fn late_note(results: &Results, graded: &Graded) -> Option<String> {
         _ if !lateness.is_late => return None,
         (Some(time), Some(days)) => note += &format!(": {} late at {time}", in_days(days)),
         (Some(time), None) => note += &format!(": flagged as late, at {time}"),
-        (None, _) if results.deadline.is_some() => {
-            note += ": it has only a late flag and no time, so there is no penalty";
+        (None, _) if graded.has_open_penalty() => {
+            note += ": it has only a late flag and no time; enter any penalty as an Adjustment";
         }
         (None, _) => {}
     }
@@ -175,39 +192,20 @@ fn late_note(results: &Results, graded: &Graded) -> Option<String> {
 
 /// Whose total differs from the last run's, and how many of that run's submissions are gone.
 fn changes(class: &[Graded], earlier: &Earlier, base: &Path) -> (Rows, usize) {
-    let sighting = |score: &EarlierScore| {
-        Some(Sighting {
-            identity: Identity::parse(&score.identity)?,
-            id: score.id.clone(),
-            version: Version::default(),
-        })
-    };
-    let scores = earlier.submissions.iter();
-    let before: Vec<Sighting> = scores
-        .map(sighting)
-        .collect::<Option<_>>()
-        .unwrap_or_default();
-    let now: Vec<&Sighting> = class.iter().map(|it| &it.entry.sighting).collect();
-    let found = recognise(&now, &before.iter().collect::<Vec<_>>(), base);
-
-    let (mut moved, mut is_present) = (Rows::new(), vec![false; earlier.submissions.len()]);
+    let found = earlier.find(&Vec::from_iter(class.iter().map(|it| &it.entry)), base);
+    let mut moved = Rows::new();
     for (graded, old) in class.iter().zip(&found) {
-        let (id, name) = (graded.entry.id(), graded.entry.team.name());
-        let is_namesake =
-            |&at: &usize| earlier.submissions[at].id == id && !found.contains(&Some(at));
-        let Some(old) = old.or_else(|| (0..is_present.len()).find(is_namesake)) else {
-            continue;
-        };
-        is_present[old] = true;
-        let (was, now) = (earlier.submissions[old].total, graded.score.total);
-        if was != now {
+        let now = graded.score.total;
+        if let Some(was) = old
+            .map(|at| earlier.submissions[at].total)
+            .filter(|&was| was != now)
+        {
+            let (id, name) = (graded.entry.id(), graded.entry.team.name());
             moved.push((id.into(), format!("from {was} to {now}, for {name}")));
         }
     }
-    (
-        moved,
-        is_present.iter().filter(|&&is_present| !is_present).count(),
-    )
+    let gone = (0..earlier.submissions.len()).filter(|&at| !found.contains(&Some(at)));
+    (moved, gone.count())
 }
 
 fn roster_notes(results: &Results) -> Rows {
@@ -274,26 +272,11 @@ fn hardest_tests(class: &[Graded]) -> Rows {
     tallies.iter().take(TESTS_SHOWN).map(row).collect()
 }
 
-fn named_twice(class: &[Graded]) -> Rows {
-    let mut places: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for entry in class.iter().map(|graded| &graded.entry) {
-        for member in &entry.team.members {
-            let ids = places.entry((&member.name, member.student)).or_default();
-            ids.push(entry.id());
-        }
-    }
-    let twice = places.into_iter().filter(|(_, ids)| ids.len() > 1);
-    let note = |ids: Vec<&str>| format!("is in several submissions: {}", ids.join(", "));
-    twice
-        .map(|((name, _), ids)| (name.clone(), note(ids)))
-        .collect()
-}
-
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.document().to_text())?;
-        if self.reused > 0 {
-            writeln!(f, "Unchanged, and so not tested again: {}.", self.reused)?;
+        for aside in &self.asides {
+            writeln!(f, "{aside}")?;
         }
         let folder = self.folder.display();
         write!(

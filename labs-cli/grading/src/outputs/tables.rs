@@ -1,14 +1,20 @@
 //! The points of the whole class: `grades.json` for programs, and `grades.csv` for people.
 
+use std::collections::BTreeSet;
+
 use labs_files::text::printable;
 use labs_gradebook::moment::Moment;
 use labs_gradebook::sheet::to_csv;
 use serde::Serialize;
 
+use crate::credit::Credit;
 use crate::earlier::GRADES_FORMAT;
 use crate::entry::marked_questions;
 use crate::points::rounded;
 use crate::results::{Graded, Results, Score};
+use crate::team::Role;
+
+const UNDECIDED: &str = "needs a decision; see the summary";
 
 #[derive(Serialize)]
 struct Grades<'a> {
@@ -16,6 +22,13 @@ struct Grades<'a> {
     submissions: Vec<Listed<'a>>,
     missing: Vec<&'a str>,
     uploads: &'a [&'a String],
+    left_out: Vec<LeftOut<'a>>,
+}
+
+#[derive(Serialize)]
+struct LeftOut<'a> {
+    student: &'a str,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]
@@ -25,6 +38,7 @@ struct Listed<'a> {
     identity: String,
     source: &'a str,
     students: Vec<&'a str>,
+    uncredited: Vec<&'a str>,
     late: bool,
     submitted: &'a Option<Moment>,
     days_late: Option<u32>,
@@ -36,15 +50,22 @@ struct Listed<'a> {
 }
 
 /// `pages` are the paths of the letters, and `uploads` the files for the course system.
-pub(super) fn json(results: &Results, pages: &[String], uploads: &[&String]) -> String {
+pub(super) fn json(
+    results: &Results,
+    pages: &[String],
+    uploads: &[&String],
+    left_out: &[(String, String)],
+) -> String {
     let listed = results.class.iter().zip(pages).map(|(graded, page)| {
         let entry = &graded.entry;
+        let uncredited = entry.team.members.iter().filter(|it| !it.gets_grade());
         Listed {
             name: entry.team.name(),
             id: entry.id(),
             identity: entry.sighting.identity.to_string(),
             source: &entry.submission.hand_in.source,
-            students: entry.team.members.iter().map(|it| &*it.name).collect(),
+            students: entry.team.credited().map(|it| &*it.name).collect(),
+            uncredited: uncredited.map(|it| &*it.name).collect(),
             late: graded.lateness.is_late,
             submitted: &graded.lateness.submitted,
             days_late: graded.lateness.days,
@@ -59,6 +80,11 @@ pub(super) fn json(results: &Results, pages: &[String], uploads: &[&String]) -> 
         submissions: listed.collect(),
         missing: results.missing(),
         uploads,
+        left_out: Vec::from_iter(
+            left_out
+                .iter()
+                .map(|(student, reason)| LeftOut { student, reason }),
+        ),
     };
     serde_json::to_string_pretty(&grades).expect("grades are only text and numbers")
 }
@@ -118,13 +144,31 @@ pub(super) fn csv(results: &Results) -> String {
                 .iter()
                 .map(|(_, cell)| cell(graded).unwrap_or_default()),
         );
-        for member in &graded.entry.team.members {
-            rows.push([&[member.name.clone(), member.id.clone()], &cells[..]].concat());
+        for member in graded.entry.team.credited() {
+            let row =
+                rows.push_mut([&[member.name.clone(), member.id.clone()], &cells[..]].concat());
+            if member.role == Role::Contested {
+                row[notes_column] = [&notes[..], &[UNDECIDED.into()]].concat().join("; ");
+            }
+        }
+        if graded.entry.team.credited().next().is_none() {
+            rows.push([&[String::new(), String::new()], &cells[..]].concat());
         }
     }
-    for name in results.missing() {
+    let members = results.class.iter().flat_map(|it| it.entry.team.credited());
+    let credited: BTreeSet<usize> = members.filter_map(|it| it.student).collect();
+    let students = results
+        .roster
+        .iter()
+        .flat_map(|it| &it.students)
+        .enumerate();
+    for (at, student) in students.filter(|(at, _)| !credited.contains(at)) {
+        let note = match results.credits[at] {
+            Credit::Missing => "did not submit",
+            _ => UNDECIDED,
+        };
         let row = rows.push_mut(vec![String::new(); headings.len()]);
-        (row[0], row[notes_column]) = (name.into(), "did not submit".into());
+        (row[0], row[notes_column]) = (student.name.clone(), note.into());
     }
     to_csv(&rows)
 }

@@ -87,7 +87,8 @@ fn another_students_upload_inherits_nothing_until_the_instructor_says_so() {
     class.grade("in");
     class.enter("Ada", "min_loop", "7");
     class.put("in/lab.zip", work(&["Bo"], WRONG));
-    assert_says(&class.grade("in"), "its row of marks.csv is unused");
+    let summary = class.grade_with(&class.grader().fresh(), "in");
+    assert_says(&summary, "its row of marks.csv is unused");
     assert_eq!(class.totals(), ["Bo 2"]);
 
     class.enter("Ada", "Identity", "");
@@ -185,6 +186,7 @@ fn nothing_that_the_instructor_typed_is_lost() {
     "Submission,Adjustment\nada,-10%\n",
     "line 2: `-10%` is not an adjustment"
 )]
+#[case("Submission,Adjustment\nada,1e308\n", "`1e308` is not an adjustment")]
 #[case("Submission,Format\nada,3\n", "it has format 3")]
 fn a_sheet_that_cannot_be_trusted_is_left_as_it_is(#[case] sheet: &str, #[case] problem: &str) {
     let class = Class::new();

@@ -1,8 +1,14 @@
 //! Whole runs of grading that compile nothing. The course here cannot be built, so each result is
 //! put into the store beforehand: 8 of 8 for work that says "right", and 2 for any other.
 
+mod claims;
+mod final_grades;
+mod handwritten;
 mod identity;
+mod memory;
 mod round_trip;
+#[cfg(unix)]
+mod spreadsheet;
 mod term;
 
 use std::fs;
@@ -17,9 +23,9 @@ use labs_runner::harness::outcome::Status;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::entry::Entry;
-use super::folder::STORE_FOLDER;
+use super::folder::{Folder, STORE_FOLDER};
 use super::grader::Grader;
+use super::intake::Submission;
 use super::part_result::PartResult;
 use super::store::ResultStore;
 
@@ -39,6 +45,11 @@ const COURSE: [(&str, &[u8]); 6] = [
     ("complexity/src/min_loop.rs", b""),
     ("complexity/tests/parts/main.rs", b""),
 ];
+
+const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 3 (5551),Current Score\n\
+    ,,,,,Manual Posting,\n    Points Possible,,,,,100.00,(read only)\n\
+    \"King, Ada\",11,,ak,A,,0\n\"Li, Bo\",12,,bl,A,55,55\n\"Ro, Cy\",13,,cr,B,,0\n\
+    \"Wu, Di\",14,,dw,B,,0\n\"Student, Test\",99,,t,A,,0\n";
 
 struct Class {
     folder: TempDir,
@@ -83,12 +94,17 @@ impl Class {
 
     /// Grades the `paths` that are separated by spaces, and gives the summary.
     fn try_grade(&self, grader: &Grader, paths: &str) -> Result<String> {
-        let paths: Vec<PathBuf> = paths.split(' ').map(|path| self.path(path)).collect();
+        let paths = Vec::from_iter(paths.split_whitespace().map(|path| self.path(path)));
         let (output, scratch) = (self.path(self.output), tempfile::tempdir()?);
-        let submissions = grader.collect(&paths, &output, scratch.path())?;
+        let folder = Folder::open(&output)?;
+        let kept = folder.record.iter().flat_map(|it| it.hand_ins.clone());
+        let mut submissions = Vec::from_iter(kept.map(|it| Submission::new(&self.course, it)));
+        if !paths.is_empty() {
+            submissions.extend(grader.collect(&paths, &output, scratch.path())?);
+        }
         let store = ResultStore::open(&output.join(STORE_FOLDER), &self.course, true)?;
         for submission in submissions {
-            let work = Entry::new(&self.course, submission, None, &grader.parts)?.work;
+            let work = submission.contents.work()?;
             let (status, points) = match work.values().next() {
                 Some(source) if source.contains("right") => (Status::Passed, 8.0),
                 Some(_) => (Status::Failed, 2.0),
@@ -104,9 +120,21 @@ impl Class {
                 problem: String::new(),
                 own_tests: None,
             };
-            store.put(&work, &grader.parts, &[result])?;
+            store.put(&work, &[self.course.part("min_loop")?], &[result])?;
         }
-        Ok(grader.grade(&paths, &output)?.to_string())
+        Ok(grader.grade(&paths, &folder)?.to_string())
+    }
+
+    fn refusal(&self, grader: &Grader, paths: &str) -> String {
+        self.try_grade(grader, paths).unwrap_err().to_string()
+    }
+
+    /// The id and the grade of each student in `canvas.csv`.
+    fn import(&self) -> Vec<String> {
+        let sheet = Sheet::parse(&self.read("canvas.csv"), &["student"]);
+        let rows = sheet.unwrap().unwrap().rows.into_iter().skip(1);
+        rows.map(|row| format!("{} {}", row.cells[1], row.cells.last().unwrap()))
+            .collect()
     }
 
     fn grade_with(&self, grader: &Grader, paths: &str) -> String {
@@ -174,6 +202,22 @@ impl Class {
         };
         self.feedback_zip().into_iter().map(line).collect()
     }
+}
+
+/// Puts an upload to Blackboard into `folder`. `time` starts with its day in October.
+fn attempt(class: &Class, folder: &str, user: &str, time: &str, source: &str) {
+    class.put(
+        &format!("{folder}/Lab_{user}_attempt_2026-10-{time}_min_loop.rs"),
+        source,
+    );
+}
+
+fn with_penalty(grader: Grader) -> Grader {
+    grader
+        .due("2026-10-03 17:00")
+        .unwrap()
+        .late_penalty(10.0)
+        .unwrap()
 }
 
 fn zip_of(entries: &[(&str, &str)]) -> Vec<u8> {

@@ -2,12 +2,7 @@
 
 use labs_files::text::decode;
 
-use super::{Class, RIGHT, WRONG, assert_says, unzipped, work, zip_of};
-
-const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Lab 3 (5551),Current Score\n\
-    ,,,,,Manual Posting,\n    Points Possible,,,,,100.00,(read only)\n\
-    \"King, Ada\",11,,ak,A,,0\n\"Li, Bo\",12,,bl,A,55,55\n\"Ro, Cy\",13,,cr,B,,0\n\
-    \"Wu, Di\",14,,dw,B,,0\n\"Student, Test\",99,,t,A,,0\n";
+use super::{CANVAS, Class, RIGHT, WRONG, assert_says, unzipped, work, zip_of};
 
 #[test]
 fn canvas_gets_its_own_column_and_no_blank() {
@@ -33,9 +28,6 @@ fn canvas_gets_its_own_column_and_no_blank() {
     );
     assert_says(&decode(&unzipped(letter)[0].1), "Total: 8 of 10.");
     assert!(decode(comment).lines().all(|line| line.starts_with("//")));
-
-    class.grade("in");
-    assert!(!class.has("canvas.csv"), "it would hold stale grades");
 }
 
 #[test]
@@ -73,6 +65,7 @@ fn an_anonymous_students_files_are_one_submission_and_the_newest_download_counts
     assert_eq!(class.list(&["id", "late", "total"]), ["anon_7Qx2b true 2"]);
     assert_eq!(class.cell("anon_7Qx2b", "Answer to"), "Ten.");
     class.put("b/anon_7Qx2b_1001_min_loop.rs", RIGHT);
+    class.put("b/anon_7Qx2b_1002_ANSWERS.md", "## Fragment 1\nTen.");
     class.grade("b a");
     assert_eq!(class.list(&["id", "late", "total"]), ["anon_7Qx2b false 8"]);
 }
@@ -85,10 +78,10 @@ fn a_student_with_two_different_grades_gets_neither_by_guess() {
         "in/kingada_11_900_work.zip",
         work(&["Ada King", "Bo Li"], RIGHT),
     );
-    let summary = class.grade_with(&class.with_roster(CANVAS), "in");
+    let summary = class.grade_with(&class.with_roster(CANVAS.replace("55,55", ",")), "in");
     assert_says(
         &summary,
-        "is left out of canvas.csv, as first and kingada_11 give different",
+        "Li, Bo  is in first and kingada_11, which give different grades",
     );
     assert!(
         class

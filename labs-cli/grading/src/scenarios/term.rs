@@ -4,24 +4,8 @@ use std::fs;
 
 use labs_course::Course;
 
-use super::{COURSE, Class, RIGHT, WRONG, assert_says, work};
-use crate::Grader;
+use super::{COURSE, Class, RIGHT, WRONG, assert_says, attempt, with_penalty, work};
 use crate::store::ResultStore;
-
-fn attempt(class: &Class, folder: &str, user: &str, time: &str, source: &str) {
-    class.put(
-        &format!("{folder}/Lab_{user}_attempt_2026-10-{time}_min_loop.rs"),
-        source,
-    );
-}
-
-fn with_penalty(grader: Grader) -> Grader {
-    grader
-        .due("2026-10-03 17:00")
-        .unwrap()
-        .late_penalty(10.0)
-        .unwrap()
-}
 
 #[test]
 fn late_work_is_added_under_the_same_terms_though_the_first_download_is_gone() {
@@ -64,7 +48,8 @@ fn an_added_file_replaces_only_its_own_students_work() {
         class.list(&["id", "name", "total"]),
         ["again Ada 8", "m/hw hw 2", "t/hw hw 2", "lab Bo 2"]
     );
-    assert_says(&class.grade("in"), "not in this one: 2");
+    let summary = class.grade_with(&class.grader().fresh(), "in");
+    assert_says(&summary, "not in this one: 2");
 }
 
 #[test]

@@ -2,9 +2,11 @@
 //!
 //! No student's code can reach it, since the sandbox opens nothing outside the bench.
 
-mod class;
+mod record;
 mod results;
 mod seal;
+mod terms;
 
-pub(crate) use self::class::{CLASS_FILE, Kept, Terms};
+pub(crate) use self::record::{Imported, Record, Written};
 pub(crate) use self::results::ResultStore;
+pub(crate) use self::terms::Terms;
