@@ -205,7 +205,7 @@ impl Verify {
             TextJsonOrSvg::Svg => Format::Svg,
         };
         let hints = Hints::new(self.board, self.origin);
-        let reports = verify_all(labs_files::text::open(&self.file)?, hints)?;
+        let reports = verify_all(&mut labs_files::text::open(&self.file)?, hints)?;
         self.output
             .write(|out| Ok(write_reports(out, format, &reports)?))?;
         if format != Format::Text {

@@ -105,13 +105,18 @@ struct Reading {
 
 impl Reading {
     fn read(&self, file: &Path, size: Option<usize>, piece: Option<Piece>) -> Result<Vec<Board>> {
-        let mut hints = Hints::default();
-        (hints.size, hints.piece, hints.queen) = (size, piece, self.queen.clone());
-        hints.numbering = self.origin.as_deref().map(|origin| match origin {
+        let numbering = self.origin.as_deref().map(|origin| match origin {
             "0" => Numbering::FromZero,
             "1" => Numbering::FromOne,
             _ => Numbering::Odometer,
         });
+        let queen = self.queen.clone();
+        let hints = Hints {
+            size,
+            numbering,
+            queen,
+            piece,
+        };
         let boards = read_boards(&labs_files::text::read(file, LARGEST_FILE)?, &hints)?;
         notes(&boards).into_iter().for_each(remark);
         Ok(boards)

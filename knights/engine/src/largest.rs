@@ -26,7 +26,6 @@ const SMALLEST_EXTRAPOLATED: usize = 128;
 
 /// A way to find a tour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Method {
     /// Depth-first search that tries the neighbors in their numbered order.
     Plain,

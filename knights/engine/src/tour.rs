@@ -1,6 +1,5 @@
 //! A tour that can be walked, or asked for any one step.
 
-use std::iter::FusedIterator;
 use std::slice;
 
 use knights::{Board, Location, knights_tour};
@@ -78,7 +77,7 @@ impl Tour {
 
     /// The squares in order, in Θ(1) time each and Θ(1) memory.
     #[inline]
-    pub fn squares(&self) -> impl FusedIterator<Item = Location> + Clone {
+    pub fn squares(&self) -> impl Iterator<Item = Location> + Clone {
         Squares {
             run: [].iter(),
             offset: Point::default(),
@@ -109,5 +108,3 @@ impl Iterator for Squares<'_> {
         }
     }
 }
-
-impl FusedIterator for Squares<'_> {}

@@ -20,7 +20,6 @@ pub enum Ending {
 
 /// Why there is no replay.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     #[error("this labs replays tour, position and odometer, but not `{0}`; update labs")]
     UnknownSearch(String),

@@ -21,7 +21,6 @@ pub enum Kind {
 
 /// What one student or team handed in.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Submission {
     /// Unique in the class.
     pub id: String,

@@ -8,7 +8,6 @@ const LONGEST_SIDE: usize = 1_000_000_000;
 
 /// Why a board size or a square could not be read.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ArgumentError {
     #[error("`{0}` is not a board size; write rows, then columns, like 8x10, or just 8")]
     NotASize(String),

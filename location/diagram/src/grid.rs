@@ -41,29 +41,3 @@ impl<T> Grid<T> {
         self.rows.get(square.row())?.1.get(square.col())
     }
 }
-
-/// Why a drawn board could not be read. Lines count from 1.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GridError {
-    #[error(
-        "line {line} is a row of {found}, but the others have {expected} squares; make the rows \
-         equally long, and mark an empty one with a dot"
-    )]
-    Ragged {
-        line: usize,
-        found: usize,
-        expected: usize,
-    },
-    #[error("line {line}: `{token}` cannot stand on a square; correct it, or put a dot there")]
-    UnknownCell { line: usize, token: String },
-    #[error("line {line}: `{text}` interrupts the board; move it above the board, or remove it")]
-    Interrupted { line: usize, text: String },
-    #[error(
-        "line {line}: `{text}` could be a square or a row, but does not fit the rest; write it \
-         as the others are written, or start it with # if it is a remark"
-    )]
-    LeftOver { line: usize, text: String },
-    #[error("the board has too many squares to hold; write it as a list")]
-    TooLarge,
-}

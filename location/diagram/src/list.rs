@@ -1,7 +1,5 @@
 //! A list of squares.
 
-use std::io;
-
 /// A square as it was written. It may be off any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Written {
@@ -27,27 +25,6 @@ impl Written {
             Written::Chess { file, rank } => ((rows as i64).saturating_sub(rank), file),
         }
     }
-}
-
-/// One square of a list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The line that it is on, counting from 1.
-    pub line: usize,
-    pub square: Written,
-}
-
-/// Why a list could not be read. Lines count from 1.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ListError {
-    #[error(
-        "line {line}: cannot read `{text}` as the next square; write squares like `1 2`, \
-         `(1, 2)` or `b3`"
-    )]
-    NotASquare { line: usize, text: String },
-    #[error(transparent)]
-    Io(#[from] io::Error),
 }
 
 /// What sets a square apart from the one before it, from the least to the most.

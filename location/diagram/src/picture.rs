@@ -45,7 +45,6 @@ impl fmt::Display for Colour {
 
 /// The shape of a piece. It is drawn as an outline, so it needs no chess font.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Figure {
     Knight,
     Queen,

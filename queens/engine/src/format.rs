@@ -7,7 +7,6 @@ pub(crate) const STAGE_HEADING: &str = "After queen";
 
 /// A form of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     Text,
     List,

@@ -31,7 +31,6 @@ pub enum Rule {
 
 /// Why an odometer cannot be set up.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum OdometerError {
     #[error("the odometer works on boards of size 1 to {LARGEST_SIZE}, not {0}")]
     Size(usize),
@@ -45,7 +44,6 @@ pub enum OdometerError {
 
 /// What a run met. It meets each solved board once for every order of the pieces.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Totals {
     pub examined: u128,
     pub solutions: u128,

@@ -21,7 +21,6 @@ const LONGEST_SHOWN_SIDE: usize = 40;
 
 /// A form of output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// For people; a tour is a grid of step numbers.
     Text,
@@ -33,7 +32,6 @@ pub enum Format {
 
 /// Why something could not be written.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum OutputError {
     #[error(
         "{0} is too large for a numbered grid, which holds up to {MOST_GRID_SQUARES} squares; \

@@ -1,6 +1,6 @@
 //! Checks lists of squares, as pairs or in chess notation.
 
-use board_diagram::{Form as Found, Gap, GridError, Listed, Written, split_lists};
+use board_diagram::{Form as Found, Gap, Listed, Unread, Written, split_lists};
 use knights::Board;
 
 use super::checker::Checker;
@@ -23,7 +23,7 @@ pub(super) struct Lists {
     moves: Option<(Written, bool)>,
     walk: Option<Walk>,
     /// Squares in remarks, each with the refusal to give if it is no label.
-    mentions: Vec<(Listed, GridError)>,
+    mentions: Vec<(Listed, Unread)>,
     reports: Vec<Report>,
 }
 

@@ -5,10 +5,10 @@ mod grid;
 mod list;
 mod report;
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 use std::str::FromStr;
 
-use board_diagram::{Form, GridError, ListError, Reader, Unread};
+use board_diagram::{Form, Reader, Unread};
 use knights::Board;
 
 use crate::output::LONGEST_DRAWN_SIDE;
@@ -56,7 +56,6 @@ impl FromStr for Origin {
 
 /// Why a file could not be judged. A tour that breaks the rules is not an error, but a [`Fault`].
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum VerifyError {
     #[error(
         "found no tour; give a numbered grid, or a list of squares like `1 2`, `(1, 2)` or `b3`"
@@ -64,8 +63,6 @@ pub enum VerifyError {
     NoTour,
     #[error("a picture shows one tour, and the file has {0}; keep the one to draw")]
     SeveralToDraw(usize),
-    #[error("another board starts on line {line}; check one tour at a time")]
-    SeveralBoards { line: usize },
     #[error("line {line} mixes chess notation with rows and columns; keep to one of them")]
     MixedNotation { line: usize },
     #[error("the file has a {found} board, not {given}; correct the size given, or leave it out")]
@@ -116,9 +113,7 @@ pub enum VerifyError {
     #[error(r#"{0}; JSON should look like {{"rows": 3, "cols": 4, "squares": [[0, 0], [1, 2]]}}"#)]
     Json(String),
     #[error(transparent)]
-    Grid(#[from] GridError),
-    #[error(transparent)]
-    List(#[from] ListError),
+    Unread(Unread),
     #[error("{0}")]
     Io(#[from] io::Error),
 }
@@ -126,27 +121,10 @@ pub enum VerifyError {
 impl From<Unread> for VerifyError {
     fn from(error: Unread) -> VerifyError {
         match error {
-            Unread::Grid(GridError::TooLarge) => VerifyError::GridTooLarge,
-            Unread::Grid(error) => error.into(),
-            Unread::List(error) => error.into(),
+            Unread::TooLarge => VerifyError::GridTooLarge,
             Unread::UnclosedJson => VerifyError::Json(error.to_string()),
+            _ => VerifyError::Unread(error),
         }
-    }
-}
-
-/// Checks a file that holds one tour, as [`verify_all`] does.
-///
-/// ```
-/// # use knights_engine::verify::{FaultKind, Hints, verify};
-/// let report = verify("a1 b3 c4".as_bytes(), Hints::default()).unwrap();
-/// let fault = report.fault().unwrap();
-/// assert_eq!((fault.kind, fault.step), (FaultKind::NotAHop, 3));
-/// ```
-pub fn verify(text: impl BufRead, hints: Hints) -> Result<Report, VerifyError> {
-    let mut reports = verify_all(text, hints)?;
-    match reports.get(1) {
-        Some(&Report { line, .. }) => Err(VerifyError::SeveralBoards { line }),
-        None => Ok(reports.remove(0)),
     }
 }
 
@@ -154,11 +132,14 @@ pub fn verify(text: impl BufRead, hints: Hints) -> Result<Report, VerifyError> {
 ///
 /// Takes time in proportion to the text. A list whose board is known is checked as a stream, in
 /// one bit for each square.
-pub fn verify_all(mut text: impl BufRead, hints: Hints) -> Result<Vec<Report>, VerifyError> {
-    read_and_check(&mut text, hints)
-}
-
-fn read_and_check(text: &mut dyn BufRead, hints: Hints) -> Result<Vec<Report>, VerifyError> {
+///
+/// ```
+/// # use knights_engine::verify::{FaultKind, Hints, verify_all};
+/// let reports = verify_all(&mut "a1 b3 c4".as_bytes(), Hints::default()).unwrap();
+/// let fault = reports[0].fault().unwrap();
+/// assert_eq!((fault.kind, fault.step), (FaultKind::NotAHop, 3));
+/// ```
+pub fn verify_all(text: &mut dyn Read, hints: Hints) -> Result<Vec<Report>, VerifyError> {
     let mut reader = Reader::new(text, &grid::step);
     let (mut lists, mut reports, mut runs) = (list::Lists::new(hints), Vec::new(), Vec::new());
     for found in reader.by_ref() {

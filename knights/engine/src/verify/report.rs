@@ -11,7 +11,7 @@ use super::{Origin, VerifyError};
 use crate::output::{Format, is_drawable, picture};
 use crate::point::{Point, area};
 
-/// What [`verify`](super::verify) found. `Display` says it in two lines: the verdict, and how the
+/// What [`verify_all`](super::verify_all) found. `Display` says it in two lines: the verdict, and how the
 /// file was read. Squares are named there as the file names them.
 #[derive(Clone, Debug)]
 pub struct Report {
@@ -54,7 +54,6 @@ pub struct Fault {
 /// The rule that a step breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum FaultKind {
     OffTheBoard,
     NotAHop,

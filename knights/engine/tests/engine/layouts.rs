@@ -96,7 +96,7 @@ fn is_read_as_itself(random: &mut Rng, spoil: bool) -> Result<(), String> {
         )
     };
     let text = format!("{}{}\n{}", titles(), lines.join("\n"), titles());
-    let reports = verify_all(text.as_bytes(), Hints::default())
+    let reports = verify_all(&mut text.as_bytes(), Hints::default())
         .map_err(|error| format!("{error}\n{text}"))?;
     let read = Vec::from_iter(
         reports

@@ -1,6 +1,6 @@
 use knights::{Board, Location, numbered_grid};
 use knights_engine::output::{Format, write_neighbors, write_tour};
-use knights_engine::verify::{Hints, verify};
+use knights_engine::verify::{Hints, verify_all};
 use knights_engine::{Ending, Tour};
 use rstest::rstest;
 
@@ -51,6 +51,8 @@ fn a_picture_numbers_the_neighbors() {
 
 #[test]
 fn a_picture_shows_the_fault_in_red() {
-    let report = verify("0 0\n1 2\n2 2".as_bytes(), Hints::default()).unwrap();
+    let report = verify_all(&mut "0 0\n1 2\n2 2".as_bytes(), Hints::default())
+        .unwrap()
+        .remove(0);
     insta::assert_snapshot!(marks(&report.to_svg().unwrap()));
 }

@@ -2,7 +2,7 @@
 
 use knights::{Board, Location, check_tour, knights_tour, numbered_grid};
 use knights_engine::output::{Format, write_tour};
-use knights_engine::verify::{FaultKind, Hints, Origin, Report, VerifyError, verify};
+use knights_engine::verify::{FaultKind, Hints, Origin, Report, VerifyError, verify_all};
 use knights_engine::{Ending, Tour};
 use proptest::prelude::*;
 use rstest::rstest;
@@ -11,8 +11,19 @@ use crate::seeded;
 
 const GRID: &str = " 1  4  7 10\n12  9  2  5\n 3  6 11  8\n";
 
+fn check_all(
+    text: &str,
+    board: Option<Board>,
+    origin: Option<Origin>,
+) -> Result<Vec<Report>, VerifyError> {
+    verify_all(&mut text.as_bytes(), Hints::new(board, origin))
+}
+
+/// Checks a text that holds one tour.
 fn check(text: &str, board: Option<Board>, origin: Option<Origin>) -> Result<Report, VerifyError> {
-    verify(text.as_bytes(), Hints::new(board, origin))
+    let mut reports = check_all(text, board, origin)?;
+    assert_eq!(reports.len(), 1, "{text}");
+    Ok(reports.remove(0))
 }
 
 fn fault_of(report: &Report) -> Option<(FaultKind, u64)> {
@@ -219,8 +230,12 @@ fn verdicts_and_refusals_read_well() {
         (r#"{"path": []}"#, None),
         (r#"{"rows": 3, "cols": 4, "squares": [[0, 0], [1"#, None),
     ];
-    let entry = |(text, board)| match check(text, board, None) {
-        Ok(report) => format!("{text:?}\n{report}\n{}\n", report.to_json()),
+    let verdict = |report: &Report| format!("{report}\n{}\n", report.to_json());
+    let entry = |(text, board)| match check_all(text, board, None) {
+        Ok(reports) => format!(
+            "{text:?}\n{}",
+            String::from_iter(reports.iter().map(verdict))
+        ),
         Err(error) => format!("{text:?}\nerror: {error}\n"),
     };
     insta::assert_snapshot!(cases.map(entry).join("\n"));
@@ -274,12 +289,12 @@ proptest! {
         text in r"([0-3a-cN]|1[0-2]|-1|[ ,;|\t\n] ?|\n|[-+.:()\[\]é]|row|9223372036854775807){0,40}",
         board in proptest::option::of(Just(Board::new(3, 4))),
     ) {
-        match check(&text, board, None) {
-            Ok(report) => {
+        match check_all(&text, board, None) {
+            Ok(reports) => for report in reports {
                 let says_valid = report.to_string().starts_with("A valid");
                 prop_assert_eq!(says_valid, report.to_json().contains(r#""valid":true"#));
                 prop_assert!(report.to_svg().map_or(true, |svg| svg.ends_with("</svg>\n")));
-            }
+            },
             Err(error) => prop_assert!(error.to_string().contains("; "), "{error}"),
         }
     }

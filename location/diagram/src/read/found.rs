@@ -1,7 +1,7 @@
 //! What the reader gives, and why it may give nothing.
 
-use crate::grid::{Grid, GridError};
-use crate::list::{ListError, Listed, Written};
+use crate::grid::Grid;
+use crate::list::{Listed, Written};
 
 /// Something in the text that is not known to be a label.
 #[derive(Clone, Debug)]
@@ -31,19 +31,42 @@ pub enum Form<T> {
 
 impl<T> Found<T> {
     /// The refusal to give if this can be neither used nor taken for a label.
-    pub fn left_over(&self) -> GridError {
+    pub fn left_over(&self) -> Unread {
         let (line, text) = (self.line, self.text.clone());
-        GridError::LeftOver { line, text }
+        Unread::LeftOver { line, text }
     }
 }
 
-/// Why a text could not be read.
+/// Why a text could not be read. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
 pub enum Unread {
-    #[error(transparent)]
-    Grid(#[from] GridError),
-    #[error(transparent)]
-    List(#[from] ListError),
+    #[error(
+        "line {line} is a row of {found}, but the others have {expected} squares; make the rows \
+         equally long, and mark an empty one with a dot"
+    )]
+    Ragged {
+        line: usize,
+        found: usize,
+        expected: usize,
+    },
+    #[error("line {line}: `{token}` cannot stand on a square; correct it, or put a dot there")]
+    UnknownCell { line: usize, token: String },
+    #[error("line {line}: `{text}` interrupts the board; move it above the board, or remove it")]
+    Interrupted { line: usize, text: String },
+    #[error(
+        "line {line}: `{text}` could be a square or a row, but does not fit the rest; write it \
+         as the others are written, or start it with # if it is a remark"
+    )]
+    LeftOver { line: usize, text: String },
+    #[error("the board has too many squares to hold; write it as a list")]
+    TooLarge,
+    #[error(
+        "line {line}: cannot read `{text}` as the next square; write squares like `1 2`, \
+         `(1, 2)` or `b3`"
+    )]
+    NotASquare { line: usize, text: String },
     #[error("it ends before its last bracket")]
     UnclosedJson,
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
 }

@@ -23,8 +23,8 @@ pub(super) struct Above<'t> {
 }
 
 impl<T> Marks<'_, T> {
-    /// The shape of a line with no row in brackets. With no `above`, no numbers are a square.
-    pub(super) fn shape<'t>(&self, text: &'t str, above: Option<Above>, ahead: &str) -> Shape<'t> {
+    /// The shape of a line with no row in brackets.
+    pub(super) fn shape<'t>(&self, text: &'t str, above: Above, ahead: &str) -> Shape<'t> {
         let (heading, body) = split_heading(text);
         let is_index = !heading.contains(['(', ',', '{']) || heading.ends_with(',');
         if innermost(if is_index { body } else { text })
@@ -67,12 +67,12 @@ impl<T> Marks<'_, T> {
                 && label_value(filled[at]).is_some()
         };
         let is_size = body.contains(['x', 'X', '×']) && parse_size(body).is_ok();
-        let is_row = match &above {
+        let is_row = match count {
             _ if count == 0 || is_size || !others.iter().all(is_label) => false,
-            Some(above) if heading.is_empty() => !self.is_square(&fields, above, ahead),
-            Some(above) if count == 3 && self.is_square(&fields, above, ahead) => false,
-            Some(above) if count == 1 && is_in_series(above.text, text, ahead) => true,
-            Some(above) if count == 3 && above.last_step.is_some() => false,
+            _ if heading.is_empty() => !self.is_square(&fields, &above, ahead),
+            _ if count == 3 && self.is_square(&fields, &above, ahead) => false,
+            _ if count == 1 && is_in_series(above.text, text, ahead) => true,
+            _ if count == 3 && above.last_step.is_some() => false,
             _ if count > 2 || heading.is_empty() => true,
             _ if filled.iter().all(|field| whole_number(field).is_some()) => {
                 count == 1 && fields.len() > 2

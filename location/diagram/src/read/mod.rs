@@ -9,6 +9,7 @@
 //!
 //! None of them knows the rules of a game.
 
+mod fold;
 mod found;
 mod gathered;
 mod heading;
@@ -21,13 +22,11 @@ mod source;
 mod table;
 mod tokens;
 
-use std::io::{BufRead, Read};
+use std::io::Read;
 
-use crate::grid::{Grid, GridError};
-use crate::list::{Entry, ListError, Listed};
 pub use found::{Form, Found, Unread};
 use sheet::Sheet;
-use sorter::{Sorter, Wanted};
+use sorter::Sorter;
 use source::Source;
 
 /// Yields what a text holds, and stops after the first error.
@@ -53,18 +52,13 @@ pub struct Reader<'a, R, T> {
 impl<'a, R: Read, T> Reader<'a, R, T> {
     /// `cell` gives the meaning of a mark on a grid, or `None` if it cannot stand on a square.
     pub fn new(input: R, cell: &'a dyn Fn(&str) -> Option<T>) -> Self {
-        Reader::of(Wanted::All, input, cell)
-    }
-
-    fn of(wanted: Wanted, input: R, cell: &'a dyn Fn(&str) -> Option<T>) -> Self {
         let (source, found, list, seen) = Default::default();
-        let sheet = Sheet::new(cell, wanted == Wanted::Grids);
+        let sheet = Sheet::new(cell);
         let sorter = Sorter {
             found,
             sheet,
             list,
             seen,
-            wanted,
         };
         Reader {
             input: Some(input),
@@ -87,7 +81,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
     fn read_more(&mut self, mut input: R) -> Result<(), Unread> {
         let (source, sorter) = (&mut self.source, &mut self.sorter);
         let is_first = source.lines_ended == 0;
-        if !source.fill(&mut input).map_err(ListError::Io)? {
+        if !source.fill(&mut input)? {
             let is_open = source.json.as_ref().is_some_and(|json| json.depth > 0);
             return if is_open {
                 Err(Unread::UnclosedJson)
@@ -127,59 +121,4 @@ impl<R: Read, T> Iterator for Reader<'_, R, T> {
         let found = self.sorter.found.pop_front();
         found.map(Ok).or_else(|| self.failure.take().map(Err))
     }
-}
-
-/// Reads only the boards drawn in `text`. There are none if no line looks like a row.
-///
-/// `cell` gives the meaning of a token, or `None` if it is not a cell. It is asked about the
-/// empty token where a spreadsheet or a table leaves some squares blank. A row without spaces,
-/// such as `..Q.`, is taken a character at a time unless it is a cell as it stands.
-///
-/// ```
-/// let text = "My board\n  a b c\n2 . . Q\n1 Q . .\n";
-/// let is_queen = |token: &str| ["Q", "."].contains(&token).then_some(token == "Q");
-/// let grid = &board_diagram::read_grids(text, is_queen).unwrap()[0];
-/// assert_eq!((grid.rows(), grid.cols(), grid.line(0)), (2, 3, 3));
-/// assert_eq!(grid.cells().filter(|&(_, &queen)| queen).count(), 2);
-/// ```
-pub fn read_grids<T>(
-    text: &str,
-    cell: impl Fn(&str) -> Option<T>,
-) -> Result<Vec<Grid<T>>, GridError> {
-    let grids = Reader::of(Wanted::Grids, text.as_bytes(), &cell).filter_map(|found| match found {
-        Ok(Found {
-            form: Form::Grid(grid),
-            ..
-        }) => Some(Ok(grid)),
-        Err(Unread::Grid(error)) => Some(Err(error)),
-        _ => None,
-    });
-    grids.collect()
-}
-
-/// Yields only the squares listed in `text`, as one list, and stops after the first error.
-///
-/// A line holds `row col`, perhaps after a step number; or any number of `(row, col)`, `row,col`
-/// or `b3`. A heading such as `col,row,note` says which fields to take. Remarks are passed over.
-///
-/// ```
-/// # use board_diagram::{Written, read_squares};
-/// let text = "Tour from (0, 0)\n(0, 0) -> (1, 2)\nb3\n";
-/// let entries: Vec<_> = read_squares(text.as_bytes()).map(Result::unwrap).collect();
-/// assert_eq!(entries.len(), 3);
-/// assert_eq!((entries[1].line, entries[1].square), (2, Written::Pair(1, 2)));
-/// ```
-pub fn read_squares(text: impl BufRead) -> impl Iterator<Item = Result<Entry, ListError>> {
-    Reader::of(Wanted::Squares, text, &|_| None::<()>).flat_map(|found| {
-        let (squares, error) = match found {
-            Ok(Found {
-                form: Form::Squares(squares),
-                ..
-            }) => (squares, None),
-            Err(Unread::List(error)) => (Vec::new(), Some(Err(error))),
-            _ => (Vec::new(), None),
-        };
-        let entry = |Listed { line, square, .. }| Ok(Entry { line, square });
-        squares.into_iter().map(entry).chain(error)
-    })
 }

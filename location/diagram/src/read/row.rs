@@ -1,7 +1,7 @@
 //! Splits a line into the fields of a row, leaving out its frame and its punctuation.
 
+use super::fold::{CLOSERS, OPENERS};
 use crate::argument::parse_size;
-use crate::fold::{CLOSERS, OPENERS};
 use crate::typed::{has_digit, has_word, is_among, separator, whole_number};
 
 /// What the caller takes for a cell.

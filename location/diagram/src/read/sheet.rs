@@ -5,7 +5,6 @@ use std::collections::{HashMap, HashSet};
 use super::found::{Found, Unread};
 use super::row::Marks;
 use super::table::{Field, Kind, Line, Spellings, Table};
-use crate::grid::GridError;
 use crate::typed::{excerpt, has_digit};
 
 /// At four bytes each, these fill 160 MB. A line costs as much as `LINE_COST` more.
@@ -20,9 +19,7 @@ pub(super) struct Sheet<'a, T> {
 }
 
 impl<'a, T> Sheet<'a, T> {
-    pub(super) fn new(cell: &'a dyn Fn(&str) -> Option<T>, keeps_spellings: bool) -> Self {
-        let mut spellings = Spellings::default();
-        spellings.are_kept = keeps_spellings;
+    pub(super) fn new(cell: &'a dyn Fn(&str) -> Option<T>) -> Self {
         // No game has a mark 23, unless any number is one.
         let marks = Marks {
             cell,
@@ -31,7 +28,7 @@ impl<'a, T> Sheet<'a, T> {
         };
         Sheet {
             marks,
-            spellings,
+            spellings: Spellings::default(),
             lines: Vec::new(),
             fields: 0,
         }
@@ -49,7 +46,7 @@ impl<'a, T> Sheet<'a, T> {
         }
         self.fields += fields.len() + LINE_COST;
         if self.fields > MOST_FIELDS {
-            return Err(GridError::TooLarge.into());
+            return Err(Unread::TooLarge);
         }
         let is_numbered = self.marks.is_numbered;
         let fields = Vec::from_iter(
@@ -67,10 +64,7 @@ impl<'a, T> Sheet<'a, T> {
     }
 
     /// Empties the sheet into what it holds.
-    pub(super) fn settle(
-        &mut self,
-        size: Option<(usize, usize)>,
-    ) -> Result<Vec<Found<T>>, GridError> {
+    pub(super) fn settle(&mut self, size: Option<(usize, usize)>) -> Result<Vec<Found<T>>, Unread> {
         if std::mem::take(&mut self.fields) == 0 {
             return Ok(Vec::new());
         }
@@ -170,7 +164,7 @@ fn settle_rules<T>(lines: &mut Vec<Line>, table: &Table<T>) {
 }
 
 /// Takes a spoilt row for a row, and a size, a count or a flag for a remark.
-fn settle_remarks<T>(lines: &mut [Line], table: &Table<T>) -> Result<(), GridError> {
+fn settle_remarks<T>(lines: &mut [Line], table: &Table<T>) -> Result<(), Unread> {
     let rows = || lines.iter().filter(|line| line.is_row());
     let width = commonest_width(rows()).unwrap_or(0);
     let height = rows().filter(|row| row.fields.len() == width).count();
@@ -195,7 +189,7 @@ fn settle_remarks<T>(lines: &mut [Line], table: &Table<T>) -> Result<(), GridErr
                     && (width > 2 || has_digit(&line.text)) =>
             {
                 let (line, text) = (line.number, line.text.clone());
-                return Err(GridError::LeftOver { line, text });
+                return Err(Unread::LeftOver { line, text });
             }
             (Kind::Headed, _) => height > 1 && line.fields.len() + 1 < width && has_marks,
             (Kind::Row, &[Some(n)]) if width > 1 => !above || below || is_side(n) || is_no_cell(n),
@@ -227,7 +221,7 @@ fn commonest_width<'a>(rows: impl Iterator<Item = &'a Line>) -> Option<usize> {
 type Block = (Option<Line>, Vec<Line>);
 
 /// Groups the rows. Blocks of one width belong together, unless each is a board of its own.
-fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, GridError> {
+fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, Unread> {
     let (mut blocks, mut remark, mut last): (Vec<Block>, _, _) = (Vec::new(), None, None);
     for line in lines {
         let is_run = line.is_row().then(|| table.is_run(&line));
@@ -243,7 +237,7 @@ fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, GridE
         if let Some(row) = rows.iter().find(|row| row.fields.len() != width) {
             let labels = table.labelled_edges(rows).iter().sum::<usize>();
             let [found, expected] = [row.fields.len(), width].map(|all| all.saturating_sub(labels));
-            return Err(GridError::Ragged {
+            return Err(Unread::Ragged {
                 line: row.number,
                 found,
                 expected,
@@ -267,11 +261,11 @@ fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, GridE
         match group[1..].iter_mut().find_map(|(remark, _)| remark.take()) {
             _ if table.cut(&rows).is_some() => {}
             _ if has_board && !table.is_board(&rows) => {
-                return Err(GridError::LeftOver { line, text });
+                return Err(Unread::LeftOver { line, text });
             }
             Some(Line {
                 number: line, text, ..
-            }) => return Err(GridError::Interrupted { line, text }),
+            }) => return Err(Unread::Interrupted { line, text }),
             None => {}
         }
         tables.push(rows);

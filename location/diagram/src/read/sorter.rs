@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::fold::CLOSERS;
 use super::found::{Form, Found, Unread};
 use super::gathered::{Gathered, is_unfinished};
 use super::heading::Heading;
@@ -10,9 +11,7 @@ use super::phrase::Phrase;
 use super::row::{bare, innermost, period, split_heading, unboxed};
 use super::sheet::Sheet;
 use super::table::Kind;
-use crate::argument::parse_size;
-use crate::fold::CLOSERS;
-use crate::list::{Gap, ListError, Written};
+use crate::list::{Gap, Written};
 use crate::typed::{excerpt, has_digit, has_missing_value, has_word};
 
 /// Words with which a remark inside a list opens another board.
@@ -21,19 +20,11 @@ const HEADINGS: &str = "solution answer board tour case test model example start
 /// A line that names one square, or one value, is no longer than this.
 const SHORT_LINE: usize = 60;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wanted {
-    All,
-    Grids,
-    Squares,
-}
-
 pub(super) struct Sorter<'a, T> {
     pub(super) found: VecDeque<Found<T>>,
     pub(super) sheet: Sheet<'a, T>,
     pub(super) list: Gathered,
     pub(super) seen: Seen,
-    pub(super) wanted: Wanted,
 }
 
 /// What the text has shown so far.
@@ -49,7 +40,7 @@ pub(super) struct Seen {
     /// Numbers under a `^` point at the board above.
     is_under_pointer: bool,
     /// A line that is wrong if a list follows it.
-    doubt: Option<ListError>,
+    doubt: Option<Unread>,
 }
 
 impl<T> Sorter<'_, T> {
@@ -74,7 +65,7 @@ impl<T> Sorter<'_, T> {
         seen.line = line;
         if text.trim_matches(' ').is_empty() || seen.is_under_pointer {
             return self.sheet.push(line, "", &[], Kind::Gap);
-        } else if !has_digit(text) && self.wanted != Wanted::Grids {
+        } else if !has_digit(text) {
             seen.heading = Heading::read(text).or(seen.heading.take());
         } else if let Some(fields) = seen
             .heading
@@ -94,12 +85,12 @@ impl<T> Sorter<'_, T> {
                 }
                 return self.add_squares(&phrase, text);
             } else if has_digit(&fields) && (self.list.count == 0 || has_missing_value(&fields)) {
-                return Err(self.not_a_square(text).into());
+                return Err(self.not_a_square(text));
             }
         }
         // Long files are spared the search for other shapes.
         let is_plain = |byte: u8| byte.is_ascii_digit() || byte == b' ';
-        if self.wanted == Wanted::Squares || self.list.is_long() && text.len() < SHORT_LINE {
+        if self.list.is_long() && text.len() < SHORT_LINE {
             return self.accept_phrase(text, ahead, false);
         } else if text.len() > SHORT_LINE
             && self.sheet.marks.is_numbered
@@ -125,10 +116,10 @@ impl<T> Sorter<'_, T> {
     fn accept_brackets(&mut self, text: &str, ahead: &str) -> Result<(), Unread> {
         let mut used = 0;
         for (start, end) in innermost(text) {
-            let shortest = match self.wanted {
-                _ if matches!(bare(text), "0" | "1") => 1,
-                Wanted::Grids if !text[end..].starts_with(')') => 2,
-                _ => 3,
+            let shortest = if matches!(bare(text), "0" | "1") {
+                1
+            } else {
+                3
             };
             let rows = self.sheet.marks.rows_in(&text[start..end], shortest);
             let before = &text[used..start - 1];
@@ -151,12 +142,12 @@ impl<T> Sorter<'_, T> {
 
     fn accept_text(&mut self, text: &str, ahead: &str) -> Result<(), Unread> {
         let row = self.sheet.lines.last().filter(|line| line.is_row());
-        let above = (self.wanted != Wanted::Grids).then(|| Above {
+        let above = Above {
             text: &self.seen.above,
             width: row.map(|row| row.fields.len()).filter(|&width| width > 2),
             is_list: self.list.count > 0,
             last_step: self.list.last_step,
-        });
+        };
         match self.sheet.marks.shape(text, above, ahead) {
             Shape::Rule(fields) => {
                 self.list.gap = self
@@ -180,9 +171,7 @@ impl<T> Sorter<'_, T> {
     fn accept_phrase(&mut self, text: &str, ahead: &str, is_aside: bool) -> Result<(), Unread> {
         let decimal = without_decimal_commas(text);
         let mut phrase = Phrase::read(decimal.as_deref().unwrap_or(text));
-        if self.wanted == Wanted::Grids {
-            return self.add_remark(text, is_aside);
-        } else if let Some((values, is_bare)) = phrase.values.take() {
+        if let Some((values, is_bare)) = phrase.values.take() {
             return match text.split_once("}, {") {
                 None => self.add_values(values, is_bare, text),
                 Some(_) => text
@@ -253,12 +242,10 @@ impl<T> Sorter<'_, T> {
                 && (!phrase.is_worded()
                     || phrase.has_loose_step
                     || touches && is_half_a_pair(text));
-        let is_size =
-            self.wanted == Wanted::Squares && parse_size(bare(text).trim_end_matches(';')).is_ok();
-        if !has_digit(text) || is_size && !is_open {
+        if !has_digit(text) {
             return Ok(());
-        } else if is_spoilt && (is_open || count > 2 || self.wanted == Wanted::Squares) {
-            return Err(self.not_a_square(text).into());
+        } else if is_spoilt && (is_open || count > 2) {
+            return Err(self.not_a_square(text));
         } else if is_open && phrase.says(HEADINGS) {
             (self.list.gap, self.list.last_step, self.seen.doubt) =
                 (Some(Gap::Heading), None, None);
@@ -282,7 +269,7 @@ impl<T> Sorter<'_, T> {
         {
             fields.clear();
         }
-        match self.wanted == Wanted::Squares || is_aside && run < 3 {
+        match is_aside && run < 3 {
             true => Ok(()),
             false => self
                 .sheet
@@ -373,7 +360,7 @@ impl<T> Sorter<'_, T> {
             .doubt
             .take()
             .filter(|_| !self.seen.has_grid || self.list.count > 0);
-        doubt.map_or(Ok(()), |doubt| Err(doubt.into()))
+        doubt.map_or(Ok(()), Err)
     }
 
     /// Passes on all that has been gathered.
@@ -392,8 +379,8 @@ impl<T> Sorter<'_, T> {
         });
     }
 
-    fn not_a_square(&self, text: &str) -> ListError {
+    fn not_a_square(&self, text: &str) -> Unread {
         let (line, text) = (self.seen.line, excerpt(text));
-        ListError::NotASquare { line, text }
+        Unread::NotASquare { line, text }
     }
 }

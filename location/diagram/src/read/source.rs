@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use crate::fold::{OPENERS, fold_lists, is_item};
+use super::fold::{OPENERS, fold_lists, is_item};
 use crate::list::Written;
 use crate::typed::plain;
 

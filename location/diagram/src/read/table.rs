@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::found::Form;
+use super::found::{Form, Unread};
 use super::row::{Marks, label_value, period};
-use crate::grid::{Grid, GridError};
+use crate::grid::Grid;
 use crate::typed::{excerpt, whole_number};
 
 /// A number, or from `BLANK` up a single character, or from `LONGER` up a place in [`Spellings`].
@@ -28,15 +28,13 @@ impl Field {
 #[derive(Default)]
 pub(super) struct Spellings {
     longer: Vec<String>,
-    /// The caller wants to be asked about `01` and `1.0`, and not about `1`.
-    pub(super) are_kept: bool,
 }
 
 impl Spellings {
     pub(super) fn keep(&mut self, text: &str, is_numbered: bool) -> Field {
         // Among marks, the 0 that opens `0246135` counts.
-        let is_exact = self.are_kept
-            || !is_numbered && text.len() > 3 && text.starts_with('0') && !text.contains('.');
+        let is_exact =
+            !is_numbered && text.len() > 3 && text.starts_with('0') && !text.contains('.');
         let number = whole_number(text).filter(|n| !is_exact || n.to_string() == text);
         let mut characters = text.chars();
         match (
@@ -208,7 +206,7 @@ impl<T> Table<'_, T> {
     pub(super) fn read(
         &self,
         mut rows: Vec<Line>,
-    ) -> Result<Vec<(usize, String, Form<T>)>, GridError> {
+    ) -> Result<Vec<(usize, String, Form<T>)>, Unread> {
         let (width, side) = (rows[0].fields.len(), rows[0].fields.len().isqrt());
         let is_varied = |fields: &[Field]| fields.iter().any(|&field| field != fields[0]);
         let is_flat = |row: &Line| {
@@ -220,7 +218,7 @@ impl<T> Table<'_, T> {
             if rows.len() == side {
                 // Each line could be a whole board, or a row of each of several side by side.
                 let (line, text) = (rows[0].number, rows[0].text.clone());
-                return Err(GridError::LeftOver { line, text });
+                return Err(Unread::LeftOver { line, text });
             }
             let folded = rows.iter().flat_map(|row| {
                 row.fields.chunks(side).map(|fields| Line {
@@ -235,7 +233,7 @@ impl<T> Table<'_, T> {
             .iter()
             .any(|&field| whole_number(&self.spellings.spell(field)).is_some());
         let is_line = has_numbers && (rows.len() == 1 || rows[0].fields.len() == 1);
-        if !self.spellings.are_kept && is_line || !self.is_drawn(&rows) {
+        if is_line || !self.is_drawn(&rows) {
             let numbers = |row: Line| {
                 Ok((
                     row.number,
@@ -270,10 +268,10 @@ impl<T> Table<'_, T> {
         row: &Line,
         fields: &[Field],
         read: &dyn Fn(&str) -> Option<U>,
-    ) -> Result<Vec<U>, GridError> {
+    ) -> Result<Vec<U>, Unread> {
         let mut values = Vec::with_capacity(fields.len());
         for text in fields.iter().map(|&field| self.spellings.spell(field)) {
-            let unknown = || GridError::UnknownCell {
+            let unknown = || Unread::UnknownCell {
                 line: row.number,
                 token: excerpt(&text),
             };

@@ -1,5 +1,15 @@
-use board_diagram::{Grid, read_grids};
+use board_diagram::{Form, Grid, Reader, Unread};
 use rstest::rstest;
+
+fn grids<T>(text: &str, cell: fn(&str) -> Option<T>) -> Result<Vec<Grid<T>>, Unread> {
+    let mut grids = Vec::new();
+    for found in Reader::new(text.as_bytes(), &cell) {
+        if let Form::Grid(grid) = found?.form {
+            grids.push(grid);
+        }
+    }
+    Ok(grids)
+}
 
 fn mark(token: &str) -> Option<char> {
     match token {
@@ -20,7 +30,7 @@ fn queens(text: &str) -> Vec<String> {
         let rows: Vec<String> = marks.chunks(grid.cols()).map(String::from_iter).collect();
         rows.join("/")
     };
-    read_grids(text, mark).unwrap().iter().map(draw).collect()
+    grids(text, mark).unwrap().iter().map(draw).collect()
 }
 
 #[rstest]
@@ -65,7 +75,7 @@ fn marks_read_the_same_however_they_are_drawn(#[case] text: &str) {
 #[case::braces("{{1, 4, 7, 10},\n {12, 9, 2, 5},\n {3, 6, 11, 8}};")]
 #[case::fenced("```\n1\u{a0}4 7 10\n# middle\n12 9 2 5\n3 6 11 8\n```")]
 fn numbers_read_the_same_however_they_are_drawn(#[case] text: &str) {
-    let grids = read_grids(text, number).unwrap();
+    let grids = grids(text, number).unwrap();
     let cells: Vec<u32> = grids[0].cells().map(|(_, &cell)| cell).collect();
     assert_eq!(cells, [1, 4, 7, 10, 12, 9, 2, 5, 3, 6, 11, 8]);
     assert_eq!((grids.len(), grids[0].rows(), grids[0].cols()), (1, 3, 4));
@@ -75,7 +85,8 @@ fn numbers_read_the_same_however_they_are_drawn(#[case] text: &str) {
 #[case::nothing("no board here\n", &[])]
 #[case::one_square("*", &["Q"])]
 #[case::empty_board("_ _\n_ _", &["../.."])]
-#[case::bits_that_count("0 1\n1 0", &[".Q/Q."])]
+#[case::two_bits_a_line_are_squares("0 1\n1 0", &[])]
+#[case::bits_in_brackets("[[0, 1, 0],\n [1, 0, 0],\n [0, 0, 1]]", &[".Q./Q../..Q"])]
 #[case::two_boards("First:\nQ .\n. .\n\nSecond:\n. Q\n. .", &["Q./..", ".Q/.."])]
 fn every_board_is_found(#[case] text: &str, #[case] boards: &[&str]) {
     assert_eq!(queens(text), boards);
@@ -83,7 +94,7 @@ fn every_board_is_found(#[case] text: &str, #[case] boards: &[&str]) {
 
 #[test]
 fn cells_that_happen_to_count_up_are_not_labels() {
-    let grids = read_grids(&"1 2 3\n4 5 6\n7 8 9\n\n".repeat(2), number).unwrap();
+    let grids = grids(&"1 2 3\n4 5 6\n7 8 9\n\n".repeat(2), number).unwrap();
     assert_eq!(grids.len(), 2);
     assert_eq!((grids[0].rows(), grids[0].cols()), (3, 3));
 }
@@ -99,6 +110,6 @@ fn each_refusal_names_its_line() {
         "#REF!,.,.,Q\nQ,.,.,.\n.,Q,.,.",
         "Q . .\nand then\n. Q .\n. . Q",
     ];
-    let messages = texts.map(|text| read_grids(text, mark).unwrap_err().to_string());
+    let messages = texts.map(|text| grids(text, mark).unwrap_err().to_string());
     insta::assert_snapshot!(messages.join("\n"));
 }

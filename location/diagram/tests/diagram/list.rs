@@ -1,9 +1,19 @@
-use board_diagram::{ListError, read_squares};
+use board_diagram::{Form, Found, Reader, Unread};
 use rstest::rstest;
 
-fn read(text: &str) -> Result<Vec<(i64, i64)>, ListError> {
-    let squares = read_squares(text.as_bytes()).map(|entry| Ok(entry?.square.row_and_col(3, 0)));
-    squares.collect()
+/// Reads `text` as a game does whose grids hold steps.
+fn found(text: &str) -> Result<Vec<Found<u32>>, Unread> {
+    Reader::new(text.as_bytes(), &|step| step.parse().ok()).collect()
+}
+
+/// The squares that `text` lists, on a board of three rows.
+fn read(text: &str) -> Result<Vec<(i64, i64)>, Unread> {
+    let squares = found(text)?.into_iter().flat_map(|found| match found.form {
+        Form::Squares(squares) => squares,
+        Form::Mention(_) => Vec::new(),
+        other => panic!("{other:?} is no list"),
+    });
+    Ok(squares.map(|one| one.square.row_and_col(3, 0)).collect())
 }
 
 #[rstest]
@@ -55,7 +65,7 @@ fn nothing_is_lost_between_buffers(#[case] write: fn(i64) -> String) {
 }
 
 #[test]
-fn each_refusal_names_its_line() {
+fn a_spoilt_line_is_refused_or_left_for_the_game_to_judge() {
     let texts = [
         "0 0\n1\n2 0",
         "0 0\n1 z",
@@ -72,6 +82,17 @@ fn each_refusal_names_its_line() {
         "0 0\n\noops 1\n1 2",
         "0 99999999999999999999",
     ];
-    let messages = texts.map(|text| read(text).unwrap_err().to_string());
+    let describe = |found: &Found<u32>| match &found.form {
+        Form::Grid(grid) => format!("a {}x{} grid", grid.rows(), grid.cols()),
+        Form::Squares(squares) => format!("a list of {}", squares.len()),
+        other => format!("{other:?}"),
+    };
+    let messages = texts.map(|text| match found(text) {
+        Ok(all) => format!(
+            "{text:?}\n  {}",
+            Vec::from_iter(all.iter().map(describe)).join(", ")
+        ),
+        Err(error) => format!("{text:?}\n  {error}"),
+    });
     insta::assert_snapshot!(messages.join("\n"));
 }

@@ -38,7 +38,6 @@ const MOST_THREADS: usize = 1024;
 
 /// Why a count cannot be made.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum CountError {
     #[error("queens can be counted on boards of size 1 to {LARGEST_FOR_QUEENS}, not {0}")]
     QueensSize(usize),

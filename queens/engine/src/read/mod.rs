@@ -17,7 +17,7 @@ mod numbers;
 
 use std::collections::HashSet;
 
-use board_diagram::{Form, GridError, ListError, Reader, Unread, Written};
+use board_diagram::{Form, Reader, Unread, Written};
 use queens::Piece;
 
 use crate::attack::Square;
@@ -29,21 +29,14 @@ type Found = board_diagram::Found<drawn::Mark>;
 const LARGEST_SIZE: usize = 1_000_000;
 
 /// Pieces on a square board. They may attack each other, and there may be any number.
-#[derive(Clone, Debug, Eq)]
+#[derive(Clone, Debug)]
 pub struct Board {
     pub(crate) size: usize,
     pub(crate) piece: Piece,
     pub(crate) pieces: Vec<Square>,
+    /// What had to be assumed in reading it, as a sentence for whoever wrote it.
     assumption: Option<String>,
     form: String,
-}
-
-/// Boards are equal whatever form they were written in.
-impl PartialEq for Board {
-    fn eq(&self, other: &Board) -> bool {
-        (self.size, self.piece, &self.pieces, &self.assumption)
-            == (other.size, other.piece, &other.pieces, &other.assumption)
-    }
 }
 
 impl Board {
@@ -69,16 +62,6 @@ impl Board {
         &self.pieces
     }
 
-    /// What had to be assumed in reading it, as a sentence for whoever wrote it.
-    pub fn assumption(&self) -> Option<&str> {
-        self.assumption.as_deref()
-    }
-
-    /// How it was read, as a sentence.
-    pub fn reading(&self) -> String {
-        format!("Read as {}.", self.form)
-    }
-
     /// The same for a board and its turns and reflections, which is how (x, y) differs from (row, column).
     fn shape(&self) -> Option<Vec<Square>> {
         let images = Symmetry::all().map(|symmetry| {
@@ -94,7 +77,6 @@ impl Board {
 
 /// What the numbers in a list mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Numbering {
     FromZero,
     FromOne,
@@ -104,7 +86,6 @@ pub enum Numbering {
 
 /// What the text itself may leave open.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Hints {
     pub size: Option<usize>,
     pub numbering: Option<Numbering>,
@@ -116,14 +97,11 @@ pub struct Hints {
 
 /// Why a board could not be read. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReadError {
     #[error("found no board; draw one with Q and dots, or list its squares, like (0, 1) or b8")]
     NoBoard,
     #[error(transparent)]
-    Grid(#[from] GridError),
-    #[error(transparent)]
-    List(#[from] ListError),
+    Unread(Unread),
     #[error(
         "found no board in this JSON: {0}; write it like {{\"size\": 4, \"queens\": [[0, 1]]}}"
     )]
@@ -188,9 +166,8 @@ pub enum ReadError {
 impl From<Unread> for ReadError {
     fn from(error: Unread) -> ReadError {
         match error {
-            Unread::Grid(error) => error.into(),
-            Unread::List(error) => error.into(),
             Unread::UnclosedJson => ReadError::Json(error.to_string()),
+            _ => ReadError::Unread(error),
         }
     }
 }
@@ -219,7 +196,12 @@ pub fn read_boards(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
 
 /// How the `boards` were read and what was assumed, with each sentence said once.
 pub fn notes(boards: &[Board]) -> Vec<String> {
-    let of_board = |board: &Board| [Some(board.reading()), board.assumption.clone()];
+    let of_board = |board: &Board| {
+        [
+            Some(format!("Read as {}.", board.form)),
+            board.assumption.clone(),
+        ]
+    };
     let mut said = HashSet::new();
     let all = boards.iter().flat_map(of_board).flatten();
     all.filter(|note| said.insert(note.clone())).collect()

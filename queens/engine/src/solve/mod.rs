@@ -44,7 +44,6 @@ type Visit<'a> = &'a mut dyn FnMut(&[Square]) -> ControlFlow<()>;
 
 /// A way to find solutions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Method {
     /// `Position` on a small board, and on a large one whatever is quick.
     Auto,
@@ -60,7 +59,6 @@ pub enum Method {
 
 /// Which solutions to find.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Wanted {
     One,
     All,
@@ -70,7 +68,6 @@ pub enum Wanted {
 
 /// Why a search cannot be tried.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SolveError {
     #[error(
         "this search works on boards of size 1 to {LARGEST_SEARCHED}, not {0}; one solution \

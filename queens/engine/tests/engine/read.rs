@@ -13,9 +13,12 @@ use crate::support::{Square, solutions, written};
 const QUEENS: [Square; 5] = [(0, 0), (1, 2), (2, 4), (3, 1), (4, 3)];
 
 fn hints(size: Option<usize>, numbering: Option<Numbering>, queen: Option<&str>) -> Hints {
-    let mut hints = Hints::default();
-    (hints.size, hints.numbering, hints.queen) = (size, numbering, queen.map(String::from));
-    hints
+    Hints {
+        size,
+        numbering,
+        queen: queen.map(String::from),
+        piece: None,
+    }
 }
 
 fn read(text: &str, hints: &Hints) -> (usize, Vec<Square>) {

@@ -2,17 +2,12 @@
 
 use std::borrow::Cow;
 
-pub(crate) const OPENERS: [char; 3] = ['[', '(', '{'];
-pub(crate) const CLOSERS: [char; 3] = [']', ')', '}'];
+pub(super) const OPENERS: [char; 3] = ['[', '(', '{'];
+pub(super) const CLOSERS: [char; 3] = [']', ')', '}'];
 
 /// Puts each innermost list on one line, so that a row or a square reads as one. Its other lines
 /// are left blank, so that line numbers stay. Borrows `text` if there is nothing to fold.
-///
-/// ```
-/// let folded = board_diagram::fold_lists("[\n [\n  0,\n  1\n ],\n [2, 3]\n]");
-/// assert_eq!(folded, "[\n[0, 1],\n\n\n\n [2, 3]\n]\n");
-/// ```
-pub fn fold_lists(text: &str) -> Cow<'_, str> {
+pub(super) fn fold_lists(text: &str) -> Cow<'_, str> {
     let mut lines = text.lines();
     let (mut folded, mut has_changed) = (String::new(), false);
     while let Some(line) = lines.next() {
@@ -38,9 +33,18 @@ pub fn fold_lists(text: &str) -> Cow<'_, str> {
 }
 
 /// Tells whether a line is one value, with or without a name.
-pub(crate) fn is_item(line: &&str) -> bool {
+pub(super) fn is_item(line: &&str) -> bool {
     let item = line.trim().trim_end_matches(',');
     let value = item.split_once(": ").map_or(item, |(_, value)| value);
     let is_plain = |c: char| c.is_alphanumeric() || "\"'.-_*".contains(c);
     !value.is_empty() && value.chars().all(is_plain)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_folded_list_leaves_its_lines_blank() {
+        let folded = super::fold_lists("[\n [\n  0,\n  1\n ],\n [2, 3]\n]");
+        assert_eq!(folded, "[\n[0, 1],\n\n\n\n [2, 3]\n]\n");
+    }
 }
