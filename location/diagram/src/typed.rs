@@ -81,3 +81,25 @@ pub(crate) fn has_word(text: &str) -> bool {
     text.split(|c: char| !c.is_alphabetic())
         .any(|letters| letters.chars().count() >= 3)
 }
+
+/// Tells whether a line ends as only one does that has more to follow.
+pub(crate) fn is_unfinished(line: &str) -> bool {
+    let line = line.trim_end();
+    line.ends_with([',', '>']) || line.ends_with(" and")
+}
+
+/// Tells whether a line is laid out like a square, but lacks one of its numbers.
+pub(crate) fn is_half_a_pair(line: &str) -> bool {
+    let is_half = |number, other| {
+        whole_number(bare(number)).is_some() && !has_digit(other) && !bare(other).is_empty()
+    };
+    match Vec::from_iter(line.split([',', ';', '\t']))[..] {
+        [row, col] if is_half(row, col) || is_half(col, row) => true,
+        _ => has_missing_value(line) && line.split([' ', '\t', ',', ';']).count() <= 3,
+    }
+}
+
+/// A field without the quotes, brackets and commas around it.
+pub(crate) fn bare(field: &str) -> &str {
+    field.trim_matches([' ', '\t', '"', '\'', '[', ']', '{', '}', ','])
+}

@@ -2,10 +2,11 @@
 
 use std::mem::take;
 
+use super::fold::CLOSERS;
 use super::heading::Heading;
 use super::phrase::Phrase;
 use crate::list::{Gap, Listed, Written};
-use crate::typed::excerpt;
+use crate::typed::{excerpt, is_unfinished};
 
 /// A list this long has shown its layout, and is passed on in parts.
 const LONG: usize = 1000;
@@ -18,7 +19,7 @@ pub(super) struct Gathered {
     squares: Vec<Listed>,
     /// The number beside each square, as long as each has one.
     steps: Vec<i64>,
-    pub(super) count: usize,
+    count: usize,
     /// The start of its first line.
     pub(super) text: String,
     pub(super) last_line: usize,
@@ -28,13 +29,7 @@ pub(super) struct Gathered {
     pub(super) wording: String,
     pub(super) gap: Option<Gap>,
     /// The last line broke off in the middle of the list.
-    pub(super) is_unfinished: bool,
-}
-
-/// Tells whether a line ends as only one does that has more to follow.
-pub(super) fn is_unfinished(line: &str) -> bool {
-    let line = line.trim_end();
-    line.ends_with([',', '>']) || line.ends_with(" and")
+    is_unfinished: bool,
 }
 
 impl Gathered {
@@ -46,8 +41,17 @@ impl Gathered {
         self.squares.len() >= LONG && (self.steps.is_sorted() || self.count > LONGEST_SORTED)
     }
 
+    /// Tells whether the list broke off in its middle, on this `line` or the one above.
+    pub(super) fn awaits(&self, line: usize) -> bool {
+        self.last_line == line || self.last_line + 1 == line && self.is_unfinished
+    }
+
     /// Makes a square of `1 2`, or of `3 1 2` if the steps count on or a heading names them.
-    pub(super) fn pair_bare_numbers(&mut self, phrase: &mut Phrase, heading: Option<&Heading>) {
+    pub(super) fn pair_bare_numbers<'t>(
+        &mut self,
+        mut phrase: Phrase<'t>,
+        heading: Option<&Heading>,
+    ) -> Phrase<'t> {
         let is_headed = heading.is_some_and(Heading::has_step);
         let counts_on = |step: i64| match self.last_step {
             Some(last) if step > 1 || last < 1 => last.checked_add(1) == Some(step),
@@ -55,15 +59,22 @@ impl Gathered {
                 matches!(step, 0 | 1) && (last.is_some() || self.count == 0 || self.gap.is_some())
             }
         };
+        // Among lines that open with a step, `2,1` has lost a number.
+        let is_dressed = |c: char| c.is_alphabetic() || CLOSERS.contains(&c);
+        let has_steps = is_headed || self.last_step.is_some();
+        phrase.is_broken |=
+            has_steps && phrase.numbers.is_empty() && !phrase.text.contains(is_dressed);
+        let is_other = phrase.is_aside || phrase.states_size || phrase.is_broken;
         let (step, row, col) = match phrase.numbers[..] {
-            _ if !phrase.squares.is_empty() || phrase.is_broken || phrase.is_prose() => return,
-            [row, col] if !is_headed && self.last_step.is_none() => (None, row, col),
+            _ if is_other || !phrase.squares.is_empty() || phrase.is_prose() => return phrase,
+            [row, col] if !has_steps => (None, row, col),
             [step, row, col] if is_headed || counts_on(step) => (Some(step), row, col),
-            _ => return,
+            _ => return phrase,
         };
         phrase.squares.push((Gap::None, Written::Pair(row, col)));
         (phrase.numbers, phrase.loose_pairs) = (Vec::from_iter(step), Vec::new());
         self.last_step = step;
+        phrase
     }
 
     pub(super) fn add_all(&mut self, line: usize, phrase: &Phrase, text: &str) {

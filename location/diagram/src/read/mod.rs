@@ -3,17 +3,19 @@
 //! | Step | Module |
 //! |---|---|
 //! | Bytes become even lines | `source` |
-//! | A line is a row of fields, or a phrase with squares and sizes in it | `line`, `row`, `phrase` |
-//! | Each line joins the rows or the list before it | `sorter`, `gathered` |
+//! | A line by itself is a row of fields, or a phrase with squares and sizes in it | `classify`, `row`, `phrase` |
+//! | The lines around it settle what that leaves open | `context`, `heading` |
+//! | A state machine adds it to the rows or to the list before it | `sorter`, `gathered` |
 //! | Rows become grids, or lines of numbers | `sheet`, `table` |
 //!
 //! None of them knows the rules of a game.
 
+mod classify;
+mod context;
 mod fold;
 mod found;
 mod gathered;
 mod heading;
-mod line;
 mod phrase;
 mod row;
 mod sheet;
@@ -52,18 +54,10 @@ pub struct Reader<'a, R, T> {
 impl<'a, R: Read, T> Reader<'a, R, T> {
     /// `cell` gives the meaning of a mark on a grid, or `None` if it cannot stand on a square.
     pub fn new(input: R, cell: &'a dyn Fn(&str) -> Option<T>) -> Self {
-        let (source, found, list, seen) = Default::default();
-        let sheet = Sheet::new(cell);
-        let sorter = Sorter {
-            found,
-            sheet,
-            list,
-            seen,
-        };
         Reader {
             input: Some(input),
-            source,
-            sorter,
+            source: Source::default(),
+            sorter: Sorter::new(Sheet::new(cell)),
             failure: None,
         }
     }
@@ -89,7 +83,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
                 sorter.finish()
             };
         }
-        sorter.seen.is_json = source.json.is_some();
+        sorter.sheet.marks.is_json = source.json.is_some();
         if is_first && !sorter.sheet.marks.is_numbered {
             sorter.sheet.marks.look_for_digit_rows(source.rest());
         }

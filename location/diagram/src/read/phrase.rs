@@ -4,7 +4,7 @@ use super::tokens::Token::{self, Close, Joint, Number, Open, Sign, Square, Word}
 use super::tokens::tokens;
 use crate::argument::parse_size;
 use crate::list::{Gap, Written};
-use crate::typed::{has_digit, has_word, is_among};
+use crate::typed::{has_digit, has_word, is_among, is_half_a_pair, is_unfinished};
 
 /// Words that may stand beside a single square without making its line a remark.
 const LIST_WORDS: &str = "step move row col column r c x y q queen knight at to in is on placed square location position and then";
@@ -13,6 +13,9 @@ const END_KEYS: &str = "start end first last begin finish";
 
 #[derive(Default)]
 pub(super) struct Phrase<'a> {
+    pub(super) text: &'a str,
+    /// It shares its line with a row.
+    pub(super) is_aside: bool,
     /// Each square, with the brackets that close before it.
     pub(super) squares: Vec<(Gap, Written)>,
     pub(super) closing: Option<Gap>,
@@ -23,14 +26,15 @@ pub(super) struct Phrase<'a> {
     /// Neighbouring numbers among those, which could be squares.
     pub(super) loose_pairs: Vec<Written>,
     /// Three of them are neighbours, and could be a step and its square.
-    pub(super) has_loose_step: bool,
-    pub(super) words: Vec<&'a str>,
+    has_loose_step: bool,
+    words: Vec<&'a str>,
     /// The names and values of `{0: 1, 1: 3}`, `Q1=2, Q2=4, Q3=1` or `A=2, B=4, C=1, D=3`, and
     /// whether the names were bare numbers.
     pub(super) values: Option<(Vec<(i64, i64)>, bool)>,
     pub(super) size: [Option<usize>; 2],
+    pub(super) states_size: bool,
     /// The squares stand side by side, or inside a list's brackets.
-    pub(super) is_list: bool,
+    is_list: bool,
     /// It opens like `S =`, so a short word on it is no mistyped square.
     is_named: bool,
     /// A bracket holds numbers, but no square.
@@ -41,6 +45,7 @@ impl<'a> Phrase<'a> {
     pub(super) fn read(text: &'a str) -> Phrase<'a> {
         let tokens = tokens(text);
         let mut phrase = Phrase {
+            text,
             values: named_values(&tokens, text.contains('{')),
             is_named: matches!(tokens[..], [Word(_), Sign('='), ..]),
             ..Phrase::default()
@@ -87,7 +92,16 @@ impl<'a> Phrase<'a> {
             follows_square =
                 matches!(token, Square(_)) || follows_square && !matches!(token, Word(_));
         }
+        phrase.states_size = phrase.size != [None; 2]
+            && (phrase.squares.len() != 1 || phrase.is_list || has_word(text));
         phrase
+    }
+
+    pub(super) fn aside(text: &'a str) -> Phrase<'a> {
+        Phrase {
+            is_aside: true,
+            ..Phrase::read(text)
+        }
     }
 
     pub(super) fn says(&self, words: &str) -> bool {
@@ -98,15 +112,23 @@ impl<'a> Phrase<'a> {
         self.words.iter().any(|word| !is_among(word, LIST_WORDS))
     }
 
-    pub(super) fn is_worded(&self) -> bool {
+    fn is_worded(&self) -> bool {
         self.words.iter().any(|word| has_word(word))
     }
 
-    /// Tells whether its squares are part of a list, whatever the lines around it say.
-    pub(super) fn is_plain_list(&self, goes_on: bool, has_size: bool) -> bool {
+    /// Tells whether a remark looks like a part of a list with a mistake in it.
+    pub(super) fn is_spoilt(&self, touches_list: bool) -> bool {
+        let is_odd =
+            !self.is_worded() || self.has_loose_step || touches_list && is_half_a_pair(self.text);
+        self.is_broken && !self.squares.is_empty() || is_odd && !self.is_aside && !self.states_size
+    }
+
+    /// Tells whether its squares are part of a list, whatever their wording.
+    pub(super) fn is_plain_list(&self, is_awaited: bool) -> bool {
+        let goes_on = !self.is_aside && (is_awaited || is_unfinished(self.text));
         let count = self.squares.len();
         // Short words among a few squares may be mistyped ones.
-        let has_no_typo = has_size
+        let has_no_typo = self.states_size
             || self.is_worded()
             || self.words.len() >= count
             || self.is_named && self.words.len() == 1;

@@ -2,7 +2,7 @@
 
 use super::fold::{CLOSERS, OPENERS};
 use crate::argument::parse_size;
-use crate::typed::{has_digit, has_word, is_among, separator, whole_number};
+use crate::typed::{bare, has_digit, has_word, is_among, separator, whole_number};
 
 /// What the caller takes for a cell.
 pub(super) struct Marks<'a, T> {
@@ -11,6 +11,8 @@ pub(super) struct Marks<'a, T> {
     pub(super) is_numbered: bool,
     /// The text has rows like `0100`.
     pub(super) has_digit_rows: bool,
+    /// The text is JSON with this program's keys.
+    pub(super) is_json: bool,
 }
 
 impl<T> Marks<'_, T> {
@@ -118,6 +120,18 @@ impl<T> Marks<'_, T> {
         } else {
             Vec::new()
         }
+    }
+
+    /// The fields of a remark if it could be a row with a mistake in it, and otherwise none.
+    pub(super) fn spoilt_row<'a>(&self, line: &'a str) -> Vec<&'a str> {
+        let mut fields = self.fields(split_heading(line).1);
+        let is_value = |field: &&&str| !field.is_empty() && self.is_value(field);
+        if 2 * fields.iter().filter(is_value).count() <= fields.len()
+            || fields.len() <= 3 && has_word(fields[0])
+        {
+            fields.clear();
+        }
+        fields
     }
 
     /// The longest stretch of values in a line that has other things too.
@@ -236,8 +250,4 @@ fn separated(line: &str) -> Vec<&str> {
     }
     let words = line.split([' ', '\t', ';', ',', '[', ']']).map(bare);
     words.filter(|word| !word.is_empty()).collect()
-}
-
-pub(super) fn bare(field: &str) -> &str {
-    field.trim_matches([' ', '\t', '"', '\'', '[', ']', '{', '}', ','])
 }

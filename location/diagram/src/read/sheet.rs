@@ -1,8 +1,8 @@
 //! Gathers the lines that may be rows, and sorts them into grids, lines of numbers and labels.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
-use super::found::{Found, Unread};
+use super::found::{Form, Found, Unread};
 use super::row::Marks;
 use super::table::{Field, Kind, Line, Spellings, Table};
 use crate::typed::{excerpt, has_digit};
@@ -14,8 +14,11 @@ const LINE_COST: usize = 16;
 pub(super) struct Sheet<'a, T> {
     pub(super) marks: Marks<'a, T>,
     spellings: Spellings,
-    pub(super) lines: Vec<Line>,
+    lines: Vec<Line>,
     fields: usize,
+    has_grid: bool,
+    /// The refusal of a line that could only be a spoilt square, so does no harm beside a grid.
+    refusal: Option<Unread>,
 }
 
 impl<'a, T> Sheet<'a, T> {
@@ -25,12 +28,15 @@ impl<'a, T> Sheet<'a, T> {
             cell,
             is_numbered: cell("23").is_some(),
             has_digit_rows: false,
+            is_json: false,
         };
         Sheet {
             marks,
             spellings: Spellings::default(),
             lines: Vec::new(),
             fields: 0,
+            has_grid: false,
+            refusal: None,
         }
     }
 
@@ -63,11 +69,32 @@ impl<'a, T> Sheet<'a, T> {
         Ok(())
     }
 
-    /// Empties the sheet into what it holds.
-    pub(super) fn settle(&mut self, size: Option<(usize, usize)>) -> Result<Vec<Found<T>>, Unread> {
-        if std::mem::take(&mut self.fields) == 0 {
-            return Ok(Vec::new());
+    pub(super) fn refuse_without_grid(&mut self, refusal: Unread) {
+        self.refusal.get_or_insert(refusal);
+    }
+
+    /// Empties the sheet, and adds what it held to `found`.
+    pub(super) fn settle(
+        &mut self,
+        size: Option<(usize, usize)>,
+        found: &mut VecDeque<Found<T>>,
+    ) -> Result<(), Unread> {
+        if std::mem::take(&mut self.fields) > 0 {
+            for (line, text, form) in self.read()? {
+                self.has_grid |= matches!(form, Form::Grid(_));
+                found.push_back(Found {
+                    line,
+                    text,
+                    size,
+                    form,
+                });
+            }
         }
+        let refusal = self.refusal.take().filter(|_| !self.has_grid);
+        refusal.map_or(Ok(()), Err)
+    }
+
+    fn read(&mut self) -> Result<Vec<(usize, String, Form<T>)>, Unread> {
         let mut lines = std::mem::take(&mut self.lines);
         let twos = |line: &Line| line.fields.iter().filter(|f| f.number() == Some(2)).count();
         let table = Table {
@@ -82,13 +109,7 @@ impl<'a, T> Sheet<'a, T> {
         settle_remarks(&mut lines, &table)?;
         let mut found = Vec::new();
         for rows in tables(lines, &table)? {
-            let parts = table.read(rows)?.into_iter();
-            found.extend(parts.map(|(line, text, form)| Found {
-                line,
-                text,
-                size,
-                form,
-            }));
+            found.extend(table.read(rows)?);
         }
         Ok(found)
     }

@@ -27,6 +27,7 @@ pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
             ','
         }
     });
+    let point = if has_decimal_commas(line) { ',' } else { '.' };
     let (mut tokens, mut previous, mut end) = (Vec::new(), ' ', 0);
     for (at, character) in line.char_indices() {
         let follows_word = std::mem::replace(&mut previous, character).is_alphanumeric();
@@ -45,7 +46,7 @@ pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
             _ if character.is_alphanumeric() || is_minus => {
                 let rest = at + character.len_utf8();
                 let ends_word = |&(offset, c): &(usize, char)| {
-                    let is_point = matches!(c, '.' | '+') && is_digit_at(rest + offset + 1);
+                    let is_point = (c == point || c == '+') && is_digit_at(rest + offset + 1);
                     let is_range = line[rest + offset..].starts_with("..");
                     !(c.is_alphanumeric() || (is_point || is_range) && is_digit_at(rest - 1))
                 };
@@ -53,12 +54,24 @@ pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
                 end = length.map_or(line.len(), |(offset, _)| rest + offset);
                 let text = &line[at..end];
                 let square = || chess_square(text).map_or(Token::Word(text), Token::Square);
-                whole_number(text).map_or_else(square, Token::Number)
+                let number = if point == ',' {
+                    whole_number(&text.replace(',', "."))
+                } else {
+                    whole_number(text)
+                };
+                number.map_or_else(square, Token::Number)
             }
             _ => Token::Sign(character),
         });
     }
     tokens
+}
+
+/// Where commas are decimal points, a spreadsheet may save the square `1;2` as `1,00;2,00`.
+fn has_decimal_commas(line: &str) -> bool {
+    let mut fields = line.split([';', '\t']).filter(|field| !field.is_empty());
+    let is_whole = |field: &str| field.trim_matches('"').trim_end_matches('0').ends_with(',');
+    fields.clone().all(is_whole) && fields.nth(1).is_some()
 }
 
 /// Reads `b3`, `B3`, `Nb3` or `Qb3`.
