@@ -5,6 +5,7 @@ use knights::Board;
 
 use super::checker::Checker;
 use super::grid::FEWEST_SQUARES;
+use super::moves::Moves;
 use super::report::{FaultKind, Form, Report};
 use super::{Hints, MOST_KEPT_SQUARES, Origin, VerifyError, agreed_board};
 use crate::point::{Point, area};
@@ -19,8 +20,7 @@ pub(super) struct Lists {
     /// The squares that are not checked yet, and the size that the file stated for them.
     kept: Vec<Listed>,
     size: Option<(usize, usize)>,
-    /// The last square, and whether it ended a move such as `a1-b3`, if the list is of moves.
-    moves: Option<(Written, bool)>,
+    moves: Moves,
     walk: Option<Walk>,
     /// Squares in remarks, each with the refusal to give if it is no label.
     mentions: Vec<(Listed, Unread)>,
@@ -62,19 +62,7 @@ impl Lists {
             self.check_kept()?;
         }
         self.size = found.size;
-        if let [a, b, c, ..] = squares[..]
-            && a.gap == Gap::Heading
-        {
-            let is_move =
-                a.line == b.line && b.square == c.square && (b.line < c.line || squares.len() > 3);
-            self.moves = is_move.then_some((b.square, false));
-        }
-        if let Some((last, has_ended)) = &mut self.moves {
-            squares.retain(|next| {
-                *has_ended ^= true;
-                std::mem::replace(last, next.square) != next.square || !*has_ended
-            });
-        }
+        self.moves.make_path(&mut squares)?;
         if self.walk.is_none() && is_out_of_order(&squares, &found.text) {
             return Err(VerifyError::NotInOrder { line });
         }

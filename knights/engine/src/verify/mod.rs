@@ -3,6 +3,7 @@
 mod checker;
 mod grid;
 mod list;
+mod moves;
 mod report;
 
 use std::io::{self, Read};
@@ -65,6 +66,8 @@ pub enum VerifyError {
     SeveralToDraw(usize),
     #[error("line {line} mixes chess notation with rows and columns; keep to one of them")]
     MixedNotation { line: usize },
+    #[error("line {line} names its move twice, but with different squares; correct one of them")]
+    TwoMoves { line: usize },
     #[error("the file has a {found} board, not {given}; correct the size given, or leave it out")]
     OtherBoard { found: Board, given: Board },
     #[error("the file says that the board is {stated}, but its grid is {found}; correct either")]

@@ -103,6 +103,22 @@ fn moves(_: Board, tour: &[Location]) -> String {
     }
 }
 
+fn moves_named_twice(board: Board, tour: &[Location]) -> String {
+    let squares = chess(board, tour);
+    let squares = Vec::from_iter(squares.split(' '));
+    let hop = |(step, two): (usize, &[&str])| format!("{step},{0},{1},N{0}-{1}\n", two[0], two[1]);
+    format!("move,from,to,written\n0,,{},\n", squares[0])
+        + &String::from_iter((1..).zip(squares.windows(2)).map(hop))
+}
+
+fn squares_named_twice(board: Board, tour: &[Location]) -> String {
+    let line = |square| format!("{square};N{square}\n");
+    match tour {
+        [_] => "a1".into(),
+        _ => chess(board, tour).split(' ').map(line).collect(),
+    }
+}
+
 fn renumbered(board: Board, tour: &[Location], write: fn(usize) -> String) -> String {
     let row = |line: &str| {
         let steps = line.split_whitespace().map(|step| step.parse().unwrap());
@@ -137,7 +153,9 @@ fn every_form_of_a_tour_is_valid(
         pretty_array,
         pretty_grid,
         pretty_debug,
-        moves
+        moves,
+        moves_named_twice,
+        squares_named_twice
     )]
     write: Writer,
 ) {
@@ -165,6 +183,7 @@ fn every_form_of_a_tour_is_valid(
 #[case::decimal_commas("1,0;4,0;7,0\n6,0;9,0;2,0\n3,0;8,0;5,0", FaultKind::NotAHop, 9)]
 #[case::three_along("0 0\n0 3", FaultKind::NotAHop, 2)]
 #[case::standing_still("0 0\n0 0", FaultKind::Repeat, 2)]
+#[case::back_and_forth("a1 b3 a1 b3", FaultKind::Repeat, 3)]
 #[case::negative("1 1\n-1 2", FaultKind::OffTheBoard, 2)]
 #[case::least_number("0 0\n-9223372036854775808 0", FaultKind::OffTheBoard, 2)]
 #[case::no_squares(r#"{"rows":4,"cols":4,"squares":[]}"#, FaultKind::TooShort, 1)]
@@ -172,6 +191,44 @@ fn the_first_fault_is_named(#[case] text: &str, #[case] kind: FaultKind, #[case]
     let report = check(text, None, None).unwrap();
     assert_eq!(fault_of(&report), Some((kind, step)));
     assert!(!report.is_closed());
+}
+
+#[test]
+fn tours_of_different_shapes_are_each_checked() {
+    let boards =
+        [(3, 4), (4, 3), (5, 4), (5, 5), (5, 5)].map(|(rows, cols)| Board::new(rows, cols));
+    fn nested(board: Board, tour: &[Location]) -> String {
+        pretty_grid(board, tour).replace(['\n', ' '], "")
+    }
+    let row_a_line = |board, tour: &[Location]| nested(board, tour).replace("],", "],\n");
+    let forms: [Writer; 4] = [numbered_grid, pretty_grid, nested, row_a_line];
+    for write in forms {
+        let one = |board| {
+            let tour = Tour::by_blocks(board, Location::new(0, 0), Ending::Open).unwrap();
+            write(board, &Vec::from_iter(tour.squares()))
+                .trim_end()
+                .to_owned()
+        };
+        let text = boards.map(one).join("\n");
+        let reports = check_all(&text, None, None).unwrap();
+        let verdicts = Vec::from_iter(reports.iter().map(|one| (one.board(), one.fault())));
+        assert_eq!(verdicts, boards.map(|board| (board, None)), "{text}");
+    }
+}
+
+#[rstest]
+#[case(
+    "1,a3,c2,a3-c2\n2,c2,a1,c2-a1\n3,a1,b3,a1-c2",
+    "line 3 names its move twice"
+)]
+#[case(
+    "1 4 7 10\n12 9 2 5\n3 6 11 8\nx x x x",
+    "line 4: `x` cannot stand on a square"
+)]
+#[case("step,col\n1,0\n2,2\n3,0", "`step,col` is a row")]
+fn what_is_not_understood_is_named(#[case] text: &str, #[case] cause: &str) {
+    let refusal = check(text, None, None).unwrap_err().to_string();
+    assert!(refusal.contains(cause), "{refusal}");
 }
 
 #[test]

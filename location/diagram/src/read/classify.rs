@@ -1,8 +1,9 @@
 //! What a line is, judged by its own text alone.
 
 use super::fold::CLOSERS;
+use super::pattern::Pattern;
 use super::phrase::Phrase;
-use super::row::{Marks, has_tight_pairs, innermost, label_value, period, split_heading};
+use super::row::{Marks, has_tight_pairs, innermost, label_value, period};
 use super::table::Kind;
 use crate::argument::parse_size;
 use crate::typed::{bare, has_digit, has_missing_value, has_word, whole_number};
@@ -20,10 +21,12 @@ pub(super) enum Class<'t> {
     /// One mark over and over, or nothing but punctuation.
     Rule(Vec<&'t str>),
     Row(Row<'t>),
+    /// It has the shape of a row, but cannot be read as one.
+    Unreadable(Pattern<'t>),
     /// Squares, a size, named values, or a remark.
     Phrase(Phrase<'t>),
     /// The first class if the lines around it pass the test, and otherwise the second.
-    Either(Test, Box<[Class<'t>; 2]>),
+    Either(Test<'t>, Box<[Class<'t>; 2]>),
 }
 
 pub(super) struct Row<'t> {
@@ -35,7 +38,7 @@ pub(super) struct Row<'t> {
 }
 
 /// A question about a line that only the lines around it can answer.
-pub(super) enum Test {
+pub(super) enum Test<'t> {
     /// Is `c1 c2 c3` above a row, whose columns it labels?
     AboveRow,
     /// Are two numbers a square? Each field is `true` if it is filled.
@@ -44,13 +47,15 @@ pub(super) enum Test {
     Step { first: i64, is_headed: bool },
     /// Is `Q1 = 4` one of a series?
     InSeries,
+    /// Does the line above or below have this pattern too?
+    Repeated(Pattern<'t>),
 }
 
 /// The parts of a line that has no comment, in order. `marks` says what can stand on a square.
 pub(super) fn classify<'t, T>(line: &'t str, marks: &Marks<T>) -> Vec<Class<'t>> {
-    vec![if line.trim_matches(' ').is_empty() {
+    let class = if line.trim_matches(' ').is_empty() {
         Class::Gap
-    } else if line.trim_start().starts_with('^') {
+    } else if line.trim_start().starts_with('^') && !marks.is_cell("^") {
         Class::Pointer
     } else if let Some(fields) = long_row_of_steps(line).filter(|_| marks.is_numbered) {
         row("", line, fields)
@@ -60,7 +65,16 @@ pub(super) fn classify<'t, T>(line: &'t str, marks: &Marks<T>) -> Vec<Class<'t>>
         return parts;
     } else {
         whole_line(line, marks)
-    }]
+    };
+    // A bracket that was opened on an earlier line held a board.
+    if line
+        .trim_end_matches([' ', ',', ';', ')'])
+        .ends_with([']', '}'])
+        && matches!(class, Class::Row(_) | Class::Rule(_))
+    {
+        return vec![class, Class::Gap];
+    }
+    vec![class]
 }
 
 fn row<'t>(aside: &'t str, text: &'t str, fields: Vec<&'t str>) -> Class<'t> {
@@ -77,7 +91,7 @@ fn row<'t>(aside: &'t str, text: &'t str, fields: Vec<&'t str>) -> Class<'t> {
     })
 }
 
-fn either<'t>(test: Test, yes: Class<'t>, no: Class<'t>) -> Class<'t> {
+fn either<'t>(test: Test<'t>, yes: Class<'t>, no: Class<'t>) -> Class<'t> {
     Class::Either(test, Box::new([yes, no]))
 }
 
@@ -129,17 +143,18 @@ fn rows_in_brackets<'t, T>(line: &'t str, marks: &Marks<T>) -> Option<Vec<Class<
         return None;
     }
     parts.push(Class::Phrase(Phrase::aside(&line[used..])));
+    parts.extend(line[used..].contains(CLOSERS).then_some(Class::Gap));
     Some(parts)
 }
 
 fn whole_line<'t, T>(line: &'t str, marks: &Marks<T>) -> Class<'t> {
-    let (heading, body) = split_heading(line);
+    let (heading, body) = marks.split_heading(line);
     let is_index = !heading.contains(['(', ',', '{']) || heading.ends_with(',');
     let has_brackets = innermost(if is_index { body } else { line })
         .next()
         .is_some();
     if has_brackets || has_tight_pairs(body) {
-        return Class::Phrase(Phrase::read(line));
+        return other_line(line, marks);
     }
     let fields = marks.fields(body);
     let is_banner = |mark| body.len() > 2 && body.trim().chars().all(|c| c == mark);
@@ -157,7 +172,7 @@ fn whole_line<'t, T>(line: &'t str, marks: &Marks<T>) -> Class<'t> {
     };
     let is_size = body.contains(['x', 'X', '×']) && parse_size(body).is_ok();
     let class = if count == 0 || is_size || !others.iter().all(is_label) {
-        Class::Phrase(Phrase::read(line))
+        other_line(line, marks)
     } else {
         values(line, (heading, body), fields, &filled)
     };
@@ -167,6 +182,25 @@ fn whole_line<'t, T>(line: &'t str, marks: &Marks<T>) -> Class<'t> {
         either(Test::AboveRow, Class::Gap, class)
     } else {
         Class::Gap
+    }
+}
+
+/// What is not made of known values is a phrase, unless it has the shape of a row.
+fn other_line<'t, T>(line: &'t str, marks: &Marks<T>) -> Class<'t> {
+    let phrase = Phrase::read(line);
+    match phrase
+        .squares
+        .is_empty()
+        .then(|| Pattern::find(line, marks))
+        .flatten()
+    {
+        Some(pattern) if pattern.is_clear(marks) => Class::Unreadable(pattern),
+        Some(pattern) => either(
+            Test::Repeated(pattern),
+            Class::Unreadable(pattern),
+            Class::Phrase(phrase),
+        ),
+        None => Class::Phrase(phrase),
     }
 }
 
@@ -247,7 +281,7 @@ impl<T> Marks<'_, T> {
             has_missing_value(text[before.len()..].split(' ').next().unwrap_or_default());
         let is_field = |field: &&str| self.is_value(field) || label_value(field).is_some();
         let is_mark = self.is_cell("#")
-            && self.fields(split_heading(text).1).iter().all(is_field)
+            && self.fields(self.split_heading(text).1).iter().all(is_field)
             && (after.contains('#')
                 || !has_digit(after.trim_end().trim_end_matches(char::is_numeric)));
         if is_number || is_error || is_mark || after.starts_with('(') {

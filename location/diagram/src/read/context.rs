@@ -26,6 +26,14 @@ impl<T> Context<'_, T> {
                 let goes_on = |last: i64| is_headed || first > 1 || last < 1;
                 self.last_step.is_some_and(goes_on) || self.opens_steps(first)
             }
+            Test::Repeated(pattern) => {
+                let is_frame = |line: &&str| {
+                    line.chars().all(|c| "-+| ".contains(c)) && !pattern.is_repeated_in(line)
+                };
+                let next = self.ahead.lines().find(|line| !is_frame(line));
+                pattern.is_repeated_in(self.above)
+                    || pattern.is_repeated_in(next.unwrap_or_default())
+            }
             Test::InSeries => {
                 let next = self.ahead.lines().next().unwrap_or_default();
                 follows(self.above, self.line) || follows(self.line, next)

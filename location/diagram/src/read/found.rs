@@ -51,6 +51,18 @@ pub enum Unread {
     },
     #[error("line {line}: `{token}` cannot stand on a square; correct it, or put a dot there")]
     UnknownCell { line: usize, token: String },
+    /// An unknown mark fills most of a row. The caller may read again, with that mark as a cell.
+    #[error("line {line}: `{token}` cannot stand on a square; mark each empty square with a dot")]
+    UnknownFiller { line: usize, token: String },
+    #[error(
+        "line {line}: no field of the heading `{text}` is a {missing}; list each square's row and \
+         column, under a heading such as `row,col`"
+    )]
+    HalfAHeading {
+        line: usize,
+        text: String,
+        missing: &'static str,
+    },
     #[error("line {line}: `{text}` interrupts the board; move it above the board, or remove it")]
     Interrupted { line: usize, text: String },
     #[error(

@@ -78,13 +78,7 @@ impl Gathered {
     }
 
     pub(super) fn add_all(&mut self, line: usize, phrase: &Phrase, text: &str) {
-        let squares = match &phrase.squares[..] {
-            // A table may give each move twice, as `a1 | c2 | a1 -> c2`.
-            all @ [a, b, c, d] if (a.1, b.1) == (c.1, d.1) && text.contains(['|', '\t']) => {
-                &all[..2]
-            }
-            all => all,
-        };
+        let squares = &phrase.squares;
         if self.count == 0 {
             self.text = excerpt(text);
         }

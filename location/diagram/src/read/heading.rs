@@ -1,6 +1,10 @@
 //! A heading such as `step,row,col`, which says where the lines below it keep their squares.
 
-use crate::typed::{is_among, separator};
+use super::found::Unread;
+use crate::typed::{excerpt, is_among, separator};
+
+const STEPS: &str = "step move turn order visit";
+const BOARDS: &str = "solution board tour answer";
 
 /// Which field of a line holds what.
 #[derive(Debug)]
@@ -17,9 +21,9 @@ impl Heading {
         let fields = fields(line);
         let place = |names| fields.iter().position(|field| is_among(field, names));
         let (row, col) = (place("row").zip(place("col column"))).or(place("x").zip(place("y")))?;
-        let step = place("step move turn order visit");
+        let step = place(STEPS);
         let wanted: Vec<usize> = step.into_iter().chain([row, col]).collect();
-        let (width, board) = (fields.len(), place("solution board tour answer"));
+        let (width, board) = (fields.len(), place(BOARDS));
         let named = wanted.len() + usize::from(board.is_some());
         let board = board.map(|place| (place, String::new()));
         // With spaces between them, any other words make the line a title.
@@ -57,6 +61,73 @@ impl Heading {
         let is_bare = |field: &str| !field.contains(['(', '[', '{']);
         let fits = fields.len() == self.width && wanted().all(is_bare);
         fits.then(|| wanted().collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// A heading such as `step,row`, under which two numbers are no square.
+pub(super) struct HalfHeading {
+    line: usize,
+    text: String,
+    width: usize,
+    missing: &'static str,
+}
+
+impl HalfHeading {
+    /// Reads a line that is no [`Heading`].
+    pub(super) fn read(line: usize, text: &str) -> Option<HalfHeading> {
+        let fields = fields(text);
+        let place = |names| fields.iter().position(|field| is_among(field, names));
+        let is_other = |field: &&&str| is_among(field, STEPS) || is_among(field, "id no number");
+        let others = fields.iter().filter(is_other).count();
+        // Beside a field that is known, another may be named more freely.
+        let could_be = |at: usize, axis: &str, names: &str| {
+            let field = fields
+                .get(at)
+                .map(|field| field.to_lowercase())
+                .unwrap_or_default();
+            field.contains(axis) || field.contains("queen") || is_among(&field, names)
+        };
+        let missing = match (place("row"), place("col column")) {
+            (Some(row), None) if !could_be(row + 1, "col", "c y j q file pos position") => "column",
+            (None, Some(col))
+                if !could_be(col.wrapping_sub(1), "row", "r x i q rank line index") =>
+            {
+                "row"
+            }
+            (None, None) if place(STEPS).is_some() && fields.len() < others + 2 => {
+                if place("x r i rank").is_some() {
+                    "column"
+                } else {
+                    "row"
+                }
+            }
+            _ => return None,
+        };
+        // With spaces between them, any other words make the line a title.
+        let is_known = |field: &&str| is_other(&field) || is_among(field, "row col column x y");
+        let is_heading =
+            fields.len() > 1 && (separator(text).is_some() || fields.iter().all(is_known));
+        is_heading.then(|| HalfHeading {
+            line,
+            text: excerpt(text),
+            width: fields.len(),
+            missing,
+        })
+    }
+
+    /// Refuses a `line` whose square would be made of the numbers in two of its fields.
+    pub(super) fn check(&self, line: &str) -> Result<(), Unread> {
+        let fields = fields(line);
+        let numbers = fields.iter().filter(|field| field.parse::<f64>().is_ok());
+        if fields.len() != self.width || numbers.count() < 2 {
+            return Ok(());
+        }
+        let HalfHeading { line, missing, .. } = *self;
+        Err(Unread::HalfAHeading {
+            line,
+            text: self.text.clone(),
+            missing,
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 //! | Step | Module |
 //! |---|---|
 //! | Bytes become even lines | `source` |
-//! | A line by itself is a row of fields, or a phrase with squares and sizes in it | `classify`, `row`, `phrase` |
+//! | A line by itself is a row of fields, or a phrase with squares and sizes in it | `classify`, `row`, `pattern`, `phrase` |
 //! | The lines around it settle what that leaves open | `context`, `heading` |
 //! | A state machine adds it to the rows or to the list before it | `sorter`, `gathered` |
 //! | Rows become grids, or lines of numbers | `sheet`, `table` |
@@ -16,6 +16,7 @@ mod fold;
 mod found;
 mod gathered;
 mod heading;
+mod pattern;
 mod phrase;
 mod row;
 mod sheet;

@@ -122,12 +122,45 @@ impl<T> Marks<'_, T> {
         }
     }
 
+    /// Splits off what introduces a row: `Row 3:`, `3:`, `25 >` or `Solution 1 =`.
+    pub(super) fn split_heading<'a>(&self, line: &'a str) -> (&'a str, &'a str) {
+        let line = match line.trim_start().split_at_checked(4) {
+            Some((word, rest)) if word.eq_ignore_ascii_case("row ") => rest,
+            _ => line,
+        };
+        let is_heading =
+            |text: &str| text.contains(char::is_alphabetic) || label_value(text.trim()).is_some();
+        // R numbers its rows as `[1]` or `[1,]`.
+        let index = line
+            .trim_start()
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("] "));
+        let index = index.filter(|(index, rest)| {
+            !rest.contains(['=', ':']) && label_value(index.trim_end_matches(',')).is_some()
+        });
+        let is_mark = |sign: &str| line.matches(sign).nth(1).is_some() && self.is_cell(sign);
+        let sign = line
+            .rmatch_indices([':', '>', '='])
+            .next()
+            .filter(|(_, sign)| !is_mark(sign));
+        let parts = sign.map(|(at, _)| (&line[..at], &line[at + 1..]));
+        parts
+            .filter(|(heading, _)| is_heading(heading))
+            .or(index)
+            .unwrap_or(("", line))
+    }
+
     /// The fields of a remark if it could be a row with a mistake in it, and otherwise none.
     pub(super) fn spoilt_row<'a>(&self, line: &'a str) -> Vec<&'a str> {
-        let mut fields = self.fields(split_heading(line).1);
-        let is_value = |field: &&&str| !field.is_empty() && self.is_value(field);
-        if 2 * fields.iter().filter(is_value).count() <= fields.len()
-            || fields.len() <= 3 && has_word(fields[0])
+        let mut fields = self.fields(self.split_heading(line).1);
+        let others = Vec::from_iter(fields.iter().filter(|f| f.is_empty() || !self.is_value(f)));
+        // A tour may mark its unvisited squares with a sign that is not known, as in `x 5 x x`.
+        let has_one_sign = others
+            .iter()
+            .all(|&other| other.chars().count() == 1 && other == others[0])
+            && line.contains(char::is_alphanumeric);
+        if 2 * others.len() >= fields.len() && !has_one_sign
+            || fields.len() <= 3 && fields.first().is_some_and(|first| has_word(first))
         {
             fields.clear();
         }
@@ -173,29 +206,6 @@ pub(super) fn unboxed(line: &str) -> Option<String> {
     let cells = Vec::from_iter(boxes.iter().map(|&(start, end)| &line[start..end]));
     let (before, after) = (&line[..start - 1], &line[end + 1..]);
     (!has_word(before)).then(|| format!("{before}|{}|{after}", cells.join("|")))
-}
-
-/// Splits off what introduces a row: `Row 3:`, `3:`, `25 >` or `Solution 1 =`.
-pub(super) fn split_heading(line: &str) -> (&str, &str) {
-    let line = match line.trim_start().split_at_checked(4) {
-        Some((word, rest)) if word.eq_ignore_ascii_case("row ") => rest,
-        _ => line,
-    };
-    let is_heading =
-        |text: &str| text.contains(char::is_alphabetic) || label_value(text.trim()).is_some();
-    // R numbers its rows as `[1]` or `[1,]`.
-    let index = line
-        .trim_start()
-        .strip_prefix('[')
-        .and_then(|rest| rest.split_once("] "));
-    let index = index.filter(|(index, rest)| {
-        !rest.contains(['=', ':']) && label_value(index.trim_end_matches(',')).is_some()
-    });
-    let parts = line.rsplit_once([':', '>', '=']);
-    parts
-        .filter(|(heading, _)| is_heading(heading))
-        .or(index)
-        .unwrap_or(("", line))
 }
 
 /// Tells whether a line is like `0,0 1,2`.

@@ -253,6 +253,12 @@ fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, Unrea
             _ => blocks.push((remark.take(), vec![line])),
         }
     }
+    let mut blocks = Vec::from_iter(blocks.into_iter().flat_map(|(mut remark, mut rows)| {
+        let heights = table.stacked(&rows).unwrap_or(vec![rows.len()]);
+        heights
+            .into_iter()
+            .map(move |height| (remark.take(), Vec::from_iter(rows.drain(..height))))
+    }));
     for (_, rows) in blocks.iter().filter(|(_, rows)| table.is_drawn(rows)) {
         let width = commonest_width(rows.iter()).unwrap_or(0);
         if let Some(row) = rows.iter().find(|row| row.fields.len() != width) {

@@ -16,7 +16,7 @@ use super::context::Context;
 use super::fold::CLOSERS;
 use super::found::{Form, Found, Unread};
 use super::gathered::Gathered;
-use super::heading::Heading;
+use super::heading::{HalfHeading, Heading};
 use super::phrase::Phrase;
 use super::row::{period, unboxed};
 use super::sheet::Sheet;
@@ -49,6 +49,7 @@ pub(super) struct Sorter<'a, T> {
     /// The size and the heading that the text has last stated.
     size: [Option<usize>; 2],
     heading: Option<Heading>,
+    half_heading: Option<HalfHeading>,
     line: usize,
     /// The start of the last line that was not blank.
     above: String,
@@ -56,7 +57,7 @@ pub(super) struct Sorter<'a, T> {
 
 impl<'a, T> Sorter<'a, T> {
     pub(super) fn new(sheet: Sheet<'a, T>) -> Self {
-        let (found, list, size, heading, line, above) = Default::default();
+        let (found, list, size, heading, half_heading, line, above) = Default::default();
         Sorter {
             state: State::Outside,
             found,
@@ -64,6 +65,7 @@ impl<'a, T> Sorter<'a, T> {
             list,
             size,
             heading,
+            half_heading,
             line,
             above,
         }
@@ -90,7 +92,11 @@ impl<'a, T> Sorter<'a, T> {
         self.line = line;
         let text = self.sheet.marks.without_comment(text);
         if !has_digit(text) {
-            self.heading = Heading::read(text).or(self.heading.take());
+            if let Some(heading) = Heading::read(text) {
+                (self.heading, self.half_heading) = (Some(heading), None);
+            } else if let Some(half) = HalfHeading::read(line, text) {
+                (self.heading, self.half_heading) = (None, Some(half));
+            }
         } else if matches!(self.state, State::UnderPointer)
             && text.chars().all(|c| "0123456789 ,".contains(c))
             || self.accept_fields(text)?
@@ -176,6 +182,7 @@ impl<'a, T> Sorter<'a, T> {
                 }
                 self.add_line(row.text, &row.fields, row.kind)
             }
+            Class::Unreadable(pattern) => Err(pattern.refusal(self.line, text, &self.sheet.marks)),
             Class::Phrase(phrase) if phrase.is_aside => self.accept_phrase(phrase, ""),
             Class::Phrase(phrase) => self.accept_phrase(phrase, ahead),
         }
@@ -304,6 +311,9 @@ impl<'a, T> Sorter<'a, T> {
         self.end_sheet()?;
         if let State::Interrupted(refusal) = std::mem::replace(&mut self.state, State::List) {
             return Err(refusal);
+        }
+        if let (Some(half), [(_, Written::Pair(..))]) = (&self.half_heading, &phrase.squares[..]) {
+            half.check(text)?;
         }
         self.list.add_all(self.line, phrase, text);
         Ok(())

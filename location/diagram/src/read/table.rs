@@ -174,6 +174,40 @@ impl<T> Table<'_, T> {
         }
     }
 
+    /// The height of each board, if rows hold whole boards of different shapes, one under another.
+    pub(super) fn stacked(&self, rows: &[Line]) -> Option<Vec<usize>> {
+        let runs = Vec::from_iter(rows.chunk_by(|a, b| a.fields.len() == b.fields.len()));
+        if runs.len() == 1 && !(self.marks.is_numbered && self.repeats_a_step) {
+            return None;
+        }
+        let mut heights = Vec::new();
+        for mut run in runs {
+            while !run.is_empty() {
+                // A tour is whole when it has as many squares as its highest step.
+                let (width, mut highest) = (run[0].fields.len(), 0);
+                let ends_tour = |(row, height): (&Line, usize)| {
+                    highest = row
+                        .fields
+                        .iter()
+                        .filter_map(|f| f.number())
+                        .fold(highest, i64::max);
+                    self.marks.is_numbered
+                        && height > 2
+                        && (height * width).wrapping_sub(highest as usize) <= 1
+                };
+                let height = run
+                    .iter()
+                    .zip(1..)
+                    .position(ends_tour)
+                    .map_or(run.len(), |last| last + 1);
+                let board;
+                (board, run) = run.split_at(height);
+                heights.push((height > 2 && self.is_board(board)).then_some(height)?);
+            }
+        }
+        Some(heights)
+    }
+
     /// The height and width of the boards, if rows hold several with nothing between them.
     pub(super) fn cut(&self, rows: &[Line]) -> Option<(usize, usize)> {
         let (columns, height) = (self.columns(rows), rows.len());

@@ -9,6 +9,8 @@ use super::{Board, Hints, ReadError};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Kind {
     Empty,
+    /// Any other mark, which is an empty square if it fills at least half of the board.
+    Filler,
     /// A queen to some people, and an attacked or empty square to others.
     Doubtful,
     /// A queen, unless it fills the rest of a board of `Q`.
@@ -32,12 +34,14 @@ const MARKS: [(Kind, &str); 6] = [
 /// A kind, and how it was spelt.
 pub(super) type Mark = (Kind, char);
 
-pub(super) fn mark(token: &str, named: Option<&str>) -> Option<Mark> {
+pub(super) fn mark(token: &str, named: Option<&str>, filler: Option<&str>) -> Option<Mark> {
     let mut characters = token.chars();
     let sign = characters.next().unwrap_or('.').to_ascii_uppercase();
     let is_word = |word: &str| word.eq_ignore_ascii_case(token);
     if named.is_some_and(is_word) {
         return Some((Kind::Named, sign));
+    } else if filler == Some(token) {
+        return Some((Kind::Filler, sign));
     } else if characters.next().is_some() && !is_word("true") && !is_word("false") {
         return None;
     }
@@ -74,9 +78,11 @@ pub(super) fn board(grid: &Grid<Mark>, hints: &Hints) -> Result<Board, ReadError
 fn kind_of_the_pieces(grid: &Grid<Mark>) -> Result<Kind, ReadError> {
     let marks = || grid.cells().map(|(_, &mark)| mark);
     let (likeliest, spelling) = marks().max().unwrap_or((Kind::Empty, '.'));
-    let has_empty = marks().any(|mark| mark.0 == Kind::Empty);
+    let has_empty = marks().any(|mark| mark.0 <= Kind::Filler);
+    let fillers = marks().filter(|mark| mark.0 == Kind::Filler).count();
     let is_in_doubt = |kind: Kind| match kind {
         Kind::Empty => false,
+        Kind::Filler => likeliest == Kind::Filler || 2 * fillers < grid.rows() * grid.cols(),
         Kind::Doubtful => likeliest == Kind::Doubtful,
         Kind::Star if !has_empty => false,
         _ => kind != likeliest,

@@ -174,7 +174,13 @@ impl From<Unread> for ReadError {
 
 /// Reads the boards in `text`, of which there is at least one.
 pub fn read_boards(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
-    read(text, hints).map_err(|error| {
+    let boards = match read(text, hints, None) {
+        Err(ReadError::Unread(Unread::UnknownFiller { token, .. })) => {
+            read(text, hints, Some(&token))
+        }
+        boards => boards,
+    };
+    boards.map_err(|error| {
         // Advice is given only if following it leads to a board.
         let mut advised = hints.clone();
         match &error {
@@ -207,9 +213,11 @@ pub fn notes(boards: &[Board]) -> Vec<String> {
     all.filter(|note| said.insert(note.clone())).collect()
 }
 
-fn read(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
+/// `filler` is a mark that is not known, but that fills the rows of a drawing.
+fn read(text: &str, hints: &Hints, filler: Option<&str>) -> Result<Vec<Board>, ReadError> {
     let is_odometer = hints.numbering == Some(Numbering::Odometer) || text.contains("{\"steps\":[");
-    let cell = |token: &str| drawn::mark(token, hints.queen.as_deref()).filter(|_| !is_odometer);
+    let cell =
+        |token: &str| drawn::mark(token, hints.queen.as_deref(), filler).filter(|_| !is_odometer);
     let mut reader = Reader::new(text.as_bytes(), &cell);
     let mut all = reader.by_ref().collect::<Result<Vec<Found>, _>>()?;
     let mut mentions =

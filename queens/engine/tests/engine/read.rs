@@ -36,10 +36,15 @@ fn drawn_rows(queen: &str, empty: &str, gap: &str) -> [String; 5] {
 }
 
 #[rstest]
-fn any_marks_are_read_in_any_surroundings(
-    #[values("*_", "Q.", "Q_", "q-", "10", "♛·", "QX", "Q*", "Q0", "1.", "QO", "Q#")] marks: &str,
-    #[values("", " ", ",", "\t", " | ")] gap: &str,
-) {
+fn any_marks_are_read_in_any_surroundings(#[values("", " ", ",", "\t", " | ")] gap: &str) {
+    let known = "*_ Q. Q_ q- 10 ♛· QX Q* Q0 1. QO Q#";
+    let unknown = "Q+ Q~ Q= Q: QE qe ♛+ *+ Q🌑";
+    for marks in known.split(' ').chain(unknown.split(' ')) {
+        is_read_in_any_surroundings(marks, gap);
+    }
+}
+
+fn is_read_in_any_surroundings(marks: &str, gap: &str) {
     let (queen, empty) = marks.split_at(marks.ceil_char_boundary(1));
     let rows = drawn_rows(queen, empty, gap);
     let each = |dress: &dyn Fn(usize, &str) -> String| {
@@ -72,6 +77,13 @@ fn any_marks_are_read_in_any_surroundings(
 #[case::blank_cells("Q,,,,\n,,Q,,\n,,,,Q\n,Q,,,\n,,,Q,")]
 #[case::nested_bits("[[1,0,0,0,0],[0,0,1,0,0],[0,0,0,0,1],[0,1,0,0,0],[0,0,0,1,0]]")]
 #[case::booleans(&drawn_rows("true", "false", ", ").map(|row| format!("{{{row}}},\n")).concat())]
+#[case::words_for_empty(&drawn_rows("'Q'", "None", ", ").map(|row| format!("[{row}]\n")).concat())]
+#[case::dashes_for_empty(&drawn_rows("Q", "--", " ").join("\n"))]
+#[case::strings_of_pluses(&format!("{:?}", drawn_rows("Q", "+", "")))]
+#[case::list_then_pluses(&format!("{QUEENS:?}\n{}", drawn_rows("Q", "+", "").join("\n")))]
+#[case::queens_for_rows("queen,col\n0,0\n1,2\n2,4\n3,1\n4,3")]
+#[case::other_language("fila,columna\n0,0\n1,2\n2,4\n3,1\n4,3")]
+#[case::among_banners("~~~*~~~\nQueens by row\n~~~*~~~\n0 0\n1 2\n2 4\n3 1\n4 3\nDone!!!!")]
 #[case::pairs("(0, 0)\n(1, 2)\n(2, 4)\n(3, 1)\n(4, 3)")]
 #[case::pairs_in_any_order("(4,3), (0,0), (2,4), (1,2), (3,1)")]
 #[case::pairs_from_one("1 1\n2 3\n3 5\n4 2\n5 4")]
@@ -111,6 +123,7 @@ fn every_form_gives_the_same_board(#[case] text: &str) {
 #[case::beyond_the_usual("0 11", 12, &[(0, 11)])]
 #[case::vacant_rows("-1 0 _ 3", 4, &[(1, 0), (3, 3)])]
 #[case::empty_drawing("_ _ _\n_ _ _\n_ _ _", 3, &[])]
+#[case::empty_rows_of_pluses("++++\n+Q++\n++++\nQQ++", 4, &[(1, 1), (3, 0), (3, 1)])]
 #[case::empty_fen("4/4/4/4", 4, &[])]
 #[case::one_square("Q", 1, &[(0, 0)])]
 fn a_board_need_not_be_full(#[case] text: &str, #[case] size: usize, #[case] queens: &[Square]) {
@@ -240,6 +253,40 @@ fn each_refusal_gives_the_cause_and_a_way_forward() {
         )
     };
     insta::assert_snapshot!(texts.map(refusal).concat());
+}
+
+/// Each drawing has two queens in a column, and the list beside it is a solution.
+#[rstest]
+fn a_drawing_is_never_taken_for_remarks(#[values(1, 300)] lists: usize) {
+    let list = "(3,1) (1,2) (4,3) (2,4)\n".repeat(lists);
+    for marks in ["Q.", "Q+", "Q~", "QE", "*+", "K.", "K+"] {
+        let (queen, empty) = marks.split_at(1);
+        for (gap, after) in [("", ""), (" ", ""), (",", ""), ("", " ok"), (" ", " ok")] {
+            let row = |col| {
+                Vec::from_iter((0..4).map(|at| if at == col { queen } else { empty })).join(gap)
+            };
+            let drawing = [1, 1, 0, 2].map(|col| row(col) + after + "\n").concat();
+            for text in [list.clone() + &drawing, drawing.clone() + &list] {
+                assert!(read_boards(&text, &Hints::default()).is_err(), "{drawing}");
+            }
+        }
+    }
+}
+
+#[rstest]
+#[case("step,row\n1,2\n2,4\n3,1\n4,3", "is a column")]
+#[case("Move Col\n1 2\n2 4\n3 1\n4 3", "is a row")]
+#[case("| row | score |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |", "is a column")]
+#[case("step;row;time\n1;1;2\n2;2;4\n3;3;1\n4;4;3", "is a column")]
+#[case("turn,x\n1,2\n2,4\n3,1\n4,3", "is a column")]
+#[case("K Q K K\n. . . Q\nQ . . .\n. . Q .", "`K` could be a queen")]
+#[case("+X++\n+++X\nX+++\n++X+", "`X` could be a queen")]
+#[case("+K++\n+++K\nK+++\n++K+", "`K` cannot stand on a square")]
+fn what_is_not_understood_is_named(#[case] text: &str, #[case] cause: &str) {
+    let refusal = read_boards(text, &Hints::default())
+        .unwrap_err()
+        .to_string();
+    assert!(refusal.contains(cause), "{refusal}");
 }
 
 #[test]
