@@ -15,7 +15,7 @@ use knights_engine::{Tour, choose_start};
 
 use crate::exit::{GaveUp, Outcome, Verdict, remark};
 use crate::flags::name_the_flag;
-use crate::memory::peak_bytes;
+use crate::memory::{limit_bytes, peak_bytes};
 use crate::output::{AnyFormat, Output, TextJsonOrSvg, TextOrJson};
 use crate::time_limit::within;
 use crate::waiting::{parse_duration, spinner};
@@ -229,7 +229,7 @@ pub struct Largest {
     output: Output<TextOrJson>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum TimedMethod {
     /// Depth-first search that tries the neighbors in their numbered order
     Plain,
@@ -246,6 +246,15 @@ impl Largest {
         let methods = self
             .method
             .map_or(TimedMethod::value_variants().to_vec(), |one| vec![one]);
+        if let Some(limit) = limit_bytes().filter(|_| methods.contains(&TimedMethod::Backtrack)) {
+            ensure!(
+                limit >= largest::ORDERED_SEARCH_BYTES,
+                "timing the lab's search can take {} MB of memory, but this program is limited to \
+                 {} MB; raise the limit (ulimit), or use --method plain or --method blocks",
+                largest::ORDERED_SEARCH_BYTES / 1_000_000,
+                limit / 1_000_000
+            );
+        }
         let budget = self.budget / methods.len() as u32;
         let busy = spinner("Measuring");
         let methods = methods.into_iter().map(|method| match method {

@@ -5,9 +5,12 @@
 
 use std::hint::black_box;
 use std::io::{self, Write};
+use std::iter::successors;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use knights::{Board, Location, doubling_experiment, knights_tour};
+use knights::{Board, Location, knights_tour};
 
 use crate::stages::plain_tour;
 use crate::tour::LONGEST_SIDE;
@@ -20,6 +23,9 @@ const DESKTOP_BYTES: f64 = 16e9;
 
 /// The next board would need several gigabytes.
 const LARGEST_SEARCHED: usize = 4096;
+
+/// The most address space that the ordered search takes, on the largest of its boards.
+pub const ORDERED_SEARCH_BYTES: u64 = 3_000_000_000;
 
 /// Below this size, timings are mostly noise.
 const SMALLEST_EXTRAPOLATED: usize = 128;
@@ -52,32 +58,54 @@ struct Run {
 }
 
 impl Experiment {
-    /// Times `method` for at most `budget`.
+    /// Times `method` on n×n boards, for n = 5, 6, 7, 8, 16, 32 and so on, for at most `budget`.
     ///
     /// `peak_bytes` gives the most memory that the process has held so far, where that is known.
     /// An ordered search that overruns keeps its thread busy, so run that method last.
     pub fn run(method: Method, budget: Duration, peak_bytes: fn() -> Option<u64>) -> Experiment {
-        let (mut finished, mut unfinished) = (Vec::new(), None);
-        let record = |timing: knights::Timing| match timing.time {
-            Some(time) => finished.push(Run {
-                n: timing.n,
-                seconds: time.as_secs_f64(),
-                peak_bytes: peak_bytes(),
-            }),
-            None => unfinished = Some(timing.n),
+        let largest = if method == Method::Blocks {
+            LONGEST_SIDE
+        } else {
+            LARGEST_SEARCHED
         };
+        let sizes = successors(Some(5), |&n| Some(if n < 8 { n + 1 } else { 2 * n }));
+        let sizes = sizes.take_while(move |&n| n <= largest);
+        let (end, (sender, receiver)) = (Instant::now() + budget, mpsc::channel());
         // Later than the budget, so that giving up is never timed as finishing.
-        let deadline = Instant::now() + budget + Duration::from_millis(200);
-        match method {
-            Method::Blocks => {
-                let walk = move |m, n| walk_blocks(Board::new(m, n), deadline);
-                doubling_experiment(walk, LONGEST_SIDE, budget, record);
+        let deadline = end + Duration::from_millis(200);
+        // The lab's `doubling_experiment` would reserve a gigabyte of stack for each board, which
+        // none of these methods needs.
+        let mut to_time = sizes.clone();
+        thread::spawn(move || {
+            to_time.try_for_each(|n| {
+                let (board, began) = (Board::new(n, n), Instant::now());
+                match method {
+                    Method::Plain => _ = black_box(plain_tour(board, until(deadline))),
+                    Method::Blocks => walk_blocks(board, deadline),
+                    Method::Ordered => _ = black_box(knights_tour(n, n)),
+                }
+                let seconds = began.elapsed().as_secs_f64();
+                sender.send(Run {
+                    n,
+                    seconds,
+                    peak_bytes: peak_bytes(),
+                })
+            })
+        });
+        let (mut finished, mut unfinished) = (Vec::new(), None);
+        for n in sizes {
+            match receiver.recv_timeout(end.saturating_duration_since(Instant::now())) {
+                Ok(run) => finished.push(run),
+                Err(error) => {
+                    assert_eq!(
+                        error,
+                        RecvTimeoutError::Timeout,
+                        "the search should not panic"
+                    );
+                    unfinished = Some(n);
+                    break;
+                }
             }
-            Method::Plain => {
-                let search = move |m, n| plain_tour(Board::new(m, n), until(deadline));
-                doubling_experiment(search, LARGEST_SEARCHED, budget, record);
-            }
-            Method::Ordered => doubling_experiment(knights_tour, LARGEST_SEARCHED, budget, record),
         }
         Experiment {
             method,

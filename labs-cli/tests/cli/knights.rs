@@ -130,3 +130,25 @@ fn the_experiment_measures_every_method() {
         assert_eq!(method["measured"][0]["n"], 5);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[rstest]
+#[case::refused("", 2, "limited to 2048 MB; raise the limit")]
+#[case::as_advised("--method blocks", 0, "")]
+fn the_experiment_keeps_to_a_limit_on_memory(
+    #[case] flags: &str,
+    #[case] code: i32,
+    #[case] said: &str,
+) {
+    let script = format!("ulimit -v 2000000 && exec \"$0\" knights largest --budget 200ms {flags}");
+    let mut shell = std::process::Command::new("sh");
+    let run = shell
+        .args(["-c", &script, env!("CARGO_BIN_EXE_labs")])
+        .output()
+        .unwrap();
+    let stderr = String::from_utf8_lossy(&run.stderr);
+    assert!(
+        run.status.code() == Some(code) && stderr.contains(said),
+        "{stderr}"
+    );
+}

@@ -77,6 +77,11 @@ pub enum Unread {
          `(1, 2)` or `b3`"
     )]
     NotASquare { line: usize, text: String },
+    #[error(
+        "line {line}: the text goes on and on from here without a square or a row; check that \
+         this is the right file"
+    )]
+    Endless { line: usize },
     #[error("it ends before its last bracket")]
     UnclosedJson,
     #[error(transparent)]

@@ -32,6 +32,11 @@ use sheet::Sheet;
 use sorter::Sorter;
 use source::Source;
 
+/// A text is refused when this many bytes in a row hold no square and no row. A line that is not
+/// blank counts as `LINE_BYTES` more, for the time that it takes.
+const MOST_IDLE_BYTES: usize = 64_000_000;
+const LINE_BYTES: usize = 64;
+
 /// Yields what a text holds, and stops after the first error.
 ///
 /// Takes time in proportion to the text. It holds four bytes for each square of a grid, and only a
@@ -49,6 +54,7 @@ pub struct Reader<'a, R, T> {
     input: Option<R>,
     source: Source,
     sorter: Sorter<'a, T>,
+    idle_bytes: usize,
     failure: Option<Unread>,
 }
 
@@ -59,6 +65,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
             input: Some(input),
             source: Source::default(),
             sorter: Sorter::new(Sheet::new(cell)),
+            idle_bytes: 0,
             failure: None,
         }
     }
@@ -75,8 +82,9 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
 
     fn read_more(&mut self, mut input: R) -> Result<(), Unread> {
         let (source, sorter) = (&mut self.source, &mut self.sorter);
-        let is_first = source.lines_ended == 0;
-        if !source.fill(&mut input)? {
+        let (lines_before, mut lines) = (source.lines_ended, 0);
+        let bytes = source.fill(&mut input)?;
+        if bytes == 0 {
             let is_open = source.json.as_ref().is_some_and(|json| json.depth > 0);
             return if is_open {
                 Err(Unread::UnclosedJson)
@@ -85,7 +93,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
             };
         }
         sorter.sheet.marks.is_json = source.json.is_some();
-        if is_first && !sorter.sheet.marks.is_numbered {
+        if lines_before == 0 && !sorter.sheet.marks.is_numbered {
             sorter.sheet.marks.look_for_digit_rows(source.rest());
         }
         while !source.rest().is_empty() {
@@ -96,7 +104,19 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
             if !source.rest().is_empty() {
                 let (line, ahead) = source.next_line();
                 sorter.accept(number, line, ahead)?;
+                lines += usize::from(!line.trim_ascii().is_empty());
             }
+        }
+        let last_used = sorter.last_used();
+        self.idle_bytes = if last_used > lines_before {
+            0
+        } else {
+            self.idle_bytes + bytes + LINE_BYTES * lines
+        };
+        if self.idle_bytes > MOST_IDLE_BYTES {
+            return Err(Unread::Endless {
+                line: last_used + 1,
+            });
         }
         if sorter.list.can_pass_on() {
             sorter.pass_on_list();

@@ -51,13 +51,14 @@ pub(super) struct Sorter<'a, T> {
     heading: Option<Heading>,
     half_heading: Option<HalfHeading>,
     line: usize,
+    last_row: usize,
     /// The start of the last line that was not blank.
     above: String,
 }
 
 impl<'a, T> Sorter<'a, T> {
     pub(super) fn new(sheet: Sheet<'a, T>) -> Self {
-        let (found, list, size, heading, half_heading, line, above) = Default::default();
+        let (found, list, size, heading, half_heading, line, last_row, above) = Default::default();
         Sorter {
             state: State::Outside,
             found,
@@ -67,6 +68,7 @@ impl<'a, T> Sorter<'a, T> {
             heading,
             half_heading,
             line,
+            last_row,
             above,
         }
     }
@@ -81,6 +83,11 @@ impl<'a, T> Sorter<'a, T> {
             && self.list.is_long()
             && self.list.last_step.is_none()
             && self.heading.as_ref().is_none_or(Heading::is_plain)
+    }
+
+    /// The last line that held a row, or a square of the list that is open.
+    pub(super) fn last_used(&self) -> usize {
+        self.last_row.max(self.list.last_line)
     }
 
     fn is_in_list(&self) -> bool {
@@ -298,6 +305,7 @@ impl<'a, T> Sorter<'a, T> {
     fn add_line(&mut self, text: &str, fields: &[&str], kind: Kind) -> Result<(), Unread> {
         if matches!(kind, Kind::Row | Kind::Headed) {
             self.end_list();
+            self.last_row = self.line;
             self.state = State::Rows {
                 width: fields.len(),
             };

@@ -1,14 +1,15 @@
 //! Hands out the text a line at a time, evened out, while holding only a little of it.
 
-use std::io::{self, Read};
+use std::io::Read;
 
 use super::fold::{OPENERS, fold_lists, is_item};
+use super::found::Unread;
 use crate::list::Written;
 use crate::typed::plain;
 
 const CHUNK_BYTES: usize = 1 << 16;
 
-/// A line with nowhere good to cut it is cut at this length.
+/// A line with nowhere good to cut it is cut at this length, or refused if it has no space.
 const LONGEST_LINE: usize = 1 << 25;
 
 /// The keys under which this program's own JSON has its boards.
@@ -31,8 +32,8 @@ impl Source {
         &self.text[self.at..]
     }
 
-    /// Takes in the next chunk, and tells whether there was one.
-    pub(super) fn fill(&mut self, input: &mut dyn Read) -> io::Result<bool> {
+    /// Takes in the next chunk, and gives its length, which is 0 at the end.
+    pub(super) fn fill(&mut self, input: &mut dyn Read) -> Result<usize, Unread> {
         let mut bytes = std::mem::take(&mut self.carried);
         loop {
             let more = CHUNK_BYTES.max(bytes.len());
@@ -42,6 +43,10 @@ impl Source {
             } else if let Some(cut) = cut(&bytes) {
                 self.carried = bytes.split_off(cut);
                 break;
+            } else if bytes.len() >= LONGEST_LINE {
+                return Err(Unread::Endless {
+                    line: self.lines_ended + 1,
+                });
             }
         }
         let is_first = self.text.is_empty() && self.lines_ended == 0;
@@ -64,7 +69,7 @@ impl Source {
             text = fold_lists(&text).into_owned();
         }
         (self.text, self.at) = (text, 0);
-        Ok(!bytes.is_empty())
+        Ok(bytes.len())
     }
 
     /// The next line, or piece of a very long one, and the text after it.
@@ -101,8 +106,7 @@ fn cut(bytes: &[u8]) -> Option<usize> {
         }
         end -= line.len();
     }
-    let anywhere = || after(b" \t\n").unwrap_or(bytes.len());
-    after(b")]}").or_else(|| (bytes.len() >= LONGEST_LINE).then(anywhere))
+    after(b")]}").or_else(|| after(b" \t\n").filter(|_| bytes.len() >= LONGEST_LINE))
 }
 
 #[inline]
