@@ -8,7 +8,7 @@ use super::VerifyError;
 /// A line that names one move, however often, has no more squares than this.
 const MOST_ON_A_LINE: usize = 8;
 
-/// What the start of a list has shown of its layout.
+/// What a list has shown of its layout.
 #[derive(Default)]
 pub(super) struct Moves {
     /// For each square of a line, the last place on the line that names it. Empty if none repeats.
@@ -23,12 +23,7 @@ impl Moves {
         let is_start = squares
             .first()
             .is_some_and(|first| first.gap == Gap::Heading);
-        if is_start {
-            self.repeats = usual_repeats(squares).unwrap_or_default();
-        }
-        if !self.repeats.is_empty() {
-            *squares = self.once_a_line(squares)?;
-        }
+        self.drop_repeats(squares)?;
         // The start may have a line to itself, above the first move.
         if let [start, a, b, c, ..] = squares[..]
             && is_start
@@ -54,9 +49,22 @@ impl Moves {
         Ok(())
     }
 
-    fn once_a_line(&self, squares: &[Listed]) -> Result<Vec<Listed>, VerifyError> {
-        let mut kept = Vec::new();
-        for line in lines(squares) {
+    /// Keeps each square of a line once, from where two lines in a row repeat theirs alike.
+    fn drop_repeats(&mut self, squares: &mut Vec<Listed>) -> Result<(), VerifyError> {
+        if squares.windows(2).all(|two| two[0].line != two[1].line) {
+            return Ok(());
+        }
+        let mut kept = Vec::with_capacity(squares.len());
+        let mut lines = squares.chunk_by(|a, b| a.line == b.line).peekable();
+        while let Some(line) = lines.next() {
+            let next = lines.peek().filter(|next| next[0].square != line[0].square);
+            if let Some(own) = repeats(line)
+                && next.is_some_and(|next| repeats(next).as_ref() == Some(&own))
+            {
+                self.repeats = own;
+            } else if line[0].gap == Gap::Heading {
+                self.repeats.clear();
+            }
             let (first, places) = (kept.len(), self.repeats.iter().copied().enumerate());
             if line.len() != self.repeats.len() {
                 kept.extend(line);
@@ -74,25 +82,18 @@ impl Moves {
                 return Err(VerifyError::TwoMoves { line: line[0].line });
             }
         }
-        Ok(kept)
+        *squares = kept;
+        Ok(())
     }
 }
 
-fn lines(squares: &[Listed]) -> impl Iterator<Item = &[Listed]> {
-    squares.chunk_by(|a, b| a.line == b.line)
-}
-
-/// How two lines near the start both repeat one square or one move, if they do.
-fn usual_repeats(squares: &[Listed]) -> Option<Vec<usize>> {
-    let repeats = |line: &[Listed]| {
-        let last_place = |one: &Listed| line.iter().rposition(|other| other.square == one.square);
-        let places = Vec::from_iter(line.iter().take(MOST_ON_A_LINE).filter_map(last_place));
-        let different = (0..).zip(&places).filter(|&(at, &last)| at == last).count();
-        (places.len() == line.len() && different < line.len() && different <= 2).then_some(places)
-    };
-    let lines = Vec::from_iter(lines(squares).take(4));
-    lines.windows(2).find_map(|two| {
-        let places = repeats(two[0]).filter(|_| two[0][0].square != two[1][0].square);
-        places.filter(|places| Some(places) == repeats(two[1]).as_ref())
-    })
+/// The last place of each square on a line, if the line repeats one square or one move.
+fn repeats(line: &[Listed]) -> Option<Vec<usize>> {
+    if !(2..=MOST_ON_A_LINE).contains(&line.len()) {
+        return None;
+    }
+    let last_place = |one: &Listed| line.iter().rposition(|other| other.square == one.square);
+    let places = Vec::from_iter(line.iter().filter_map(last_place));
+    let different = (0..).zip(&places).filter(|&(at, &last)| at == last).count();
+    (different < line.len() && different <= 2).then_some(places)
 }

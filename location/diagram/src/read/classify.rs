@@ -13,8 +13,10 @@ pub(super) const SHORT_LINE: usize = 60;
 
 /// A line, or one part of a line that has rows in brackets.
 pub(super) enum Class<'t> {
-    /// Nothing, or something that only ends the rows above it, as the labels of columns do.
+    /// What only ends the rows above it, as the labels of columns do.
     Gap,
+    /// The end of a bracket that held a board.
+    Close,
     /// A `^` that points at the board above.
     Pointer,
     Fen(&'t str),
@@ -47,15 +49,13 @@ pub(super) enum Test<'t> {
     Step { first: i64, is_headed: bool },
     /// Is `Q1 = 4` one of a series?
     InSeries,
-    /// Does the line above or below have this pattern too?
+    /// Do two of the lines next to it have this pattern too?
     Repeated(Pattern<'t>),
 }
 
-/// The parts of a line that has no comment, in order. `marks` says what can stand on a square.
+/// The parts of a line that is not blank and has no comment. `marks` says what can stand on a square.
 pub(super) fn classify<'t, T>(line: &'t str, marks: &Marks<T>) -> Vec<Class<'t>> {
-    let class = if line.trim_matches(' ').is_empty() {
-        Class::Gap
-    } else if line.trim_start().starts_with('^') && !marks.is_cell("^") {
+    let class = if line.trim_start().starts_with('^') && !marks.is_cell("^") {
         Class::Pointer
     } else if let Some(fields) = long_row_of_steps(line).filter(|_| marks.is_numbered) {
         row("", line, fields)
@@ -72,7 +72,7 @@ pub(super) fn classify<'t, T>(line: &'t str, marks: &Marks<T>) -> Vec<Class<'t>>
         .ends_with([']', '}'])
         && matches!(class, Class::Row(_) | Class::Rule(_))
     {
-        return vec![class, Class::Gap];
+        return vec![class, Class::Close];
     }
     vec![class]
 }
@@ -143,7 +143,7 @@ fn rows_in_brackets<'t, T>(line: &'t str, marks: &Marks<T>) -> Option<Vec<Class<
         return None;
     }
     parts.push(Class::Phrase(Phrase::aside(&line[used..])));
-    parts.extend(line[used..].contains(CLOSERS).then_some(Class::Gap));
+    parts.extend(line[used..].contains(CLOSERS).then_some(Class::Close));
     Some(parts)
 }
 

@@ -30,9 +30,9 @@ impl<T> Context<'_, T> {
                 let is_frame = |line: &&str| {
                     line.chars().all(|c| "-+| ".contains(c)) && !pattern.is_repeated_in(line)
                 };
-                let next = self.ahead.lines().find(|line| !is_frame(line));
-                pattern.is_repeated_in(self.above)
-                    || pattern.is_repeated_in(next.unwrap_or_default())
+                let below = self.ahead.lines().take(8).filter(|line| !is_frame(line));
+                let is_alike = |line: &&str| pattern.is_repeated_in(line);
+                usize::from(is_alike(&self.above)) + below.take(2).take_while(is_alike).count() >= 2
             }
             Test::InSeries => {
                 let next = self.ahead.lines().next().unwrap_or_default();

@@ -94,6 +94,7 @@ impl HalfHeading {
             {
                 "row"
             }
+            (None, None) if fields.iter().any(|field| field.contains(' ')) => return None,
             (None, None) if place(STEPS).is_some() && fields.len() < others + 2 => {
                 if place("x r i rank").is_some() {
                     "column"

@@ -70,7 +70,10 @@ impl<'t> Pattern<'t> {
 
     /// Tells whether `line` could be another row of the same drawing.
     pub(super) fn is_repeated_in(&self, line: &str) -> bool {
-        let is_alike = |other: &Pattern| (other.common, other.width) == (self.common, self.width);
+        let is_alike = |other: &Pattern| {
+            (other.common, other.width) == (self.common, self.width)
+                && other.rare.is_none_or(|rare| Some(rare) == self.rare)
+        };
         Pattern::all(line).iter().any(is_alike)
     }
 

@@ -141,8 +141,7 @@ impl<T> Marks<'_, T> {
         let is_mark = |sign: &str| line.matches(sign).nth(1).is_some() && self.is_cell(sign);
         let sign = line
             .rmatch_indices([':', '>', '='])
-            .next()
-            .filter(|(_, sign)| !is_mark(sign));
+            .find(|(_, sign)| !is_mark(sign));
         let parts = sign.map(|(at, _)| (&line[..at], &line[at + 1..]));
         parts
             .filter(|(heading, _)| is_heading(heading))
@@ -186,7 +185,9 @@ impl<T> Marks<'_, T> {
 
 /// Where each bracket that holds no other starts and ends, without the brackets themselves.
 pub(super) fn innermost(line: &str) -> impl Iterator<Item = (usize, usize)> {
-    let mut start = None;
+    // Most lines have no bracket, and a search for one character is quick.
+    let has_bracket = CLOSERS.iter().any(|&closer| line.contains(closer));
+    let (line, mut start) = (if has_bracket { line } else { "" }, None);
     let brackets = line.match_indices(|c| OPENERS.contains(&c) || CLOSERS.contains(&c));
     brackets.filter_map(move |(at, bracket)| {
         let next = bracket.starts_with(OPENERS).then_some(at + 1);

@@ -22,7 +22,7 @@ use super::row::{period, unboxed};
 use super::sheet::Sheet;
 use super::table::Kind;
 use crate::list::{Gap, Written};
-use crate::typed::{excerpt, has_digit, has_missing_value};
+use crate::typed::{excerpt, has_digit, has_missing_value, has_word, separator};
 
 /// Words with which a remark inside a list opens another board.
 const HEADINGS: &str = "solution answer board tour case test model example start starting";
@@ -98,11 +98,17 @@ impl<'a, T> Sorter<'a, T> {
     pub(super) fn accept(&mut self, line: usize, text: &str, ahead: &str) -> Result<(), Unread> {
         self.line = line;
         let text = self.sheet.marks.without_comment(text);
-        if !has_digit(text) {
+        if text.trim_matches(' ').is_empty() {
+            return self.add_line("", &[], Kind::Gap);
+        } else if !has_digit(text) {
             if let Some(heading) = Heading::read(text) {
                 (self.heading, self.half_heading) = (Some(heading), None);
-            } else if let Some(half) = HalfHeading::read(line, text) {
+            } else if has_word(text)
+                && let Some(half) = HalfHeading::read(line, text)
+            {
                 (self.heading, self.half_heading) = (None, Some(half));
+            } else if self.half_heading.is_some() && has_word(text) && separator(text).is_some() {
+                self.half_heading = None;
             }
         } else if matches!(self.state, State::UnderPointer)
             && text.chars().all(|c| "0123456789 ,".contains(c))
@@ -123,10 +129,8 @@ impl<'a, T> Sorter<'a, T> {
         for class in classify(redrawn, &self.sheet.marks) {
             self.step(class, redrawn, ahead)?;
         }
-        if !text.trim_matches(' ').is_empty() {
-            self.above.clear();
-            self.above.extend(text.chars().take(SHORT_LINE));
-        }
+        self.above.clear();
+        self.above.extend(text.chars().take(SHORT_LINE));
         Ok(())
     }
 
@@ -173,6 +177,7 @@ impl<'a, T> Sorter<'a, T> {
                 self.sheet.push(self.line, "", &[], Kind::Gap)
             }
             Class::Gap | Class::Pointer => self.add_line("", &[], Kind::Gap),
+            Class::Close => self.sheet.push(self.line, "", &[], Kind::Gap),
             Class::Fen(fen) => {
                 self.finish()?;
                 self.emit(text, Form::Fen(fen.into()));

@@ -71,7 +71,9 @@ pub(super) fn tokens(line: &str) -> Vec<Token<'_>> {
 fn has_decimal_commas(line: &str) -> bool {
     let mut fields = line.split([';', '\t']).filter(|field| !field.is_empty());
     let is_whole = |field: &str| field.trim_matches('"').trim_end_matches('0').ends_with(',');
-    fields.clone().all(is_whole) && fields.nth(1).is_some()
+    line.as_bytes().windows(2).any(|two| two == b",0")
+        && fields.clone().all(is_whole)
+        && fields.nth(1).is_some()
 }
 
 /// Reads `b3`, `B3`, `Nb3` or `Qb3`.

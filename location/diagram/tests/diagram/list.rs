@@ -99,7 +99,7 @@ fn a_spoilt_line_is_refused_or_left_for_the_game_to_judge() {
 
 #[rstest]
 #[case::zeros(0)]
-#[case::blank_lines(b'\n')]
+#[case::spaces(b' ')]
 fn a_stream_that_holds_nothing_is_refused(#[case] byte: u8) {
     let stream = std::io::Read::chain(&b"0 0\n1 2\n"[..], std::io::repeat(byte));
     let last = Reader::new(stream, &|step| step.parse::<u32>().ok()).last();

@@ -38,7 +38,7 @@ fn drawn_rows(queen: &str, empty: &str, gap: &str) -> [String; 5] {
 #[rstest]
 fn any_marks_are_read_in_any_surroundings(#[values("", " ", ",", "\t", " | ")] gap: &str) {
     let known = "*_ Q. Q_ q- 10 ♛· QX Q* Q0 1. QO Q#";
-    let unknown = "Q+ Q~ Q= Q: QE qe ♛+ *+ Q🌑";
+    let unknown = "Q+ Q~ Q= QE qe ♛+ *+ Q🌑";
     for marks in known.split(' ').chain(unknown.split(' ')) {
         is_read_in_any_surroundings(marks, gap);
     }
@@ -79,6 +79,7 @@ fn is_read_in_any_surroundings(marks: &str, gap: &str) {
 #[case::booleans(&drawn_rows("true", "false", ", ").map(|row| format!("{{{row}}},\n")).concat())]
 #[case::words_for_empty(&drawn_rows("'Q'", "None", ", ").map(|row| format!("[{row}]\n")).concat())]
 #[case::dashes_for_empty(&drawn_rows("Q", "--", " ").join("\n"))]
+#[case::colons(&drawn_rows("Q", ":", "").join("\n"))]
 #[case::strings_of_pluses(&format!("{:?}", drawn_rows("Q", "+", "")))]
 #[case::list_then_pluses(&format!("{QUEENS:?}\n{}", drawn_rows("Q", "+", "").join("\n")))]
 #[case::queens_for_rows("queen,col\n0,0\n1,2\n2,4\n3,1\n4,3")]
