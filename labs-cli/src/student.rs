@@ -46,7 +46,7 @@ pub enum Command {
     Submit {
         #[command(flatten)]
         work: Work,
-        /// The zip to write [default: named for the labs and the partners]
+        /// The zip to write [default: at the top of the workspace, named for the labs and partners]
         #[arg(short, long, value_name = "FILE.zip")]
         output: Option<PathBuf>,
     },
@@ -109,7 +109,7 @@ impl Command {
                 let is_named = work.partners.iter().any(|name| !name.trim().is_empty());
                 ensure!(is_named, "a name is empty; give each partner's with --name");
                 let busy = spinner(BUILDING);
-                let (cover, path) = (work.cover(), output.as_deref());
+                let (cover, path) = (work.cover()?, output.as_deref());
                 let receipt =
                     workspace.submit(&work.names, &cover, work.paper(), work.time_limit, path)?;
                 drop(busy);
@@ -161,8 +161,8 @@ impl Check {
 }
 
 impl Work {
-    fn cover(&self) -> Cover {
-        Cover::new(&self.partners, self.date.as_deref())
+    fn cover(&self) -> Result<Cover> {
+        Ok(Cover::new(&self.partners, self.date.as_deref())?)
     }
 
     fn paper(&self) -> Paper {
@@ -181,14 +181,14 @@ impl Work {
         );
 
         let busy = spinner(BUILDING);
-        let printout = workspace.printout(&self.names, &self.cover(), self.time_limit)?;
+        let printout = workspace.printout(&self.names, &self.cover()?, self.time_limit)?;
         drop(busy);
         let bytes = match format {
             PrintFormat::Text => printout.document().to_text().into_bytes(),
             PrintFormat::Markdown => printout.document().to_markdown().into_bytes(),
             PrintFormat::Pdf => {
                 let pdf = printout.document().to_pdf(self.paper())?;
-                warn(pdf.warning());
+                warn(pdf.warnings());
                 warn(
                     self.partners
                         .is_empty()

@@ -1,4 +1,6 @@
-//! `submission.toml`: who made a submission. Nothing in it decides what is graded.
+//! `submission.toml`: who made a submission. Nothing in it can add to a grade.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,10 @@ pub struct Manifest {
     date: String,
     #[serde(default)]
     labs: Vec<String>,
+    /// The files of parts that were not assigned, and are there only so that the labs compile.
+    /// Each has the fingerprint of its text.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub given: BTreeMap<String, String>,
 }
 
 impl Manifest {
@@ -33,6 +39,7 @@ impl Manifest {
             partners,
             date,
             labs,
+            given: BTreeMap::new(),
         }
     }
 

@@ -1,15 +1,15 @@
 //! A document to hand in, and its three forms: text, Markdown and PDF.
 
-mod embedding;
-mod fonts;
-mod layout;
 mod markdown;
+#[cfg(feature = "pdf")]
 mod pdf;
+mod picture;
 mod prose;
-mod setter;
 
 use labs_files::text::printable;
+#[cfg(feature = "pdf")]
 pub use pdf::{Paper, Pdf};
+pub use picture::{LARGEST_PICTURE, Picture, is_picture, pictures_in};
 use serde::{Deserialize, Serialize};
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.
@@ -44,6 +44,8 @@ pub enum Block {
     Source(String),
     /// Text whose lines and spacing matter.
     Verbatim(String),
+    /// A picture from the answer above it.
+    Picture(Picture),
     /// Two headings, and rows of two cells.
     Table([String; 2], Vec<(String, String)>),
 }
@@ -84,6 +86,7 @@ impl Block {
                     .collect::<Vec<_>>()
                     .join("\n")
             }
+            Block::Picture(picture) => format!("(picture: {})", picture.name),
             Block::Table(_, rows) => aligned(rows),
         }
     }

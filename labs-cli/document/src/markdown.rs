@@ -1,9 +1,16 @@
 //! Markdown in which whatever a person typed stays text.
 
 use labs_files::text::{one_line, printable};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::prose::{self, Prose, Span};
 use super::{Block, Document};
+
+const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 impl Document {
     /// The document as Markdown, for a course wiki.
@@ -32,6 +39,10 @@ impl Block {
             Block::Paragraph(text) => escape(text),
             Block::Source(text) => fenced("rust", text),
             Block::Verbatim(text) => fenced("text", text),
+            Block::Picture(picture) => {
+                let path = utf8_percent_encode(&picture.name, NOT_IN_A_PATH);
+                format!("![{}]({path})", escape(&picture.name))
+            }
             Block::Table([left, right], rows) => {
                 let rows = rows
                     .iter()

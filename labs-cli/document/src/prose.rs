@@ -33,6 +33,7 @@ pub(super) enum Prose {
     Table(Vec<Vec<Vec<Span>>>),
 }
 
+#[cfg(any(test, feature = "pdf"))]
 impl Span {
     pub fn plain(text: impl Into<String>) -> Span {
         Span {

@@ -9,7 +9,7 @@ use labs_gradebook::roster::Roster;
 use labs_runner::verdict::{Answer, Work};
 
 use super::identity::{Identity, Owner, Sighting, Version};
-use super::intake::Submission;
+use super::intake::{Shown, Submission};
 use super::team::Team;
 
 pub(crate) struct Entry<'a> {
@@ -21,6 +21,8 @@ pub(crate) struct Entry<'a> {
     pub files: BTreeMap<String, Vec<String>>,
     /// Each written answer that is not blank, by its question's name.
     pub answers: BTreeMap<String, String>,
+    /// The pictures in each of those.
+    pub pictures: BTreeMap<String, Vec<Shown>>,
 }
 
 impl<'a> Entry<'a> {
@@ -33,6 +35,8 @@ impl<'a> Entry<'a> {
         let team = Team::of(&submission, roster, parts);
         let work = submission.contents.work()?;
         let questions = course.labs.iter().flat_map(|lab| &lab.questions);
+        let pictures = |it: &Question| (it.name.clone(), submission.contents.pictures(course, it));
+        let pictures: BTreeMap<_, _> = questions.clone().map(pictures).collect();
         let answers = questions.map(|it| (it.name.clone(), submission.contents.answer(course, it)));
         let answers: BTreeMap<_, _> = answers.filter(|(_, text)| !text.is_empty()).collect();
 
@@ -48,7 +52,10 @@ impl<'a> Entry<'a> {
             files.insert(name.clone(), answer.files.into_keys().collect());
         }
         for (name, answer) in &answers {
-            version.0.insert(name.clone(), fingerprint::short([answer]));
+            let stored = pictures[name].iter().filter_map(|it| it.stored.as_ref());
+            let mut pieces = vec![answer.clone().into_bytes()];
+            pieces.extend(stored.filter_map(|path| std::fs::read(path).ok()));
+            version.0.insert(name.clone(), fingerprint::short(pieces));
         }
 
         let has_names = !submission.partners.is_empty()
@@ -71,6 +78,7 @@ impl<'a> Entry<'a> {
             work,
             files,
             answers,
+            pictures,
         })
     }
 

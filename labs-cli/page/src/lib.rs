@@ -22,7 +22,8 @@ impl Page<'_> {
     /// The whole page, around `body`.
     pub fn around(&self, body: Markup) -> String {
         // Even if some text were ever to pass for markup, it could load nothing.
-        let mut policy = String::from("default-src 'none'; style-src 'unsafe-inline'");
+        let mut policy =
+            String::from("default-src 'none'; style-src 'unsafe-inline'; img-src data:");
         if self.script.is_some() {
             policy += "; script-src 'unsafe-inline'";
         }

@@ -4,6 +4,7 @@ mod check;
 mod checker;
 mod edits;
 mod help;
+mod pictures;
 mod printout;
 mod report;
 mod submit;

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use labs_course::source::words;
-use labs_course::{Lab, Output, Part, Result};
-use labs_document::{Block, Document};
-use labs_files::text::one_line;
+use labs_course::{Error, Lab, Output, Part, Result};
+use labs_document::{Block, Document, pictures_in};
+use labs_files::Files;
+use labs_files::text::{one_line, plain_words};
 use labs_runner::harness::cargo::{Build, Target};
 use labs_runner::harness::example::{NoOutput, example_result, shown_output};
 use labs_runner::harness::outcome::{Status, shorten};
@@ -17,6 +18,12 @@ use super::{Report, Workspace};
 /// The processor time for each of the student's own tests.
 const OWN_TEST_SECONDS: u64 = 5;
 
+/// What the manual and the messages write where a name goes.
+const EXAMPLE_NAMES: [&str; 2] = ["your name", "your partner"];
+
+/// An output and an answer that share fewer lines in a row than this may do so by chance.
+const FEWEST_REPEATED_LINES: usize = 3;
+
 /// Whose work a printout is.
 #[derive(Clone, Debug)]
 pub struct Cover {
@@ -26,12 +33,19 @@ pub struct Cover {
 
 impl Cover {
     /// A cover for `partners`, with the given date, or else today's.
-    pub fn new(partners: &[String], date: Option<&str>) -> Cover {
+    pub fn new(partners: &[String], date: Option<&str>) -> Result<Cover> {
+        let is_example = |name: &&String| EXAMPLE_NAMES.contains(&&*plain_words(name).join(" "));
+        if let Some(name) = partners.iter().find(is_example) {
+            return Err(Error::Request(format!(
+                "\"{}\" is only the example; give a real name, like --name \"Ada Lovelace\"",
+                one_line(name)
+            )));
+        }
         let names = partners.iter().map(|name| one_line(name));
-        Cover {
+        Ok(Cover {
             partners: names.filter(|name| !name.is_empty()).collect(),
             date: date.map_or_else(|| jiff::ZonedDateTime::now().date().to_string(), one_line),
-        }
+        })
     }
 }
 
@@ -41,6 +55,8 @@ pub struct Printout {
     pub(crate) document: Document,
     pub(crate) report: Report,
     pub(crate) gaps: Vec<String>,
+    /// The pictures in the answers, by their paths in the zip.
+    pub(crate) pictures: Files,
 }
 
 impl Printout {
@@ -88,6 +104,7 @@ impl Workspace {
                 blocks: Vec::new(),
             },
             gaps: gaps.chain(unanswered).collect(),
+            pictures: Files::new(),
             report,
         };
         for lab in &labs {
@@ -146,6 +163,24 @@ impl Workspace {
                 lab.answers_file()
             )));
         }
+        let (text, pictures) = (self.course.text(&lab.answers_file()), self.pictures(lab));
+        let add_pictures = |printout: &mut Printout, names: &[String]| {
+            for name in names {
+                if let Some((_, it)) = pictures.found.iter().find(|(_, it)| it.name == *name) {
+                    printout.add(Block::Picture(it.clone()));
+                }
+            }
+        };
+        let in_section = |question| {
+            let section = self.course.section(question, &text);
+            pictures_in(&format!("{}\n\n{}", section.prompt, section.answer), &text)
+        };
+        // A picture may stand above the first question, where it is in no answer.
+        let mut loose = pictures_in(&text, &text);
+        for name in lab.questions.iter().flat_map(in_section) {
+            loose.retain(|other| *other != name);
+        }
+        add_pictures(printout, &loose);
         for question in questions {
             let (prompt, answer) = self.answer(question);
             printout.add(Block::Subheading(question.heading.clone()));
@@ -154,7 +189,13 @@ impl Workspace {
                 true => Block::Verbatim("(not answered)".into()),
                 false => Block::Answer(answer),
             });
+            add_pictures(printout, &in_section(question));
         }
+        printout.gaps.extend(pictures.gaps);
+        let files = pictures.found.into_iter();
+        printout
+            .pictures
+            .extend(files.map(|(path, it)| (path, it.bytes)));
     }
 
     /// An output is asked for with any of its parts, if the handout lets it be produced at all.
@@ -195,10 +236,14 @@ impl Workspace {
             };
             printout.gaps.push(cause.in_words(output) + advice);
         }
-        printout
-            .document
-            .blocks
-            .extend(Block::output(&output.title, shown_output(output, result)));
+        let blocks = &mut printout.document.blocks;
+        let mut text = shown_output(output, result);
+        for block in &*blocks {
+            if let Block::Answer(answer) = block {
+                text = without_repeat(&text, answer);
+            }
+        }
+        blocks.extend(Block::output(&output.title, text));
         Ok(())
     }
 
@@ -259,6 +304,33 @@ impl Workspace {
 impl Printout {
     fn add(&mut self, block: Block) {
         self.document.blocks.push(block);
+    }
+}
+
+/// `output`, less the longest run of its lines that the student has pasted into `answer`.
+fn without_repeat(output: &str, answer: &str) -> String {
+    let [printed, pasted] = [output, answer].map(|text| {
+        let lines = text
+            .lines()
+            .map(|line| Vec::from_iter(line.split_whitespace()));
+        Vec::from_iter(lines)
+    });
+    let shared = |start: usize, other: usize| {
+        let pairs = printed[start..].iter().zip(&pasted[other..]);
+        pairs.take_while(|(a, b)| a == b && !a.is_empty()).count()
+    };
+    let starts = (0..printed.len()).flat_map(|start| (0..pasted.len()).map(move |it| (start, it)));
+    match starts
+        .map(|(start, other)| (shared(start, other), start))
+        .max()
+    {
+        Some((count, start)) if count >= FEWEST_REPEATED_LINES => {
+            let note = format!("(These {count} lines are the same as in the answer above.)");
+            let mut lines = Vec::from_iter(output.lines());
+            lines.splice(start..start + count, [&*note]);
+            lines.join("\n")
+        }
+        _ => output.into(),
     }
 }
 

@@ -1,14 +1,16 @@
 //! Packs a student's work into one zip.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use labs_course::manifest::{MANIFEST_FILE, Manifest};
-use labs_course::{Error, Result};
+use labs_course::{Error, Lab, Result, workspace_files};
 use labs_document::Paper;
 use labs_files::text::{decode, plain_words};
-use labs_files::{Files, write_zip};
+use labs_files::{Files, fingerprint, write_zip};
+use labs_handout::{RECORD_FILE, Record, readme};
 
 use super::{Cover, Workspace};
 
@@ -23,7 +25,8 @@ pub struct Receipt {
 
 impl Workspace {
     /// Packs the parts and labs in `names`, or all if there are none, with their printout.
-    /// Without a `path`, the zip is named for the labs and the partners.
+    /// Without a `path`, the zip goes to the top of the workspace, named for the labs and the
+    /// partners.
     pub fn submit(
         &self,
         names: &[String],
@@ -42,43 +45,23 @@ impl Workspace {
         let lab_names: Vec<String> = labs.iter().map(|lab| lab.name.clone()).collect();
         let stem = plain_words(&[&lab_names[..], &cover.partners].concat().join(" ")).join("-");
         let stem: String = stem.chars().take(80).collect();
-        let path = path.map_or(PathBuf::from(format!("{stem}.zip")), Path::to_path_buf);
+        let usual = self.root.join(format!("{stem}.zip"));
+        let path = path.unwrap_or(&usual).to_path_buf();
 
-        let mut files = Files::new();
         // A part cannot be graded as it was written without the parts that it is built on.
-        for lab in self.course.with_used_labs(&labs) {
-            for (file, bytes) in self
-                .course
-                .files
-                .iter()
-                .filter(|(file, _)| file.starts_with(&format!("{}/", lab.name)))
-            {
-                let is_changed = self
-                    .original(file)
-                    .is_some_and(|before| before != decode(bytes))
-                    || self.record.is_some() && self.original(file).is_none();
-                let is_work = lab.parts.iter().any(|part| {
-                    part.owns(file) && file.ends_with(".rs") && self.is_assigned(&part.name)
-                }) || [lab.answers_file(), lab.own_tests_file()].contains(file);
-                if is_work || is_changed && file.ends_with(".rs") {
-                    files.insert(file.clone(), bytes.clone());
-                }
-            }
-        }
-
+        let mut files = self.workspace_of(&self.course.with_used_labs(&labs))?;
         let printout = self.printout(names, cover, time_limit)?;
         let pdf = printout.document.to_pdf(paper)?;
-        let manifest = Manifest::new(cover.partners.clone(), cover.date.clone(), lab_names);
-        let warnings = printout
-            .report
-            .warnings
-            .iter()
-            .cloned()
-            .chain(pdf.warning())
-            .collect();
+        let warnings = [printout.report.warnings(), pdf.warnings()].concat();
+        let mut manifest = Manifest::new(cover.partners.clone(), cover.date.clone(), lab_names);
+        manifest.given = self.given_parts(&files);
+        files.extend(printout.pictures);
         files.insert("printout.pdf".into(), pdf.into_bytes());
         files.insert(MANIFEST_FILE.into(), manifest.to_toml().into());
         write_zip(&path, &files)?;
+        if path == usual {
+            self.keep_zips_out_of_git()?;
+        }
 
         // A lab that is only there for another to use does not name the e-mail.
         let main_labs = labs
@@ -94,10 +77,65 @@ impl Workspace {
             subject: subjects.join("; "),
         })
     }
+
+    /// A workspace of only `labs`: what was handed out of them, with the student's work over it.
+    fn workspace_of(&self, labs: &[&Lab]) -> Result<Files> {
+        let given = self.as_handed_out();
+        let mut files = workspace_files(&given, labs)?;
+        let is_packed = |path: &str| {
+            labs.iter()
+                .any(|lab| path.starts_with(&format!("{}/", lab.name)))
+        };
+        let handed_out = files.clone();
+        for (path, bytes) in self.course.files.iter().filter(|it| is_packed(it.0)) {
+            if path.ends_with(".rs") || labs.iter().any(|lab| lab.answers_file() == *path) {
+                files.insert(path.clone(), bytes.clone());
+            }
+        }
+        // A part that was moved, as to `PART/mod.rs`, must not come back as its starter.
+        files.retain(|path, _| given.owner(path).is_none() || self.course.files.contains_key(path));
+
+        if let Some(record) = &self.record {
+            let parts = || labs.iter().flat_map(|lab| &lab.parts);
+            let [assigned, solved] = [&record.assigned, &record.solved]
+                .map(|names| Vec::from_iter(parts().filter(|part| names.contains(&part.name))));
+            files.insert("README.md".into(), readme(&given, &assigned).into());
+            let [assigned, solved] =
+                [assigned, solved].map(|parts| parts.iter().map(|it| it.name.clone()).collect());
+            let mut origin = record.origin.clone();
+            origin
+                .labs
+                .retain(|name, _| labs.iter().any(|lab| lab.name == *name));
+            let record = Record::new(assigned, solved, origin, &handed_out);
+            files.insert(RECORD_FILE.into(), record.to_json().into());
+        }
+        Ok(files)
+    }
+
+    /// The fingerprint of each of `files` that is of a part, and yet is not the student's work.
+    fn given_parts(&self, files: &Files) -> BTreeMap<String, String> {
+        let texts = files.iter().filter_map(|(path, bytes)| {
+            let (part, text) = (self.course.owner(path)?, decode(bytes));
+            let is_given = !self.is_assigned(&part.name) && self.original(path) == Some(&text);
+            is_given.then(|| (path.clone(), fingerprint::short([text])))
+        });
+        texts.collect()
+    }
+
+    /// The `.gitignore` of an earlier handout does not know of the zip.
+    fn keep_zips_out_of_git(&self) -> Result<()> {
+        let path = self.root.join(".gitignore");
+        let rules = decode(&std::fs::read(&path).unwrap_or_default());
+        if !rules.lines().any(|rule| rule.ends_with("*.zip")) {
+            let lines = rules.lines().chain(["/*.zip", ""]);
+            labs_files::write(&path, Vec::from_iter(lines).join("\n"))?;
+        }
+        Ok(())
+    }
 }
 
 impl Receipt {
-    /// Edits that grading will not use, and characters that the PDF could not show.
+    /// Edits that grading will not use, and what the PDF could not show.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -65,7 +65,7 @@ impl<'a> Finder<'a> {
             systems::is_download(&Vec::from_iter(children.keys().map(String::as_str)))
         };
         let folders = children.iter().filter(|(name, node)| {
-            !matches!(node, Node::File(_) | Node::Other)
+            !matches!(node, Node::File(_) | Node::Picture(_) | Node::Other)
                 && may_hold_parts(name)
                 && !self.is_of_a_workspace(name, node)
         });
@@ -221,7 +221,7 @@ impl<'a> Finder<'a> {
                     }
                     None => None,
                 },
-                Node::Other => {
+                Node::Picture(_) | Node::Other => {
                     unclear.push((child, node));
                     continue;
                 }

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use labs_course::{Course, Error, Result};
 use labs_gradebook::systems::{Accounts, is_downloaded};
 
+pub(crate) use self::contents::Shown;
 use self::finder::Finder;
 pub(crate) use self::submission::{HandIn, Origin, Submission, tell_apart};
 use self::tree::{Children, Node, Reader};

@@ -94,7 +94,9 @@ impl HandIn {
             .filter(|_| self.files.len() == 1)
             .map(|(_, it)| it);
         while let Some(Node::Folder(children)) = node.take() {
-            let mut others = children.iter().filter(|(_, it)| !matches!(it, Node::Other));
+            let mut others = children
+                .iter()
+                .filter(|(_, it)| !matches!(it, Node::Picture(_) | Node::Other));
             if let (Some((name, only @ Node::Folder(_))), None) = (others.next(), others.next()) {
                 names.push(one_line(super::finder::stem(name)));
                 node = Some(only);

@@ -8,6 +8,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use labs_document::{LARGEST_PICTURE, is_picture};
 use labs_gradebook::systems::is_listing;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,8 @@ const ENTRY_COST: u64 = 512;
 pub(crate) enum Node {
     /// A file that may matter, and where its contents are.
     File(PathBuf),
+    /// A picture, which a written answer may show.
+    Picture(PathBuf),
     /// A file that cannot be graded, such as a PDF.
     Other,
     /// A folder, or a zip.
@@ -47,7 +50,7 @@ impl Node {
         visit: &mut impl FnMut(&mut PathBuf) -> Result<(), E>,
     ) -> Result<(), E> {
         match self {
-            Node::File(path) => visit(path),
+            Node::File(path) | Node::Picture(path) => visit(path),
             Node::Folder(children) => children.values_mut().try_for_each(|it| it.visit(visit)),
             Node::Other | Node::Broken(_) => Ok(()),
         }
@@ -113,6 +116,9 @@ impl Reader {
             ))
         } else if is_zip(&name) {
             self.unzip(path, 1, &mut (BASE_ALLOWANCE + EXPANSION * metadata.len()))
+        } else if is_picture(&name) && metadata.len() <= LARGEST_PICTURE && File::open(path).is_ok()
+        {
+            Ok(Node::Picture(path.into()))
         } else if !may_matter(&name) {
             Ok(Node::Other)
         } else if metadata.len() > size_limit(&name) {
@@ -172,6 +178,18 @@ impl Reader {
                 let node = entry.and_then(|entry| self.unpack(entry, last, nesting, &mut left));
                 *allowance -= share - left;
                 node.unwrap_or_else(|error| Node::Broken(error.to_string()))
+            } else if is_picture(last) {
+                // A picture that cannot be kept matters only if an answer shows it.
+                let share =
+                    (*allowance).min(LARGEST_SOURCE + EXPANSION.saturating_mul(packed_size));
+                let mut left = share;
+                let entry = zip.by_index(index).map_err(unreadable);
+                let node = entry.and_then(|entry| self.unpack(entry, last, nesting, &mut left));
+                *allowance -= share - left;
+                match node {
+                    Ok(Node::File(path)) => Node::Picture(path),
+                    _ => Node::Other,
+                }
             } else {
                 Node::Other
             };
@@ -240,6 +258,8 @@ fn too_large(limit: u64) -> io::Error {
 fn size_limit(name: &str) -> u64 {
     if is_zip(name) || is_listing(name) {
         LARGEST_INNER_ZIP
+    } else if is_picture(name) {
+        LARGEST_PICTURE
     } else {
         LARGEST_SOURCE
     }

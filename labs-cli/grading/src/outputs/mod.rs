@@ -2,6 +2,7 @@
 
 mod answers;
 mod feedback;
+mod gallery;
 mod report;
 mod summary;
 mod tables;
@@ -51,14 +52,19 @@ pub(crate) fn write(results: &Results, mut context: Context) -> Result<(Draft, S
 
     let names: Vec<&String> = files.keys().collect();
     let left_out = context.import.as_ref().map_or(&[][..], |it| &it.left_out);
+    let mut gallery = gallery::Gallery::default();
     let texts = [
         (GRADES_FILE, tables::json(results, &pages, &names, left_out)),
         (TABLE_FILE, tables::csv(results)),
         (ANSWERS_FILE, answers::markdown(results)),
         (SUMMARY_FILE, summary.document().to_markdown()),
-        (REPORT_FILE, report::page(results, &summary, &letters)),
+        (
+            REPORT_FILE,
+            report::page(results, &summary, &letters, &mut gallery),
+        ),
     ];
     files.extend(texts.map(|(name, text)| (name.into(), text.into())));
+    files.extend(gallery.files);
     if !results.likeness.pairs.is_empty() {
         files.insert(ALIKE_FILE.into(), results.likeness.page.clone().into());
     }

@@ -8,6 +8,7 @@ use labs_runner::harness::outcome::Status;
 use maud::{Markup, html};
 
 use super::answers::by_question;
+use super::gallery::Gallery;
 use super::summary::{Summary, Table};
 use crate::folder::ALIKE_FILE;
 use crate::points::rounded;
@@ -32,7 +33,12 @@ const TONES: [(&str, &str); 4] = [
     ("blank", "not started"),
 ];
 
-pub(super) fn page(results: &Results, summary: &Summary, letters: &[Document]) -> String {
+pub(super) fn page(
+    results: &Results,
+    summary: &Summary,
+    letters: &[Document],
+    gallery: &mut Gallery,
+) -> String {
     let title = one_line(&results.title());
     let questions = by_question(results);
     let mut by_name: Vec<usize> = (0..results.class.len()).collect();
@@ -69,7 +75,15 @@ pub(super) fn page(results: &Results, summary: &Summary, letters: &[Document]) -
         }
         @if !questions.is_empty() { h2 #answers { "Written answers" } }
         @for (heading, blocks) in &questions {
-            details { summary { (one_line(heading)) } div.inside { (text(blocks)) } }
+            details {
+                summary { (one_line(heading)) }
+                div.inside {
+                    @for block in blocks {
+                        @if let Block::Picture(picture) = block { (gallery.show(picture)) }
+                        @else { (text(std::slice::from_ref(block))) }
+                    }
+                }
+            }
         }
         h2 #students { "Students" }
         @for at in by_name { (student(results, at, &letters[at])) }
@@ -234,6 +248,7 @@ fn text(blocks: &[Block]) -> Markup {
                 Block::Chapter(text) | Block::Heading(text) | Block::Subheading(text) => h4 { (one_line(text)) },
                 Block::Paragraph(text) | Block::Question(text) => p { (one_line(text)) },
                 Block::Answer(text) | Block::Source(text) | Block::Verbatim(text) => (verbatim(text)),
+                Block::Picture(picture) => p { (one_line(&picture.name)) },
                 Block::Table([left, right], rows) => (two_columns([left, right], rows, &[])),
             }
         }

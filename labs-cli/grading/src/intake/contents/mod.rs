@@ -1,18 +1,22 @@
-//! Picks out of one submission's files the code, the written answers and the manifest.
+//! Picks out of one submission's files the code, the written answers, their pictures and the
+//! manifest.
 
 mod code;
 mod found;
+mod pictures;
 
 use std::cell::LazyCell;
 
 use labs_course::manifest::{MANIFEST_FILE, Manifest};
 use labs_course::{Course, Question, Result};
+use labs_files::fingerprint;
 use labs_files::text::one_line;
 use labs_runner::verdict::Work;
 
 use self::code::{Code, is_rust};
 pub(super) use self::code::{is_given, letters, part_in};
-use self::found::{Found, shown};
+use self::found::{Found, read, shown};
+pub(crate) use self::pictures::Shown;
 use super::tree::Node;
 
 const OWN_TESTS_FILE: &str = "mine.rs";
@@ -25,7 +29,10 @@ const MOST_PARTNERS: usize = 8;
 pub(crate) struct Contents {
     code: Code,
     answers: Vec<Found>,
+    pictures: Vec<Found>,
     manifests: Vec<Found>,
+    /// The path and fingerprint of each file that a manifest says is as it was handed out.
+    given: Vec<(String, String)>,
     /// What could not be read.
     problems: Vec<String>,
 }
@@ -43,7 +50,18 @@ impl Contents {
         match node {
             Node::Other => {}
             Node::Broken(cause) => self.problems.push(format!("{}: {cause}", shown(inner))),
+            Node::Picture(stored) => self.pictures.push(Found {
+                inner: inner.into(),
+                stored: stored.clone(),
+            }),
             Node::Folder(children) => {
+                if let Some(Node::File(manifest)) = children.get(MANIFEST_FILE) {
+                    let given = Manifest::parse(&read(manifest))
+                        .into_iter()
+                        .flat_map(|it| it.given);
+                    self.given
+                        .extend(given.map(|(path, print)| (format!("{inner}/{path}"), print)));
+                }
                 let is_passed_over = inner.contains('/') && !may_hold_parts(name);
                 for (child, node) in children {
                     if !is_passed_over || child == OWN_TESTS_FILE {
@@ -61,11 +79,17 @@ impl Contents {
                 } else if name.to_lowercase().ends_with(".md") && letters(name).contains("answers")
                 {
                     self.answers.push(found);
-                } else if is_rust(name) {
+                } else if is_rust(name) && !self.is_given(&found) {
                     self.code.add(course, name, found);
                 }
             }
         }
+    }
+
+    /// Tells whether `file` is in the submission only so that the student's own parts compile.
+    fn is_given(&self, file: &Found) -> bool {
+        let mut listed = self.given.iter().filter(|(path, _)| *path == file.inner);
+        listed.any(|(_, print)| *print == fingerprint::short([file.text()]))
     }
 
     /// The names of the parts that it has a file for.
@@ -94,17 +118,21 @@ impl Contents {
 
     /// The written answer to `question`, which is empty if there is none.
     pub fn answer(&self, course: &Course, question: &Question) -> String {
+        let found = self.find_answer(course, question);
+        found.map(|(_, answer)| answer).unwrap_or_default()
+    }
+
+    /// The answer to `question`, and the file that it is in.
+    fn find_answer(&self, course: &Course, question: &Question) -> Option<(&Found, String)> {
         let asked = LazyCell::new(|| course.section(question, &course.text(&question.file())));
         let is_elsewhere = |file: &&Found| {
             let mut others = course.labs.iter().filter(|lab| lab.name != question.lab);
             others.any(|lab| file.inner.ends_with(&format!("/{}", lab.answers_file())))
         };
         let files = self.answers.iter().rev().filter(|file| !is_elsewhere(file));
-        let mut answers =
-            files.map(|file| course.section(question, &file.text()).answer_beyond(&asked));
-        answers
-            .find(|answer| !answer.is_empty())
-            .unwrap_or_default()
+        let answer = |file: &Found| course.section(question, &file.text()).answer_beyond(&asked);
+        let mut answers = files.map(|file| (file, answer(file)));
+        answers.find(|(_, answer)| !answer.is_empty())
     }
 
     /// Who made it according to its manifest, or a note on why that is not known.

@@ -1,13 +1,14 @@
-//! Sets a block as lines of glyphs. All lengths are in points.
+//! Sets a block as lines of clusters. All lengths are in points.
 
 use std::iter::once;
 
-use labs_files::text::printable;
+use labs_files::text::{one_line, printable};
 use ra_ap_rustc_lexer::{FrontmatterAllowed, TokenKind, tokenize};
 
-use super::Block;
-use super::fonts::{Face, Fonts, Glyph, Style};
-use super::prose::{self, Prose, Span};
+use super::fonts::{Cluster, Face, Fonts, Style};
+use super::image::Figure;
+use crate::prose::{self, Prose, Span};
+use crate::{Block, Picture};
 
 const BLACK: [u8; 3] = [0, 0, 0];
 const GREY: [u8; 3] = [90, 90, 90];
@@ -36,6 +37,8 @@ const LEADING: f32 = 1.3;
 const GUTTER_GAP: f32 = 8.0;
 const COLUMN_GAP: f32 = 14.0;
 const INDENT: f32 = 18.0;
+/// A picture's share of the page's height. It leaves room for a question above it.
+const TALLEST_PICTURE: f32 = 0.75;
 const DEEPEST_INDENT: usize = 6;
 /// A table with more columns than this is set as lines of text.
 const MOST_COLUMNS: usize = 16;
@@ -51,31 +54,36 @@ pub(super) struct Line {
     pub space_above: f32,
     /// The width of the rule below it, if it has one.
     pub rule_width: Option<f32>,
+    /// A picture, in place of text.
+    pub figure: Option<Figure>,
 }
 
 /// Text, a table's cell, a bullet or a line number.
 pub(super) struct Piece {
     /// From the left margin.
     pub left: f32,
-    pub glyphs: Vec<Glyph>,
+    pub clusters: Vec<Cluster>,
 }
 
 impl Piece {
-    fn ending_at(right: f32, glyphs: Vec<Glyph>) -> Piece {
+    fn ending_at(right: f32, clusters: Vec<Cluster>) -> Piece {
         Piece {
-            left: right - width_of(&glyphs),
-            glyphs,
+            left: right - width_of(&clusters),
+            clusters,
         }
     }
 }
 
-pub(super) fn width_of(glyphs: &[Glyph]) -> f32 {
-    glyphs.iter().map(|glyph| glyph.width).sum()
+pub(super) fn width_of(clusters: &[Cluster]) -> f32 {
+    clusters.iter().map(|cluster| cluster.width).sum()
 }
 
 pub(super) struct Setter<'a> {
     pub fonts: &'a mut Fonts,
     pub width: f32,
+    pub height: f32,
+    /// A sentence for each picture that could not be drawn.
+    pub problems: Vec<String>,
 }
 
 impl Setter<'_> {
@@ -99,6 +107,7 @@ impl Setter<'_> {
                 )
             }
             Block::Source(text) => self.source(&printable(text)),
+            Block::Picture(picture) => self.picture(picture),
         };
         if let (Block::Heading(_), Some(last)) = (block, lines.last_mut()) {
             last.rule_width = Some(self.width);
@@ -109,10 +118,31 @@ impl Setter<'_> {
     pub fn text(&mut self, text: &str, style: Style, space_above: f32) -> Vec<Line> {
         let mut lines = Vec::new();
         for line in text.lines() {
-            let glyphs = self.fonts.set(line, style);
-            lines.extend(wrap(&glyphs, style, 0.0, self.width));
+            let clusters = self.fonts.set(line, style);
+            lines.extend(wrap(&clusters, style, 0.0, self.width));
         }
         spaced(lines, space_above)
+    }
+
+    fn picture(&mut self, picture: &Picture) -> Vec<Line> {
+        let name = one_line(&picture.name);
+        match Figure::new(picture, self.width, TALLEST_PICTURE * self.height) {
+            Ok(figure) => {
+                let caption = self.text(&name, FOOTER, 2.0);
+                let line = Line {
+                    height: figure.height,
+                    figure: Some(figure),
+                    space_above: 8.0,
+                    ..Line::default()
+                };
+                once(line).chain(caption).collect()
+            }
+            Err(cause) => {
+                self.problems
+                    .push(format!("the PDF cannot show {name}: {cause}"));
+                self.text(&format!("({name} cannot be shown here.)"), QUESTION, 4.0)
+            }
+        }
     }
 
     fn source(&mut self, text: &str) -> Vec<Line> {
@@ -137,8 +167,8 @@ impl Setter<'_> {
                 } else {
                     "↪".into()
                 };
-                let glyphs = self.fonts.set(&label, LINE_NUMBER);
-                line.pieces.push(Piece::ending_at(-GUTTER_GAP, glyphs));
+                let clusters = self.fonts.set(&label, LINE_NUMBER);
+                line.pieces.push(Piece::ending_at(-GUTTER_GAP, clusters));
                 lines.push(line);
             }
         }
@@ -173,8 +203,8 @@ impl Setter<'_> {
         lines
     }
 
-    /// The glyphs of each line of `spans`.
-    fn spans(&mut self, spans: &[Span], plain: Style) -> Vec<Vec<Glyph>> {
+    /// The clusters of each line of `spans`.
+    fn spans(&mut self, spans: &[Span], plain: Style) -> Vec<Vec<Cluster>> {
         let mut rows = vec![Vec::new()];
         for span in spans {
             let face = match (span.is_code, span.is_bold, span.is_slanted) {
@@ -190,7 +220,7 @@ impl Setter<'_> {
     }
 
     /// Adds `text` to the last of `rows`, and starts a new row at each line break.
-    fn append(&mut self, rows: &mut Vec<Vec<Glyph>>, text: &str, style: Style) {
+    fn append(&mut self, rows: &mut Vec<Vec<Cluster>>, text: &str, style: Style) {
         for (index, piece) in text.split('\n').enumerate() {
             if index > 0 {
                 rows.push(Vec::new());
@@ -202,7 +232,7 @@ impl Setter<'_> {
 
     /// The first of `rows` is the headings.
     fn table(&mut self, rows: &[Vec<Vec<Span>>]) -> Vec<Line> {
-        let mut cells: Vec<Vec<Vec<Glyph>>> = Vec::new();
+        let mut cells: Vec<Vec<Vec<Cluster>>> = Vec::new();
         for row in rows {
             let face = if cells.is_empty() {
                 Face::SansBold
@@ -240,7 +270,7 @@ impl Setter<'_> {
 }
 
 /// Each column gets the width of its widest cell, or else an equal share of what is left.
-fn column_widths(cells: &[Vec<Vec<Glyph>>], table_width: f32) -> Vec<f32> {
+fn column_widths(cells: &[Vec<Vec<Cluster>>], table_width: f32) -> Vec<f32> {
     let count = cells[0].len();
     let widest = |column: usize| {
         cells
@@ -260,21 +290,21 @@ fn column_widths(cells: &[Vec<Vec<Glyph>>], table_width: f32) -> Vec<f32> {
 }
 
 /// Breaks after a space where there is one in the second half of the line.
-fn wrap(mut glyphs: &[Glyph], style: Style, left: f32, width: f32) -> Vec<Line> {
+fn wrap(mut clusters: &[Cluster], style: Style, left: f32, width: f32) -> Vec<Line> {
     let mut lines = Vec::new();
     loop {
         let mut used = 0.0;
-        let overflows = |glyph: &Glyph| {
-            used += glyph.width;
+        let overflows = |cluster: &Cluster| {
+            used += cluster.width;
             used > width
         };
-        let end = glyphs
+        let end = clusters
             .iter()
             .position(overflows)
-            .map_or(glyphs.len(), |limit| {
-                let space = glyphs[..limit]
+            .map_or(clusters.len(), |limit| {
+                let space = clusters[..limit]
                     .iter()
-                    .rposition(|glyph| glyph.character == ' ');
+                    .rposition(|cluster| cluster.text == " ");
                 space
                     .filter(|&space| space > limit / 2)
                     .map_or(limit.max(1), |space| space + 1)
@@ -282,13 +312,13 @@ fn wrap(mut glyphs: &[Glyph], style: Style, left: f32, width: f32) -> Vec<Line> 
         lines.push(Line {
             pieces: vec![Piece {
                 left,
-                glyphs: glyphs[..end].to_vec(),
+                clusters: clusters[..end].to_vec(),
             }],
             height: style.size * LEADING,
             ..Line::default()
         });
-        glyphs = &glyphs[end..];
-        if glyphs.is_empty() {
+        clusters = &clusters[end..];
+        if clusters.is_empty() {
             return lines;
         }
     }

@@ -1,8 +1,10 @@
 //! Breaks a document into pages. All lengths are in points.
 
-use super::fonts::Fonts;
 use super::setter::{BYLINE, Line, Setter, TITLE};
-use super::{Block, Document};
+use crate::{Block, Document};
+
+/// The room that a picture needs below it, for its name.
+const CAPTION: f32 = 12.0;
 
 /// A block together with the headings and the question that lead up to it.
 struct Passage {
@@ -10,14 +12,9 @@ struct Passage {
     opens_chapter: bool,
 }
 
-/// The pages of `document`, for text that is `width` wide and `height` tall.
-pub(super) fn pages(
-    document: &Document,
-    fonts: &mut Fonts,
-    width: f32,
-    height: f32,
-) -> Vec<Vec<Line>> {
-    let mut setter = Setter { fonts, width };
+/// The pages of `document`.
+pub(super) fn pages(document: &Document, setter: &mut Setter) -> Vec<Vec<Line>> {
+    let height = setter.height;
     let mut cover = setter.text(&document.title, TITLE, 0.0);
     for line in document.byline() {
         cover.extend(setter.text(&line, BYLINE, 2.0));
@@ -63,7 +60,8 @@ pub(super) fn pages(
         let would_split = tall > room && room < height * if tall <= height { 0.6 } else { 0.2 };
         let mut turn = index > 1 && (passage.opens_chapter || would_split);
         for mut line in passage.lines {
-            if turn || line.space_above + line.height > room {
+            let caption = if line.figure.is_some() { CAPTION } else { 0.0 };
+            if turn || line.space_above + line.height + caption > room {
                 pages.push(Vec::new());
                 (room, turn, line.space_above) = (height, false, 0.0);
             }
@@ -77,8 +75,18 @@ pub(super) fn pages(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fonts::Glyph;
-    use crate::setter::width_of;
+    use crate::pdf::fonts::{Cluster, Fonts};
+    use crate::pdf::setter::width_of;
+
+    fn pages(document: &Document, fonts: &mut Fonts) -> Vec<Vec<Line>> {
+        let mut setter = Setter {
+            fonts,
+            width: 480.0,
+            height: 700.0,
+            problems: Vec::new(),
+        };
+        super::pages(document, &mut setter)
+    }
 
     #[test]
     fn a_long_line_wraps_without_losing_a_character_or_its_number() {
@@ -92,29 +100,29 @@ mod tests {
             ..Document::default()
         };
         let mut fonts = Fonts::new();
-        let lines = pages(&document, &mut fonts, 480.0, 700.0).remove(0);
-        let text = |glyphs: &[Glyph]| {
-            glyphs
+        let lines = pages(&document, &mut fonts).remove(0);
+        let text = |clusters: &[Cluster]| {
+            clusters
                 .iter()
-                .map(|glyph| glyph.character)
+                .map(|cluster| &*cluster.text)
                 .collect::<String>()
         };
         assert!(
             lines
                 .iter()
-                .all(|line| width_of(&line.pieces[0].glyphs) <= 480.0)
+                .all(|line| width_of(&line.pieces[0].clusters) <= 480.0)
         );
         assert_eq!(
             lines
                 .iter()
-                .map(|line| text(&line.pieces[0].glyphs))
+                .map(|line| text(&line.pieces[0].clusters))
                 .collect::<String>(),
             line + "fn f() {}"
         );
         assert_eq!(
             lines
                 .iter()
-                .map(|line| text(&line.pieces[1].glyphs))
+                .map(|line| text(&line.pieces[1].clusters))
                 .collect::<String>(),
             "1↪↪↪2"
         );
@@ -133,12 +141,7 @@ mod tests {
             .into_iter()
             .flat_map(chapter)
             .collect();
-        let pages = pages(
-            &Document::titled("Labs", blocks),
-            &mut Fonts::new(),
-            480.0,
-            700.0,
-        );
+        let pages = pages(&Document::titled("Labs", blocks), &mut Fonts::new());
         assert_eq!(pages.iter().map(Vec::len).collect::<Vec<_>>(), [3, 2]);
     }
 
@@ -147,13 +150,13 @@ mod tests {
         let words = "several words ".repeat(12);
         let table = format!("| n | Plain | Ordered |\n|---|---|---|\n| 5 | {words} | {words} |");
         let document = Document::titled("", vec![Block::Answer(table)]);
-        let lines = pages(&document, &mut Fonts::new(), 480.0, 700.0).remove(0);
+        let lines = pages(&document, &mut Fonts::new()).remove(0);
         assert!(lines.len() > 3);
         for line in lines {
             let mut edge = 0.0;
             for piece in &line.pieces {
                 assert!(piece.left >= edge);
-                edge = piece.left + width_of(&piece.glyphs);
+                edge = piece.left + width_of(&piece.clusters);
             }
             assert!(edge <= 480.0);
         }
