@@ -82,7 +82,6 @@ fn write_line(word: &str, squares: &[Location]) {
 impl Record {
     /// Writes how much of the last path is kept, and then the squares that follow.
     fn add(&mut self, path: &[Location]) {
-        // This runs millions of times in a debug build, where indexing slices is the fastest way.
         let last = self.path.as_slice();
         let shorter = last.len().min(path.len());
         let mut kept = 0;
@@ -91,6 +90,8 @@ impl Record {
             kept += 1;
         }
         let added = &path[kept..path.len().min(self.longest)];
+        // A call after `pop` is free, since the square was paid for when it was added.
+        let cost = added.len().max(usize::from(kept == last.len()));
         self.path.truncate(kept);
         for square in added {
             self.path.push((square.row(), square.col()));
@@ -99,7 +100,7 @@ impl Record {
         self.end_line(added);
 
         self.paths += 1;
-        self.room = self.room.saturating_sub(added.len().max(1));
+        self.room = self.room.saturating_sub(cost);
         if self.room == 0 || path.len() >= self.longest {
             writeln!(self.file, "cut").unwrap();
             self.file.flush().unwrap();

@@ -50,6 +50,8 @@ struct Reel {
 pub(crate) struct Film {
     pub board: Board,
     pub pieces: Pieces,
+    /// Whether a square is known by the odometer's number for it, and not by its row and column.
+    pub has_numbered_squares: bool,
     /// The number of the last step. Step 0 is the empty board.
     steps: usize,
     reels: Vec<Reel>,
@@ -58,6 +60,13 @@ pub(crate) struct Film {
     depths: Vec<[usize; 2]>,
     #[serde(skip)]
     pub stack_at_finding: Vec<Cell>,
+}
+
+impl Film {
+    pub fn with_numbered_squares(mut self) -> Film {
+        self.has_numbered_squares = true;
+        self
+    }
 }
 
 /// Makes a film, from one call of [`Camera::shoot`] for each step.
@@ -92,6 +101,7 @@ impl Camera {
             film: Film {
                 board,
                 pieces,
+                has_numbered_squares: false,
                 steps,
                 reels: Vec::new(),
                 captions: Vec::new(),

@@ -46,6 +46,8 @@ struct Shot {
 /// A wrong answer, as the end of a sentence.
 struct Fault {
     what: String,
+    /// What the step's caption says, so that it names the same check.
+    caption: String,
     attacker: Option<Square>,
     /// If not, another check's answer hid it.
     misleads_the_search: bool,
@@ -72,6 +74,7 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
         (fault.attacker.iter()).fold(finding, |it, &other| it.mark(board.cell(other), "attacker"))
     };
     let finding = if let Some((index, fault)) = in_the_search {
+        shots[steps[index] - 1].caption = format!("Tries {{new}}: {}.", fault.caption);
         Some(mark(
             Finding::at(steps[index], &fault.what),
             &run.tried[index],
@@ -84,7 +87,10 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
                 .iter()
                 .map(|&it| board.cell(it))
                 .collect(),
-            caption: "After the search, the trace asks the checks about {new}.".into(),
+            caption: format!(
+                "After the search, the trace asks about {{new}}: {}.",
+                fault.caption
+            ),
             clash: None,
         });
         Some(mark(
@@ -195,10 +201,13 @@ impl<'a> Run<'a> {
             let row = question.queen().row;
             back_up(&mut placed, &mut shots, row);
             let stack = [&placed[..], &[board.cell(question.queen())]].concat();
-            let (caption, clash) = match question.answers.iter().position(|&conflict| conflict) {
-                Some(check) => (format!("{} refuses it", self.written[check]), Some(row)),
-                None if question.answers.len() < self.written.len() => ("no answer".into(), None),
-                None => {
+            let answers = self.written.iter().zip(&question.answers);
+            let objectors = Vec::from_iter(answers.filter(|it| *it.1).map(|it| *it.0));
+            let (caption, clash) = match objectors[..] {
+                [check] => (format!("{check} refuses it"), Some(row)),
+                [_, ..] => (format!("{} refuse it", objectors.join(" and ")), Some(row)),
+                [] if question.answers.len() < self.written.len() => ("no answer".into(), None),
+                [] => {
                     placed.clone_from(&stack);
                     counts.hops += 1;
                     ("no check objects".into(), None)
@@ -237,6 +246,7 @@ impl<'a> Run<'a> {
                     "`{check}` was asked about the queen on {queen}, and {}",
                     fate?
                 ),
+                caption: format!("{check} gives no answer"),
                 attacker: None,
                 misleads_the_search: true,
             });
@@ -269,9 +279,14 @@ impl<'a> Run<'a> {
                 true,
             ),
         };
-        let what = format!("`{check}` {what}");
+        let caption = match attacker_for(check) {
+            None => format!("{check} refuses it"),
+            Some(_) if misleads_the_search => format!("{check} does not object"),
+            Some(_) => format!("{check} does not object, though another check does"),
+        };
         Some(Fault {
-            what,
+            what: format!("`{check}` {what}"),
+            caption,
             attacker,
             misleads_the_search,
         })

@@ -43,6 +43,22 @@ impl Replay {
 
     fn draw(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         let board = self.film.board;
+        if self.film.has_numbered_squares {
+            self.draw_numbered(out, finding)?;
+        } else {
+            self.draw_with_axes(out, finding)?;
+        }
+        let marks = finding.marks.iter().zip(BRACKETS);
+        let shown = marks.filter(|((cell, _), _)| board.contains(board.square(*cell)));
+        let legend = shown.map(|((_, label), (open, close))| format!("{open} {close} {label}"));
+        match Vec::from_iter(legend).join("    ") {
+            legend if legend.is_empty() => Ok(()),
+            legend => writeln!(out, "\n     {legend}"),
+        }
+    }
+
+    fn draw_with_axes(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        let board = self.film.board;
         let heading = String::from_iter((0..board.cols).map(|col| format!("{col:>4} ")));
         writeln!(out, "\n     {}", heading.trim_end())?;
         writeln!(out, "    +{}", "-".repeat(heading.len()))?;
@@ -56,13 +72,35 @@ impl Replay {
             }
             writeln!(out, "{}", line.trim_end())?;
         }
-        let marks = finding.marks.iter().zip(BRACKETS);
-        let shown = marks.filter(|((cell, _), _)| board.contains(board.square(*cell)));
-        let legend = shown.map(|((_, label), (open, close))| format!("{open} {close} {label}"));
-        match Vec::from_iter(legend).join("    ") {
-            legend if legend.is_empty() => Ok(()),
-            legend => writeln!(out, "\n     {legend}"),
+        Ok(())
+    }
+
+    /// Gives each square its number, and says how many pieces share it, as in `5 Q×2`.
+    fn draw_numbered(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
+        let board = self.film.board;
+        writeln!(out)?;
+        for row in 0..board.rows {
+            let mut line = String::from("  ");
+            for col in 0..board.cols {
+                let cell = board.cell(Square { row, col });
+                let stack = self.film.stack_at_finding.iter();
+                let mut pieces = match stack.filter(|&&it| it == cell).count() {
+                    0 | 1 => self.piece_on(cell),
+                    count => format!("{}×{count}", self.piece_on(cell)),
+                };
+                for (&(marked, _), (open, close)) in finding.marks.iter().zip(BRACKETS) {
+                    if marked == cell {
+                        pieces = format!("{open}{pieces}{close}");
+                    }
+                }
+                line += &format!(
+                    "{:>2} {pieces:6}",
+                    (board.rows - 1 - row) * board.cols + col
+                );
+            }
+            writeln!(out, "{}", line.trim_end())?;
         }
+        Ok(())
     }
 
     fn piece_on(&self, cell: Cell) -> String {

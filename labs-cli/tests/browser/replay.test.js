@@ -66,6 +66,11 @@ test("the keys, the slider and the buttons move through a search", async (contex
   assert.equal(await status(), atTheFinding);
   assert.equal(await page.locator("#board .mark0, #board .mark1").count(), 2);
 
+  assert.equal(await page.locator("#tree .fault").count(), 1);
+  assert.match(await page.locator("#legend").innerText(), /was on the path earlier/);
+
+  await page.locator("#speed").focus();
+  await page.locator("#speed").selectOption("60");
   await page.keyboard.press("Home");
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("ArrowRight");
@@ -103,6 +108,8 @@ test("a search too long to keep plays, pauses and fits a phone", async (context)
   await page.keyboard.press("End");
   assert.match(await page.locator("#step").innerText(), /^Step ([\d,]+) of \1\.$/);
   assert.ok((await page.locator("#board .stop, #board .head").count()) > 50);
+  assert.match(await page.locator("#skipped").innerText(), /^Jumped over [\d,]+ steps/);
+  assert.match(await page.locator("#jumps").innerText(), /^The slider jumps over steps [\d,]+ to/);
 });
 
 test("the message of a panic stays text", async (context) => {
@@ -122,6 +129,28 @@ test("the queens and the odometer end where they should", async (context) => {
     const page = await open(context, what);
     await page.keyboard.press("End");
     assert.equal(await page.locator("#caption").innerText(), caption);
-    assert.equal(await page.locator("#pieces text").count(), 4);
+    assert.equal(await page.locator("#pieces text:not(.count)").count(), 4);
   }
+});
+
+test("the odometer shows its numbers, its shared squares and its tree", async (context) => {
+  const page = await open(context, "odometer 8");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  assert.match(await page.locator("#caption").innerText(), /^Looks at \[0, 1, 0, 0, 0, 0, 0, 0\]/);
+  assert.equal(await page.locator("#board .number").count(), 64);
+  assert.deepEqual(await page.locator("#board .count").allTextContents(), ["×7"]);
+  assert.deepEqual(await page.locator("#tree .live").allTextContents(), ["0", "1"]);
+});
+
+test("the caption of a finding names the check that the finding names", async (context) => {
+  const source = `pub fn upper_right(row: usize, board: &crate::Chessboard) -> bool {
+    row > 0 && board[row][0]
+  }`;
+  writeFileSync(join(folder, "queens/src/upper_right.rs"), source);
+  const page = await open(context, "position 2");
+  await page.keyboard.press("f");
+  const [, blamed] = /(\w+) refused/.exec(await page.locator("#verdict").innerText()) ?? [];
+  assert.equal(blamed, "upper_right");
+  assert.equal(await page.locator("#caption").innerText(), "Tries (1, 0): upper_right refuses it.");
 });

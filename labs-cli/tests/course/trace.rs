@@ -109,6 +109,21 @@ fn a_search_that_never_returns_still_gives_a_finding_and_a_page() {
 }
 
 #[test]
+#[ignore = "slow: replays twelve million steps, twice"]
+fn a_plain_search_of_6x6_finishes_with_or_without_a_call_after_pop() {
+    let desk = Desk::new(KNIGHTS);
+    for pop in ["path.pop();", "path.pop(); crate::watch(&path);"] {
+        desk.write("knights_tour", watched("path.pop();", pop));
+        let run = desk.labs("trace knights_tour 6x6 --format json");
+        let report = run.json();
+        assert!(
+            run.code == 0 && report["hops"] == report["others"][0]["hops"],
+            "{run}"
+        );
+    }
+}
+
+#[test]
 fn the_queens_are_traced_as_they_are() {
     let desk = Desk::new("queens --solved queens");
     let report = desk.labs("trace position --format json").json();

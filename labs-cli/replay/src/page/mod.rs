@@ -83,9 +83,10 @@ fn player() -> Markup {
     html! {
         section #player {
             svg #board role="img" aria-label="The board at this step" {}
-            p #status role="status" { b #step {} " " span #caption {} }
+            p #status role="status" { b #step {} " " span #caption {} " " em #skipped {} }
             p #legend {}
             input #slider type="range" min="0" value="0" aria-label="Step";
+            p #jumps .quiet hidden {}
             div #controls {
                 button #first title="Home" { "Start" }
                 button #back title="Left arrow" { "Back" }

@@ -7,6 +7,7 @@
  * @typedef {object} Film
  * @property {{ rows: number, cols: number }} board
  * @property {"path" | "queens" | "knights"} pieces
+ * @property {boolean} has_numbered_squares
  * @property {number} steps
  * @property {Reel[]} reels
  * @property {Caption[]} captions
@@ -89,7 +90,9 @@ function place(cell) {
   // What is off the board is drawn just beyond its edge.
   const x = Math.min(col + 0.5, cols + 0.1) * SQUARE;
   const y = Math.min(row + 0.5, rows + 0.1) * SQUARE;
-  return { row, col, isOnBoard, x, y };
+  // The odometer numbers the squares from the bottom left.
+  const number = (rows - 1 - row) * cols + col;
+  return { row, col, number, isOnBoard, x, y };
 }
 
 /**
@@ -119,7 +122,13 @@ function drawSquares() {
   }
   draw(svg, "path", { class: "dark", d: dark });
   const axis = { class: "axis", "font-size": Math.min(4.5, 1.5 + Math.max(rows, cols) / 5) };
-  for (let index = 0; isNumbered && index < Math.max(rows, cols); index++) {
+  for (let cell = 0; film.has_numbered_squares && cell < rows * (cols + 1); cell++) {
+    const { number, isOnBoard, x, y } = place(cell);
+    const corner = { class: "number", x: x - 4.2, y: y - 3, "font-size": 2.4 };
+    if (isOnBoard) draw(svg, "text", corner, number);
+  }
+  const hasAxes = isNumbered && !film.has_numbered_squares;
+  for (let index = 0; hasAxes && index < Math.max(rows, cols); index++) {
     const middle = (index + 0.5) * SQUARE;
     if (index < rows) draw(svg, "text", { ...axis, x: -MARGIN / 2, y: middle }, index);
     if (index < cols) draw(svg, "text", { ...axis, x: middle, y: -MARGIN / 2 }, index);
@@ -157,7 +166,15 @@ function drawPieces(frame) {
   const order = [...places.keys()].sort((a, b) => Number(isClash(a)) - Number(isClash(b)));
   for (const index of order) {
     const { x, y } = places[index];
-    draw(pieces, "text", { class: isClash(index) ? "clash" : "", x, y, "font-size": 8 }, glyph);
+    // A piece stands a little low, clear of its square's number.
+    const look = { class: isClash(index) ? "clash" : "", "font-size": 7 };
+    draw(pieces, "text", { ...look, x, y: y + 0.9 }, glyph);
+  }
+  const cells = stack(frame.top).map((entry) => entry.cell);
+  for (const cell of new Set(cells)) {
+    const [{ x, y }, count] = [place(cell), cells.filter((other) => other === cell).length];
+    const corner = { class: "count", x: x + 4.3, y: y - 3, "font-size": 2.4 };
+    if (count > 1) draw(pieces, "text", corner, `×${count}`);
   }
 }
 
@@ -165,7 +182,8 @@ function drawMarks() {
   const marks = shown === findingIndex && finding ? finding.marks : [];
   const labels = marks.map(([cell, label], index) => {
     const { x, y } = place(cell);
-    const side = SQUARE - 1;
+    // The second mark is drawn inside the first, as the two may be on one square.
+    const side = SQUARE - 1 - (index > 0 && cell === marks[0][0] ? 1.6 : 0);
     const box = { x: x - side / 2, y: y - side / 2, width: side, height: side, rx: 1 };
     draw(pieces, "rect", { class: `mark${index}`, ...box });
     return Object.assign(document.createElement("span"), {
@@ -173,11 +191,27 @@ function drawMarks() {
       textContent: label,
     });
   });
+  if (film.pieces === "path" && isNumbered) {
+    const dot = { className: "visited", textContent: "was on the path earlier" };
+    labels.push(Object.assign(document.createElement("span"), dot));
+  }
   byId("legend").replaceChildren(...labels);
 }
 
-/** @param {Frame} frame */
-function describe(frame) {
+/** @param {number} count */
+const grouped = (count) => count.toLocaleString("en");
+
+/** The first and the last step of each stretch that the page leaves out. */
+const gaps = film.reels.slice(1).map((reel, index) => {
+  const { first, frames } = film.reels[index];
+  return { from: first + frames.length, to: reel.first - 1 };
+});
+
+/**
+ * @param {Frame} frame
+ * @param {Frame} previous The frame that was shown before it.
+ */
+function describe(frame, previous) {
   /** @param {Entry | null} entry */
   const name = (entry) => {
     const { row, col, isOnBoard } = place(entry?.cell ?? 0);
@@ -185,11 +219,15 @@ function describe(frame) {
   };
   /** @param {Entry} entry */
   const digit = (entry) => {
-    const { row, col, isOnBoard } = place(entry.cell);
-    return isOnBoard ? (rows - 1 - row) * cols + col : "?";
+    const { number, isOnBoard } = place(entry.cell);
+    return isOnBoard ? number : "?";
   };
-  const [step, steps] = [frame.step, film.steps].map((count) => count.toLocaleString("en"));
+  const [step, steps] = [frame.step, film.steps].map(grouped);
   byId("step").textContent = `Step ${step} of ${steps}.`;
+  const [low, high] = [frame.step, previous.step].sort((a, b) => a - b);
+  const crossed = gaps.filter(({ from, to }) => low < from && to < high);
+  const skipped = crossed.reduce((sum, { from, to }) => sum + to - from + 1, 0);
+  byId("skipped").textContent = skipped ? `Jumped over ${grouped(skipped)} steps that are left out.` : "";
   byId("caption").textContent = frame.caption.text
     .replace("{new}", name(frame.top))
     .replace("{old}", name(frame.before))
@@ -203,19 +241,24 @@ function treeStart() {
   return Math.max(0, Math.min(shown - Math.floor(fitting * 0.7), frames.length - fitting));
 }
 
+/**
+ * How deep the search is in `frame`. The odometer does not look beyond the first piece that clashes.
+ * @param {Frame} frame
+ */
+const depthOf = ({ top, caption }) => Math.min(top?.depth ?? 0, (caption.clash ?? Infinity) + 1);
+
 /** Each bar is one stay on a square: steps run across, and its continuations hang below it. */
 function drawTree() {
   const svg = byId("tree");
   svg.replaceChildren();
   const first = treeStart();
   const levels = Math.floor(svg.clientHeight / TREE_LEVEL);
-  const lowest = Math.max(1, (frames[shown].top?.depth ?? 0) - Math.ceil(levels / 2));
+  const lowest = Math.max(1, depthOf(frames[shown]) - Math.ceil(levels / 2));
   /** @type {Map<Entry, { from: number, to: number }>} */
   const stays = new Map();
   const end = Math.min(frames.length, first + svg.clientWidth / TREE_STEP);
   for (let index = first; index < end; index++) {
-    // The odometer does not look beyond the first piece that clashes.
-    const deepest = Math.min(lowest + levels - 1, (frames[index].caption.clash ?? Infinity) + 1);
+    const deepest = Math.min(lowest + levels - 1, depthOf(frames[index]));
     for (const entry of stack(frames[index].top, lowest).filter(({ depth }) => depth <= deepest)) {
       stays.set(entry, { from: stays.get(entry)?.from ?? index, to: index });
     }
@@ -227,10 +270,17 @@ function drawTree() {
     const [x, y] = [(from - first) * TREE_STEP + 1, (entry.depth - lowest) * TREE_LEVEL + 2];
     const [width, height] = [(to - from + 1) * TREE_STEP - 2, TREE_LEVEL - 3];
     draw(bar, "rect", { x, y, width, height, rx: 3 });
-    const { row, col, isOnBoard } = place(entry.cell);
-    const label = isOnBoard ? `${row},${col}` : "off";
+    const { row, col, number, isOnBoard } = place(entry.cell);
+    const name = film.has_numbered_squares ? String(number) : `${row},${col}`;
+    const label = isOnBoard ? name : "off";
     const size = label.length > 3 ? 9 : 11;
     draw(bar, "text", { x: x + width / 2, y: y + height / 2, "font-size": size }, label);
+  }
+  if (first <= findingIndex && findingIndex < end) {
+    const x = (findingIndex - first) * TREE_STEP;
+    draw(svg, "rect", { class: "fault", x, width: TREE_STEP, height: "100%", fill: "none" });
+    const label = { class: "fault-label", x: x < 60 ? x + 75 : x - 4, y: "95%", "font-size": 12 };
+    draw(svg, "text", label, "finding");
   }
 }
 
@@ -255,9 +305,8 @@ function drawPlot() {
   const tile = { width: 10, height: 10, patternUnits: "userSpaceOnUse" };
   const hatch = draw(svg, "pattern", { id: "hatch", ...tile, patternTransform: "rotate(45)" });
   draw(hatch, "line", { class: "hatch", y2: 10 });
-  film.reels.slice(1).forEach((reel, index) => {
-    const end = film.reels[index].first + film.reels[index].frames.length;
-    const gap = { x: across(end), width: across(reel.first - end) };
+  gaps.forEach(({ from, to }) => {
+    const gap = { x: across(from), width: across(to - from) };
     draw(svg, "rect", { ...gap, y: "88%", height: "12%", fill: "url(#hatch)" });
     byId("gaps").hidden = false;
   });
@@ -272,6 +321,7 @@ const cursor = drawPlot();
 
 /** @param {number} index */
 function show(index) {
+  const previous = frames[shown];
   shown = Math.max(0, Math.min(index, frames.length - 1));
   const frame = frames[shown];
   slider.value = String(shown);
@@ -279,7 +329,7 @@ function show(index) {
   drawPieces(frame);
   drawMarks();
   drawTree();
-  describe(frame);
+  describe(frame, previous);
 }
 
 function pause() {
@@ -346,11 +396,16 @@ document.addEventListener("keydown", (event) => {
   const isForAButton = event.key === " " && event.target instanceof HTMLButtonElement;
   const isModified = event.altKey || event.ctrlKey || event.metaKey;
   const action = keys[event.key];
-  if (!action || isForAButton || isModified || event.target === speed) return;
+  if (!action || isForAButton || isModified) return;
   event.preventDefault();
   action();
 });
 slider.max = String(frames.length - 1);
+if (gaps.length > 0) {
+  const stretches = gaps.map(({ from, to }) => `${grouped(from)} to ${grouped(to)}`);
+  byId("jumps").textContent = `The slider jumps over steps ${stretches.join(", and ")}.`;
+  byId("jumps").hidden = false;
+}
 slider.addEventListener("input", () => go(Number(slider.value)));
 
 /** @type {(event: MouseEvent, id: string) => number} */

@@ -104,6 +104,48 @@ fn each_step_of_the_odometer_is_judged(#[case] call: &str, #[case] expected: Opt
     );
 }
 
+/// On a 4x4 board, queens on 0 and 6 are safe from each other, and the last square is 15.
+#[rstest]
+#[case::one_square_early(
+    "step queen 0 6 13 13 -> true 0 6 13 14\nstep queen 0 6 13 14 -> true 0 6 14 0",
+    "carried too early, so the piece on 14 never got to the last square"
+)]
+#[case::one_square_early_at_the_end(
+    "step plain 14 14 14 14 -> false 0 0 0 0",
+    "carried too early, so the piece on 14"
+)]
+#[case::into_the_wrong_digit(
+    "step queen 0 6 14 0 -> true 0 6 15 0\nstep queen 0 6 15 0 -> true 1 0 0 0",
+    "carried wrongly from the piece on the last square"
+)]
+#[case::a_false_attack_that_then_carries(
+    "step queen 1 8 15 0 -> true 1 9 0 0",
+    "refused a safe square: no earlier piece attacks the one on 15"
+)]
+fn a_carry_is_told_from_an_attack(#[case] calls: &str, #[case] expected: &str) {
+    let record = format!("format 1\n{calls}\n");
+    let replay = replay("odometer", "4", &record, Ending::Finished);
+    assert!(replay.verdict().contains(expected), "{}", replay.verdict());
+}
+
+#[rstest]
+#[case::refused(
+    "0 6 0 0 -> true 0 7 0 0",
+    " 4 .      5 .      6 [Q]    7 .\n   0 Q×3    1 ."
+)]
+#[case::sharing(
+    "5 5 1 2 -> true 5 5 1 3",
+    " 4 .      5 <[Q×2]> 6 .      7 .\n   0 .      1 Q "
+)]
+fn the_board_marks_the_pieces_that_the_sentence_names(#[case] call: &str, #[case] rows: &str) {
+    let record = format!("format 1\nstep queen {call}\n");
+    let mut text = Vec::new();
+    let replay = replay("odometer", "4", &record, Ending::Finished);
+    replay.write_text(&mut text).unwrap();
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.contains(rows), "{text}");
+}
+
 #[rstest]
 #[case(Ending::Stuck, Conclusion::Wrong)]
 #[case(Ending::OutOfTime, Conclusion::Unfinished)]

@@ -109,11 +109,19 @@ impl Tracer<'_> {
     fn build(&self) -> Result<Program> {
         let (root, lab) = (&self.workspace.root, &self.lab.name);
         let mut cargo = build_command(root, &[lab], Target::Example(&self.trace.example));
+        // Unoptimised, a plain search of 6x6 and its record take all of the time allowed. The checks
+        // for overflow stay on, and the test libraries are not built again.
+        for used in self.workspace.course.with_used_labs(&[self.lab]) {
+            cargo.args([
+                "--config",
+                &format!("profile.dev.package.{}.opt-level=2", used.name),
+            ]);
+        }
         let build = run_build(&mut cargo, false, &|| false)?;
         let Some(path) = build.programs.get(lab) else {
             let cause = build.errors.first().map_or(&build.log, |it| &it.rendered);
             return Err(Error::Request(format!(
-                "{lab} does not compile, so it cannot be traced; `labs check` says what to mend\n\n{}",
+                "{lab} does not compile, so it cannot be traced; `labs check` says what to fix\n\n{}",
                 shorten(cause)
             )));
         };

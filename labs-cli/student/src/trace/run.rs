@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use labs_course::{Error, Result};
-use labs_files::text::{decode, one_line};
+use labs_files::text::one_line;
 use labs_runner::harness::outcome::shorten;
 use labs_runner::harness::process::{Ending as Exit, Finished};
 use labs_runner::harness::suite::{Program, limits};
@@ -72,7 +72,7 @@ pub(super) fn record(
             shorten(&run.stderr)
         ))
     })?;
-    let text = decode(&bytes);
+    let text = String::from_utf8_lossy(&bytes).into_owned();
     Ok(Recording { text, ending })
 }
 

@@ -5,6 +5,9 @@
 //!
 //! A *hop* is a call that goes on, and a *backtrack* is one that carries into an earlier digit.
 
+mod fault;
+
+use self::fault::{Fault, fault};
 use crate::board::{Board, Cell, Square};
 use crate::film::{Camera, Film, Pieces};
 use crate::record::{self, Ending, Error};
@@ -63,19 +66,20 @@ pub(crate) fn replay(
     }
 
     let board = Board::with_side(side);
-    let first_fault = |calls: &[Call]| {
-        let mut numbered = calls.iter().enumerate();
-        numbered.find_map(|(index, call)| Some((index, call.fault(fate)?)))
-    };
+    let calls = Vec::from_iter(steps.iter().chain(&posed));
+    let first_fault = (0..calls.len()).find_map(|at| Some((at, fault(&calls, at, fate)?)));
     let mut shown = Vec::from_iter(steps.iter().map(|call| (call, "Looks at")));
-    let finding = if let Some((index, what)) = first_fault(&steps) {
-        Some(steps[index].marked(board, Finding::at(index + 1, what)))
-    } else if let Some((index, what)) = first_fault(&posed) {
-        shown.push((&posed[index], "After the search, the trace asks about"));
-        Some(posed[index].marked(board, Finding::afterwards(shown.len(), what)))
-    } else {
-        None
-    };
+    let finding = first_fault.map(|(index, Fault { what, pieces })| {
+        let finding = if index < steps.len() {
+            Finding::at(index + 1, what)
+        } else {
+            shown.push((calls[index], "After the search, the trace asks about"));
+            Finding::afterwards(shown.len(), what)
+        };
+        let cells = calls[index].cells(board);
+        let marks = pieces.into_iter();
+        marks.fold(finding, |it, (place, label)| it.mark(cells[place], label))
+    });
 
     let mut yours = Counts::default();
     for call in &steps {
@@ -172,67 +176,6 @@ impl Call {
         ))
     }
 
-    /// What is wrong with this call, as the end of a sentence.
-    fn fault(&self, fate: Option<&str>) -> Option<String> {
-        let (function, before, side) = (self.way.function(), &self.before, self.before.len());
-        let Some((goes_on, after)) = &self.answer else {
-            return Some(format!("{function} was given {before:?}, and {}", fate?));
-        };
-        let pivot = self.way.pivot(before);
-        let expected = match (raised(before, pivot), goes_on) {
-            (None, false) => return None,
-            (Some(expected), true) if expected == *after => return None,
-            (None, true) if after < before || after[0] >= side * side => {
-                return Some(format!(
-                    "{function} gave true for {before:?}, where the first digit passes the last \
-                     square, so the search does not end"
-                ));
-            }
-            (Some(_), false) => {
-                return Some(format!(
-                    "{function} ended the search at {before:?}, with configurations still to come"
-                ));
-            }
-            (expected, true) => expected,
-        };
-
-        let change = format!("it turned {before:?} into {after:?}");
-        let moved = (0..side).find(|&place| raised(before, place).as_ref() == Some(after));
-        let what = match (moved, self.way.first_clash(before)) {
-            _ if after.iter().any(|&digit| digit >= side * side) => {
-                format!(
-                    "went past the last square, which is {}: {change}",
-                    side * side - 1
-                )
-            }
-            _ if after == before => format!("went round in circles: it left {before:?} as it was"),
-            _ if after < before => format!("went backwards, and so round in circles: {change}"),
-            _ if expected.is_some_and(|it| it[..=pivot] == after[..=pivot]) => {
-                format!("moved the right piece, but did not start the later ones afresh: {change}")
-            }
-            (Some(moved), Some((later, earlier))) if moved > later => format!(
-                "let an attack through: the piece on {} clashes with the earlier one on {}, but {change}",
-                before[later], before[earlier]
-            ),
-            (Some(moved), _) if self.way != Way::Plain => format!(
-                "refused a safe square: no earlier piece attacks the one on {}, but {change}",
-                before[moved]
-            ),
-            _ => format!("did not move to the configuration that comes next: {change}"),
-        };
-        Some(format!("{function} {what}"))
-    }
-
-    fn marked(&self, board: Board, finding: Finding) -> Finding {
-        let cells = self.cells(board);
-        match self.way.first_clash(&self.before) {
-            Some((later, earlier)) => finding
-                .mark(cells[later], "the first misplaced piece")
-                .mark(cells[earlier], "clashes with it"),
-            None => finding,
-        }
-    }
-
     fn cells(&self, board: Board) -> Vec<Cell> {
         let cell = |&digit| board.cell(square(board.rows, digit));
         self.before.iter().map(cell).collect()
@@ -250,10 +193,12 @@ fn square(side: usize, digit: usize) -> Square {
 
 /// The configuration in which the digit at `place` has gone up, unless that ends the search.
 fn raised(digits: &[usize], place: usize) -> Option<Vec<usize>> {
-    let last_square = digits.len() * digits.len() - 1;
-    let place = digits[..=place]
-        .iter()
-        .rposition(|&digit| digit < last_square)?;
+    raised_up_to(digits, place, digits.len() * digits.len() - 1)
+}
+
+/// The same, on an odometer whose digits carry once they have reached `last`.
+fn raised_up_to(digits: &[usize], place: usize, last: usize) -> Option<Vec<usize>> {
+    let place = digits[..=place].iter().rposition(|&digit| digit < last)?;
     let mut next = digits.to_vec();
     next[place] += 1;
     next[place + 1..].fill(0);
@@ -309,5 +254,5 @@ fn film(board: Board, way: Way, shown: &[(&Call, &str)], finding: Option<usize>)
             clash,
         );
     }
-    camera.finish()
+    camera.finish().with_numbered_squares()
 }
