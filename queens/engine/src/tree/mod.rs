@@ -79,7 +79,7 @@ impl Tree {
     }
 
     /// How many squares were tried.
-    fn nodes(&self) -> u64 {
+    pub fn nodes(&self) -> u64 {
         self.levels.iter().map(|level| level.tried).sum()
     }
 
