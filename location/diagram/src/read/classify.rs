@@ -96,6 +96,7 @@ fn either<'t>(test: Test<'t>, yes: Class<'t>, no: Class<'t>) -> Class<'t> {
 }
 
 /// Spares a large grid the search for other shapes.
+#[inline]
 fn long_row_of_steps(line: &str) -> Option<Vec<&str>> {
     let is_plain = |byte: u8| byte.is_ascii_digit() || byte == b' ';
     (line.len() > SHORT_LINE && line.bytes().all(is_plain))

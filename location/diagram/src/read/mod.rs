@@ -82,7 +82,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
 
     fn read_more(&mut self, mut input: R) -> Result<(), Unread> {
         let (source, sorter) = (&mut self.source, &mut self.sorter);
-        let (lines_before, mut lines) = (source.lines_ended, 0);
+        let is_first = source.lines_ended == 0;
         let bytes = source.fill(&mut input)?;
         if bytes == 0 {
             let is_open = source.json.as_ref().is_some_and(|json| json.depth > 0);
@@ -93,10 +93,12 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
             };
         }
         sorter.sheet.marks.is_json = source.json.is_some();
-        if lines_before == 0 && !sorter.sheet.marks.is_numbered {
+        if is_first && !sorter.sheet.marks.is_numbered {
             sorter.sheet.marks.look_for_digit_rows(source.rest());
         }
-        while !source.rest().is_empty() {
+        let mut last_used = sorter.last_used();
+        self.idle_bytes += bytes;
+        while !source.rest().is_empty() && self.idle_bytes <= MOST_IDLE_BYTES {
             if sorter.expects_plain_squares() {
                 source.take_plain_squares(|line, square| sorter.list.add(line, square));
             }
@@ -104,15 +106,12 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
             if !source.rest().is_empty() {
                 let (line, ahead) = source.next_line();
                 sorter.accept(number, line, ahead)?;
-                lines += usize::from(!line.trim_ascii().is_empty());
+                self.idle_bytes += LINE_BYTES * usize::from(!line.trim_ascii().is_empty());
+            }
+            if sorter.last_used() > last_used || sorter.last_used() == number {
+                (last_used, self.idle_bytes) = (sorter.last_used(), 0);
             }
         }
-        let last_used = sorter.last_used();
-        self.idle_bytes = if last_used > lines_before {
-            0
-        } else {
-            self.idle_bytes + bytes + LINE_BYTES * lines
-        };
         if self.idle_bytes > MOST_IDLE_BYTES {
             return Err(Unread::Endless {
                 line: last_used + 1,

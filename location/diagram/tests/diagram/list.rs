@@ -97,6 +97,13 @@ fn a_spoilt_line_is_refused_or_left_for_the_game_to_judge() {
     insta::assert_snapshot!(messages.join("\n"));
 }
 
+#[test]
+fn a_million_remarks_in_a_row_are_refused() {
+    let text = "# y\n".repeat(1_000_000) + "0 0\n1 2\n";
+    assert!(matches!(read(&text), Err(Unread::Endless { line: 1 })));
+    assert_eq!(read(&text[400_000..]).unwrap(), [(0, 0), (1, 2)]);
+}
+
 #[rstest]
 #[case::zeros(0)]
 #[case::spaces(b' ')]
