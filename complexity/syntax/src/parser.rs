@@ -26,6 +26,8 @@ pub(super) struct Parser<'a> {
     pub receiver: Option<(String, ExprKind)>,
     /// Whether a `{` here starts a body, as after Rust's `if`, and so cannot go on with a value.
     pub is_before_body: bool,
+    /// Whether Rust's tests are read, since there is no other code.
+    pub reads_tests: bool,
     /// Pseudocode's functions whose heading has an array with its two ends: `A[l..r]`.
     pub takes_ends: BTreeSet<String>,
     code: &'a str,
@@ -65,6 +67,7 @@ impl<'a> Parser<'a> {
             class: None,
             receiver: None,
             is_before_body: false,
+            reads_tests: false,
             takes_ends: BTreeSet::new(),
             code,
             aliases: BTreeMap::new(),

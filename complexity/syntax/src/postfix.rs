@@ -5,7 +5,7 @@ use super::lex::{TEMPLATE_END, TEMPLATE_START};
 use super::operator::Level;
 use super::parser::Parser;
 use super::token::Kind;
-use super::tree::{Argument, Expr, ExprKind, Language, Unary};
+use super::tree::{Argument, Expr, ExprKind, Language, Type, Unary};
 
 /// These start statements in every language, so they are never names.
 const RESERVED: &str = "for while if else return break continue";
@@ -140,6 +140,8 @@ impl Parser<'_> {
                 Language::CFamily | Language::Cpp | Language::Pseudocode
             ),
             "?" => self.language == Language::Rust,
+            "..." => self.language == Language::Cpp && self.ahead(1).is_any(", ) }"),
+            TEMPLATE_START => self.language == Language::JavaScript && token.touches,
             "!" => self.language == Language::JavaScript && token.touches,
             "<" => self.language == Language::JavaScript && self.is_at_script_type_arguments(),
             _ => false,
@@ -151,8 +153,14 @@ impl Parser<'_> {
             self.skip_generics()?;
             return Ok(operand.kind);
         }
-        let operand = Box::new(operand);
+        if self.is(TEMPLATE_START) {
+            let (first, template) = (self.at, self.literal()?);
+            let arguments = vec![self.expr(template, first)];
+            return Ok(operand.called_with(arguments, &self.since(start)).kind);
+        }
+        let (operand, is_path) = (Box::new(operand), self.is("::"));
         Ok(match &self.take().text[..] {
+            "..." => ExprKind::Spread(operand),
             "(" => {
                 let arguments = self.arguments()?;
                 let arguments = self.with_ends(&operand, arguments);
@@ -180,6 +188,9 @@ impl Parser<'_> {
                 let name = self.name()?;
                 if self.language == Language::Cpp {
                     self.skip_template_arguments();
+                    if is_path && self.is("{") && self.peek().touches {
+                        return self.made_by(Type::plain(name), start);
+                    }
                 }
                 ExprKind::Member(operand, name.into())
             }

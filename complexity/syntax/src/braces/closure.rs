@@ -14,9 +14,11 @@ impl Parser<'_> {
             let is_spaced = !self.token(arrow).touches
                 && !self.token(arrow + 1).touches
                 && self.previous().is_any("( ,");
+            let is_unlike_c =
+                self.token(arrow + 1).is("{") || self.is("(") && self.ahead(1).is(")");
             self.token(arrow).is("->")
                 && (self.language == Language::Java
-                    || (self.language == Language::CFamily && is_spaced))
+                    || (self.language == Language::CFamily && (is_spaced || is_unlike_c)))
         };
         (self.peek().is_word() && is_after_arrow(self.at + 1))
             || (self.is("(") && is_after_arrow(self.peek().partner + 1))

@@ -85,6 +85,10 @@ impl Parser<'_> {
                 out.append(&mut self.braces_block()?);
                 return Ok(true);
             }
+            "concept" if self.ahead(2).is("=") => {
+                self.at += 3;
+                self.skip_constraint()?;
+            }
             "typedef" => self.type_definition(out)?,
             _ => return Ok(false),
         }
@@ -137,8 +141,31 @@ impl Parser<'_> {
                 self.skip();
             } else if self.is("<") || (self.ahead(1).is("<") && self.eat("template")) {
                 self.skip_generics()?;
+                if self.eat("requires") {
+                    self.skip_constraint()?;
+                }
             } else {
                 return Ok(found);
+            }
+        }
+    }
+
+    /// Passes what C++ `requires` of a type, which never runs.
+    pub(super) fn skip_constraint(&mut self) -> Parsed<()> {
+        loop {
+            if self.eat("requires") {
+                if self.is("(") {
+                    self.skip();
+                }
+                self.skip();
+            } else if self.is("(") {
+                self.skip();
+            } else {
+                self.base_type()
+                    .ok_or_else(|| self.expected("a constraint"))?;
+            }
+            if !self.eat_any("&& || and or") {
+                return Ok(());
             }
         }
     }
@@ -184,7 +211,8 @@ impl Parser<'_> {
             }
             _ => {
                 name.is_word()
-                    && !name.is_any("and or instanceof for while if else do return")
+                    && !name.is_any("instanceof for while if else do return")
+                    && (!name.is_any("and or") || is_built_in(base) || next.is("="))
                     && (!name.is("in") || next.is_any("= ; ,") || self.is_known_type(base))
                     && (!name.starts_line || self.is_known_type(base) || self.class.is_some())
                     && (next.is_any("= := ; , ( [ { : ) in }") || next.starts_line || next.is_end())

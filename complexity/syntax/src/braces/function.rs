@@ -4,8 +4,10 @@ use super::declaration::Modifiers;
 use super::types::{BUILT_IN, Marks, declared};
 use crate::build::positional;
 use crate::parser::Parser;
-use crate::tree::{Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, Type};
-use crate::{MAX_DEPTH, Parsed};
+use crate::tree::{
+    Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind, Type,
+};
+use crate::{Doubt, MAX_DEPTH, Parsed};
 
 const AFTER_PARAMETERS: &str = "const noexcept override final mutable throws throw -> & &&";
 
@@ -33,8 +35,15 @@ impl Parser<'_> {
             return Ok(false);
         };
         let span = self.since(heading.name_at);
-        let parameters = self.typed_parameters()?;
+        let is_old_style = self.is_at_old_style_parameters();
+        let mut parameters = self.typed_parameters()?;
+        if is_old_style {
+            self.old_style_types(&mut parameters)?;
+        }
         let returns = self.after_parameters().or(heading.returns);
+        if self.eat("requires") {
+            self.skip_constraint()?;
+        }
         let class = heading
             .owner
             .clone()
@@ -115,8 +124,9 @@ impl Parser<'_> {
         let class = owner.as_ref().or(self.class.as_ref());
         let is_special = class.is_some_and(|class| *class == name.trim_start_matches('~'))
             || name.starts_with("operator");
-        let has_body =
-            next.is_any("{ const noexcept override throws") || (next.is("->") && has_type);
+        let has_body = next.is_any("{ const noexcept override throws requires")
+            || (next.is("->") && has_type)
+            || (has_type && self.is_at_old_style_parameters());
         let is_function = match &returns {
             Some(ty) => {
                 has_body || self.class.is_some() || ty.head() == "void" || self.is_at_parameters()
@@ -168,6 +178,46 @@ impl Parser<'_> {
         });
         self.at = start;
         is_marked || is_declared
+    }
+
+    /// Whether `(a, n) int a[]; int n; {` is next, as C was first written.
+    fn is_at_old_style_parameters(&self) -> bool {
+        let after = &self.tokens[self.peek().partner + 1..];
+        let mut types = after
+            .iter()
+            .take_while(|token| token.is_word() || token.is_any("; , * [ ]"));
+        self.ahead(1).is_word()
+            && self.holds_only_names()
+            && after[0].is_word()
+            && after
+                .get(types.clone().count())
+                .is_some_and(|next| next.is("{"))
+            && types.clone().last().is_some_and(|last| last.is(";"))
+            && types.any(|token| token.text == self.ahead(1).text)
+    }
+
+    fn old_style_types(&mut self, parameters: &mut [Parameter]) -> Parsed<()> {
+        let mut declared = Vec::new();
+        while self.variables(&mut declared)? {
+            self.expect(";")?;
+        }
+        for stmt in declared {
+            if let StmtKind::Declare(variable) = stmt.kind
+                && let Pattern::Name(name) = &variable.pattern
+            {
+                let is_it = |each: &&mut Parameter| matches!(&each.pattern, Pattern::Name(own) if own == name);
+                let parameter = parameters.iter_mut().find(is_it);
+                parameter
+                    .ok_or_else(|| {
+                        Doubt::new(
+                            &stmt.span,
+                            "this is not a parameter; declare it inside the braces",
+                        )
+                    })?
+                    .ty = variable.ty;
+            }
+        }
+        Ok(())
     }
 
     fn holds_only_names(&self) -> bool {

@@ -28,6 +28,18 @@ impl Parser<'_> {
                 body,
             ));
         }
+        if keyword.is("for") && self.is_at_items_with_start() {
+            self.take();
+            let mut block = Vec::new();
+            self.variables(&mut block)?;
+            self.expect(";")?;
+            let form = self.each_item()?;
+            self.expect(")")?;
+            let repeated =
+                StmtKind::repeat(label, self.since(start), form, self.braces_body(keyword)?);
+            block.push(self.stmt(repeated, start));
+            return Ok(StmtKind::block(block));
+        }
         let form = if keyword.is("while") {
             LoopForm::only_test(Some(self.header_test(keyword)?))
         } else {
@@ -41,6 +53,13 @@ impl Parser<'_> {
             form,
             self.braces_body(keyword)?,
         ))
+    }
+
+    /// Whether C++'s `(int i = 0; int x : a)` is next.
+    fn is_at_items_with_start(&self) -> bool {
+        let inside = self.tokens.get(self.at..self.peek().partner).unwrap_or(&[]);
+        let marks = inside.iter().filter(|token| token.is_any("; : ?"));
+        !self.is_script() && marks.map(|token| &token.text[..]).eq([";", ":"])
     }
 
     /// What is in the parentheses after `keyword`, which is at `start`.

@@ -17,9 +17,10 @@ impl Parser<'_> {
         Ok(Some(match &self.peek().text[..] {
             _ if self.is_at_java_closure() => self.java_closure()?,
             "(" => self.cast_or_group()?,
-            "{" => {
-                self.take();
-                ExprKind::List(self.list("}", Self::list_item)?)
+            "{" => self.braced_list()?,
+            // In a fold, this stands for the rest of a pack of arguments.
+            "..." if self.language == Language::Cpp => {
+                ExprKind::Spread(Box::new(Expr::named("...", &self.take().span)))
             }
             "[" => self.cpp_closure()?,
             "new" if next.is_word() => self.typed_new()?,
@@ -42,6 +43,34 @@ impl Parser<'_> {
             _ if self.peek().is_word() => return self.type_as_operand(),
             _ => return Ok(None),
         }))
+    }
+
+    /// C may say where in an array an item goes. The places that it passes over hold 0.
+    fn braced_list(&mut self) -> Parsed<ExprKind> {
+        const FURTHEST_PLACE: i128 = 256;
+        self.take();
+        let placed = self.list("}", |parser| {
+            let is_placed = parser.is("[") && parser.after_brackets(0).is("=");
+            let place = parser
+                .ahead(1)
+                .whole()
+                .filter(|_| is_placed && parser.ahead(2).is("]"));
+            if is_placed {
+                parser.skip();
+                parser.take();
+            }
+            Ok((place, parser.list_item()?))
+        })?;
+        let mut items = Vec::new();
+        for (place, item) in placed {
+            let place = place.map_or(0, |place| place.min(FURTHEST_PLACE) as usize);
+            items.resize(
+                place.max(items.len()),
+                Expr::new(ExprKind::Whole(0), &item.span),
+            );
+            items.push(item);
+        }
+        Ok(ExprKind::List(items))
     }
 
     /// An item in braces. C may say which field it is for.
@@ -126,7 +155,7 @@ impl Parser<'_> {
         Ok(Some(ExprKind::Name(first.text.clone())))
     }
 
-    fn made_by(&mut self, ty: Type, start: usize) -> Parsed<ExprKind> {
+    pub(crate) fn made_by(&mut self, ty: Type, start: usize) -> Parsed<ExprKind> {
         let value = self.construction(&ty, false, start)?;
         Ok(if is_built_in(&ty) {
             ExprKind::Cast(ty, Box::new(value))
@@ -135,7 +164,32 @@ impl Parser<'_> {
         })
     }
 
+    /// Whether Java's `(A & B)` is next, before a closure or a method that is given both types.
+    fn is_at_intersection_cast(&self) -> bool {
+        let end = self.peek().partner;
+        let inside = &self.tokens[self.at + 1..end];
+        let value = self.token(end + 1);
+        let after = if value.is("(") {
+            value.partner + 1
+        } else {
+            end + 2
+        };
+        self.language != Language::Cpp
+            && inside.iter().any(|token| token.is("&"))
+            && inside
+                .iter()
+                .all(|token| token.is_word() || token.is_any("& . < > , ?"))
+            && self.ahead(1).is_word()
+            && !self.ahead(1).is_any(BUILT_IN)
+            && (value.is("(") || value.is_word())
+            && self.token(after).is_any("-> ::")
+    }
+
     fn cast_or_group(&mut self) -> Parsed<ExprKind> {
+        if self.is_at_intersection_cast() {
+            self.skip();
+            return Ok(self.operand_above(Level::Prefix)?.kind);
+        }
         self.take();
         let ty = self.guess(|parser| {
             let is_one_word = parser.ahead(1).is(")");

@@ -94,7 +94,7 @@ impl Parser<'_> {
     /// Passes the `<…>` in `chrono::duration<double>(…)`, but not the `<` in `a.size < n`.
     pub(crate) fn skip_template_arguments(&mut self) {
         if self.is("<") {
-            self.guess(|parser| parser.type_arguments().filter(|_| parser.is_any("( ::")));
+            self.guess(|parser| parser.type_arguments().filter(|_| parser.is_any("( :: {")));
         }
     }
 

@@ -227,6 +227,13 @@ impl<'a> Lexer<'a> {
         let start = self.at;
         self.at += first.len_utf8();
         self.take_while(is_name_letter);
+        if self.language == Language::Rust
+            && &self.text[start..self.at] == "r"
+            && self.rest().starts_with('#')
+        {
+            self.at += 1;
+            self.take_while(is_name_letter);
+        }
         if self.language != Language::Pseudocode {
             return self.push(Kind::Word, &self.text[start..self.at], start);
         }

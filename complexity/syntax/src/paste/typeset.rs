@@ -30,10 +30,13 @@ impl Plain {
         } else {
             entities
         };
+        // What escapes one quotation mark escapes them all.
+        let has_quotes = code.contains('"');
         while let Some(letter) = rest.chars().next() {
             let entity = entities
                 .iter()
-                .find(|(entity, _)| letter == '&' && rest.starts_with(entity));
+                .find(|(entity, _)| letter == '&' && rest.starts_with(entity))
+                .filter(|(entity, _)| !(has_quotes && *entity == "&quot;"));
             match entity
                 .map(|(_, meaning)| *meaning)
                 .or_else(|| spelling(letter))

@@ -12,17 +12,20 @@ use crate::tree::{
 const IMPLICIT_TRAITS: &str = "Drop PartialEq PartialOrd Ord Hash Add Sub Mul Div Rem Neg Not AddAssign SubAssign \
     MulAssign DivAssign Index IndexMut Deref DerefMut Display Debug";
 
+pub(super) const TESTS_LEFT_OUT: &str = "The tests are left out.";
+
 impl<'a> Parser<'a> {
     /// Reads an item, if one is next. Attributes are passed either way.
     pub(super) fn rust_item(&mut self, out: &mut Vec<Stmt>) -> Parsed<bool> {
         let before = self.at;
         let attributes = self.attributes();
         let start = self.at;
-        if attributes
-            .iter()
-            .any(|attribute| matches!(attribute, [only] | [_, _, only, _] if only.is("test")))
+        if !self.reads_tests
+            && attributes
+                .iter()
+                .any(|attribute| matches!(attribute, [only] | [_, _, only, _] if only.is("test")))
         {
-            self.remarks.insert("The tests are left out.".into());
+            self.remarks.insert(TESTS_LEFT_OUT.into());
             self.skip_item();
             return Ok(true);
         }
@@ -87,11 +90,8 @@ impl<'a> Parser<'a> {
                     .into_stmt(self.since(start)),
                 );
             }
-            "macro_rules" => {
-                return Err(
-                    self.complaint("a macro of your own is not followed; write it as a function")
-                );
-            }
+            // Nothing runs here. Each use is a call, whose cost is not known.
+            "macro_rules" => self.skip_item(),
             _ => return Ok(self.at > before && self.peek().is_end()),
         }
         Ok(true)

@@ -17,6 +17,10 @@ impl Parser<'_> {
         while !self.peek().is_end() {
             self.rust_statement(&mut body)?;
         }
+        if body.is_empty() && self.remarks.remove(item::TESTS_LEFT_OUT) {
+            (self.at, self.reads_tests) = (0, true);
+            return self.rust_file();
+        }
         Ok(body)
     }
 

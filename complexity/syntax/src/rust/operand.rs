@@ -42,7 +42,7 @@ impl Parser<'_> {
                     .ok_or_else(|| self.expected("a value"))?;
                 as_value(self.stmt(kind, start))
             }
-            _ if self.peek().is_word() => self.rust_path()?,
+            _ if self.peek().is_word() || self.is("<") => self.rust_path()?,
             _ => return Ok(None),
         }))
     }
@@ -117,7 +117,16 @@ impl Parser<'_> {
         while self.is_any("std core crate super self collections") && self.ahead(1).is("::") {
             self.at += 2;
         }
-        let first = self.name()?;
+        let first = &if self.eat("<") {
+            let ty = self.rust_type()?;
+            if self.eat("as") {
+                self.rust_type()?;
+            }
+            self.expect(">")?;
+            ty.head().to_string()
+        } else {
+            self.name()?.to_string()
+        };
         let mut last = self
             .named_type(self.own_name(first), Vec::new())
             .head()

@@ -60,7 +60,7 @@ fn spans(tree: &Tree) -> Vec<Span> {
     spans
 }
 
-/// A call is put between each two words of each case that has no comment, string, type or prose for
+/// A call is put between each two words of each case that has no comment, string, type, macro or prose for
 /// it to fall into. It is refused, or it is in the tree as a call or as words.
 #[test]
 fn a_stray_call_is_never_dropped() {
@@ -68,6 +68,8 @@ fn a_stray_call_is_never_dropped() {
     for (heading, text, _) in cases() {
         let has_idle_text = heading.starts_with("paste")
             || text.contains(['#', '"', '`', '▷', ':', '?'])
+            || text.contains("macro_rules")
+            || text.contains("template <")
             || text.contains("//")
             || text.contains("/*");
         for (at, _) in text.match_indices([' ', '\n']).filter(|_| !has_idle_text) {
