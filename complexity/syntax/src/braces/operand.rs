@@ -18,9 +18,10 @@ impl Parser<'_> {
             _ if self.is_at_java_closure() => self.java_closure()?,
             "(" => self.cast_or_group()?,
             "{" => self.braced_list()?,
-            // In a fold, this stands for the rest of a pack of arguments.
+            // In a fold, this stands for the other arguments of a pack, whose number is fixed.
             "..." if self.language == Language::Cpp => {
-                ExprKind::Spread(Box::new(Expr::named("...", &self.take().span)))
+                self.take();
+                ExprKind::Whole(1)
             }
             "[" => self.cpp_closure()?,
             "new" if next.is_word() => self.typed_new()?,

@@ -1,6 +1,7 @@
 //! Splits code into tokens.
 
 mod capitals;
+mod macro_rules;
 mod macros;
 mod number;
 mod space;
@@ -98,6 +99,8 @@ pub(super) fn lex(
     });
     if has_preprocessor(language) {
         tokens = macros::expand(tokens, remarks)?;
+    } else if language == Language::Rust {
+        tokens = macro_rules::expand(tokens)?;
     }
     let mut tokens = pair_brackets(tokens, language)?;
     capitals::undo(&mut tokens, language, remarks);

@@ -90,8 +90,7 @@ impl<'a> Parser<'a> {
                     .into_stmt(self.since(start)),
                 );
             }
-            // Nothing runs here. Each use is a call, whose cost is not known.
-            "macro_rules" => self.skip_item(),
+
             _ => return Ok(self.at > before && self.peek().is_end()),
         }
         Ok(true)

@@ -1,10 +1,10 @@
 //! Rust's operands: paths, macros, closures, arrays, structs, and statements that have values.
 
 use super::return_last;
-use crate::Parsed;
 use crate::operator::Level;
 use crate::parser::Parser;
 use crate::tree::{Argument, Binary, Expr, ExprKind, Function, Stmt, StmtKind, Type};
+use crate::{Doubt, Parsed};
 
 impl Parser<'_> {
     pub(crate) fn rust_operand(&mut self) -> Parsed<Option<ExprKind>> {
@@ -183,6 +183,12 @@ impl Parser<'_> {
     fn rust_macro(&mut self, name: &str, start: usize) -> Parsed<ExprKind> {
         self.take();
         let callee = Expr::named(&format!("{name}!"), &self.since(start));
+        if name == "macro_rules" {
+            return Err(Doubt::new(
+                &callee.span,
+                "this macro of your own is not followed; write it as a function",
+            ));
+        }
         if name == "vec" {
             return self.rust_array();
         }
