@@ -24,6 +24,7 @@ mod analysis;
 pub mod answers;
 mod bounds;
 mod count;
+mod entry;
 mod finding;
 mod library;
 mod lower;

@@ -1,5 +1,7 @@
 //! The analyzer's answer, and what may be asked of it.
 
+mod bounding;
+mod functions;
 mod summary;
 
 use std::fmt;
@@ -10,10 +12,11 @@ use complexity_syntax::parse;
 use complexity_syntax::tree::{Language, Tree};
 use num_traits::ToPrimitive;
 
+pub(crate) use self::functions::{Choice, FunctionAnswer};
 use self::summary::Summary;
 use crate::algebra::{Names, Symbol, TooBig, budget};
-use crate::bounds::bound;
 use crate::count::too_hard;
+use crate::entry::Subject;
 use crate::finding::Finding;
 use crate::lower::lower;
 use crate::point::Point;
@@ -39,6 +42,11 @@ pub struct Analysis {
     summary: Summary,
     /// A counter, and the analysis of the program in which it starts from 1 and that ends.
     pub(crate) repair: Option<(Var, Box<Analysis>)>,
+    /// Each function of the text, in its order.
+    pub(crate) functions: Vec<FunctionAnswer>,
+    pub(crate) choice: Choice,
+    /// Whether the text also calls some of them, from its top level or from a demo.
+    pub(crate) is_tried_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,14 +105,7 @@ pub fn analyze(text: &str) -> Result<Analysis, ReadError> {
         return Ok(Analysis::of_recurrence(text, answer));
     }
     let tree = tree.map_err(refused)?;
-    let program = lower(&tree, &text).map_err(refused)?;
-    let mut analysis = Analysis::counted(text, tree.language, program);
-    if analysis.verdict() == Verdict::Diverges {
-        analysis.repair = (0..MAX_REPAIRS).find_map(|skip| analysis.repaired(skip));
-    } else {
-        analysis.add_bounds(&tree);
-    }
-    Ok(analysis)
+    functions::answer(&tree, &text).map_err(refused)
 }
 
 /// Changes the start of one counter from 0 to 1, after passing over `skip` others.
@@ -122,9 +123,23 @@ fn start_from_one(body: &mut [Stmt], skip: &mut usize) -> Option<Var> {
 }
 
 impl Analysis {
-    fn counted(text: String, language: Language, mut program: Program) -> Analysis {
-        let proof = prove(&program, 1).or_else(|doubt| prove_without_costs(&mut program, doubt));
-        Analysis::new(text, Some(language), program, proof)
+    /// Takes one `share`-th of the limit on algebra. Fails if the text is past a limit.
+    fn of_subject(
+        tree: &Tree,
+        text: &str,
+        subject: &Subject,
+        share: u64,
+    ) -> Result<Analysis, Doubt> {
+        let mut program = lower(tree, text, subject)?;
+        let proof =
+            prove(&program, share).or_else(|doubt| prove_without_costs(&mut program, doubt));
+        let mut analysis = Analysis::new(text.into(), Some(tree.language), program, proof);
+        if analysis.verdict() == Verdict::Diverges {
+            analysis.repair = (0..MAX_REPAIRS).find_map(|skip| analysis.repaired(skip));
+        } else {
+            analysis.add_bounds(tree, subject);
+        }
+        Ok(analysis)
     }
 
     /// Works out now all that could overflow later, so that an answer is never half there.
@@ -141,6 +156,9 @@ impl Analysis {
             proof,
             finding: None,
             repair: None,
+            functions: Vec::new(),
+            choice: Choice::default(),
+            is_tried_out: false,
             summary: Summary::default(),
         };
         analysis.summary = budget::checked(|| Summary::of(&analysis)).unwrap_or_else(|| {
@@ -188,37 +206,6 @@ impl Analysis {
         (self.summary.time, self.summary.best) = (finding.time.clone(), finding.best.clone());
         self.summary.at_most = finding.at_most.clone();
         self.finding = Some(finding);
-    }
-
-    /// Tries the methods for whole algorithms, and keeps what they add to the counts.
-    fn add_bounds(&mut self, tree: &Tree) {
-        if self.program.has_unread_step {
-            return;
-        }
-        let time = self.summary.time.clone();
-        // Counting takes rows to be long, which is not the worst case if a test asks for a long one.
-        let is_unused_width = |(size, (_, name)): (usize, &(&str, &str))| {
-            name.ends_with("[0]") && time.as_ref().is_some_and(|time| !time.mentions(size))
-        };
-        let tests_rows = self.sizes().iter().enumerate().any(is_unused_width);
-        // An exact count that no class fits, such as 0 for odd n, is already the whole truth.
-        let is_classless = self.exact().is_some_and(|counted| counted.class.is_none());
-        if self.best().is_some() && !tests_rows || time.is_none() && is_classless {
-            return;
-        }
-        match bound(tree, &self.text) {
-            Ok(finding) if time.is_none() => self.accept(finding),
-            Ok(finding) if finding.time == time && self.best().is_some() => {}
-            Ok(finding) if finding.time == time && finding.best.is_some() => self.accept(finding),
-            Ok(finding) if tests_rows && finding.time.is_some() => {
-                self.summary.theta = None;
-                self.accept(finding);
-            }
-            Err(unbounded) if time.is_none() && unbounded.is_recursive => {
-                self.summary.doubt = Some(unbounded.doubt);
-            }
-            _ => {}
-        }
     }
 
     fn repaired(&self, mut skip: usize) -> Option<(Var, Box<Analysis>)> {
@@ -298,16 +285,25 @@ impl Analysis {
     ///
     /// Where that statement has no exact count, this is the same as [`Analysis::time`].
     pub fn theta(&self) -> Option<String> {
-        self.summary
-            .theta
-            .as_ref()
-            .map(Growth::spell)
-            .filter(|_| self.verdict() == Verdict::Ends)
+        self.headline_growth().map(Growth::spell)
     }
 
     /// The class of the whole running time in the worst case, with loop tests and library calls.
     pub fn time(&self) -> Option<String> {
         self.summary.time.as_ref().map(Growth::spell)
+    }
+
+    /// The same as [`Analysis::time`], to compare and not to print.
+    pub fn growth(&self) -> Option<&Growth> {
+        self.summary.time.as_ref()
+    }
+
+    /// The same for [`Analysis::theta`].
+    pub fn headline_growth(&self) -> Option<&Growth> {
+        self.summary
+            .theta
+            .as_ref()
+            .filter(|_| self.verdict() == Verdict::Ends)
     }
 
     /// The class of the whole running time in the best case.

@@ -1,15 +1,20 @@
 //! Puts a proof and its witnesses into words.
 
+use complexity_math::{Growth, Rate, letter};
 use complexity_syntax::Span;
 
-use super::entry::Entry;
+use super::evidence::Flaw;
+use super::growth::{alone, applied};
 use super::paths::Method;
-use super::proof::Proof;
+use super::proof::{Proof, Size};
 use super::witness::{Witness, Witnesses};
+use crate::entry::Entry;
 use crate::finding::Finding;
 use crate::machine::code::Code;
-use crate::recurrence::letter;
-use crate::report::place::{position, quote};
+use crate::report::place::{position, quote, size_in_words};
+
+const RUNS_AS_EVIDENCE: &str = "That a bound is reached rests on these runs, and not on a proof. Their \
+    items are legal values, and no value in them is still growing toward a constant of the code.";
 
 pub(super) fn finding(
     text: &str,
@@ -34,6 +39,10 @@ pub(super) fn finding(
         );
         notes.extend(best.and_then(|(_, witness)| named("best", witness)));
     }
+    notes.extend(for_a_full_table(
+        proof,
+        best.is_some_and(|(class, _)| *class == proof.most),
+    ));
     let solved = proof
         .working
         .recurrence
@@ -62,7 +71,34 @@ fn in_words(size: &str) -> String {
     let collection = size
         .strip_prefix("len(")
         .and_then(|rest| rest.strip_suffix(')'));
-    collection.map_or(size.into(), |name| format!("the length of {name}"))
+    let table = size
+        .strip_prefix("items(")
+        .and_then(|rest| rest.strip_suffix(')'));
+    match (collection, table) {
+        (Some(name), _) => format!("the length of {name}"),
+        (_, Some(name)) => format!("the number of items in all the rows of {name}"),
+        _ => size.into(),
+    }
+}
+
+/// What a class in the items of uneven rows comes to where the rows are all alike.
+fn for_a_full_table(proof: &Proof, is_tight: bool) -> Option<String> {
+    let total = proof.sizes.iter().position(|size| size.is_total)?;
+    let is_rows = |size: &Size| (size.input, size.depth) == (proof.sizes[total].input, 0);
+    let (rows, width) = (proof.sizes.iter().position(is_rows)?, proof.sizes.len());
+    let [n, p] = [rows, width].map(|size| Growth::of(size, Rate::power(1.0)));
+    let mut full = Growth::one();
+    for term in proof.most.terms() {
+        let rate = Some(term.rate(total)).filter(|rate| rate.is_polynomial())?;
+        full =
+            full.plus(&applied(rate, &n.times(&p))?.times(&alone(&term.with(total, Rate::one()))));
+    }
+    let [total, rows, width] = [total, rows, width].map(letter);
+    Some(format!(
+        "The rows may differ in length. In a full table with {width} items in each row, {total} is {rows} {width}, so the time is {}({}).",
+        if is_tight { "Θ" } else { "O" },
+        full.typeset()
+    ))
 }
 
 fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<String>> {
@@ -99,7 +135,7 @@ fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<Strin
         .enumerate()
         .filter(|(place, size)| size.name != letter(*place));
     let renamed: Vec<_> = renamed
-        .map(|(place, size)| format!("{} = {}", letter(place), size.name))
+        .map(|(place, size)| format!("{} = {}", letter(place), size_in_words(&size.name)))
         .collect();
     let opening = if renamed.is_empty() {
         "No".into()
@@ -117,12 +153,13 @@ fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<Strin
         lines.extend(witnesses.worst.iter().map(measured));
     } else {
         lines.extend(witnesses.worst.iter().map(measured));
-        lines.push(match witnesses.worst.is_empty() {
-            true => {
-                "No input that was tried takes that long, so the bound may not be tight.".into()
-            }
-            false => format!("That keeps pace with the bound, so the worst case is Θ({most})."),
-        });
+        lines.push(match (witnesses.worst.is_empty(), witnesses.flaw) {
+    (false, _) => format!("That keeps pace with the bound, so the worst case is Θ({most})."),
+    (true, Some(Flaw::ShortOf(constant))) => format!(
+        "Small runs keep pace with that, but larger ones may not: a value has yet to pass a limit near {constant}. So the bound may not be tight."
+    ),
+    (true, _) => "No input that was tried takes that long, so the bound may not be tight.".into(),
+});
         if let Some((class, witness)) = witnesses
             .best
             .as_ref()
@@ -134,6 +171,9 @@ fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<Strin
             ));
             lines.push(measured(witness));
             lines.push(format!("So the best case is Θ({least})."));
+        }
+        if !witnesses.worst.is_empty() || witnesses.best.is_some() {
+            lines.push(RUNS_AS_EVIDENCE.into());
         }
     }
     all.push(lines);
@@ -170,7 +210,11 @@ fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {
     if entry.inputs.iter().any(|var| is_other_number(&var)) {
         all.push("The other numbers that are given are not negative.");
     }
-    if proof.sizes.iter().any(|size| size.depth > 0) {
+    if proof
+        .sizes
+        .iter()
+        .any(|size| size.depth > 0 && !size.is_total)
+    {
         all.push("All the rows or items of one collection have the same length.");
     }
     if proof.method == Method::TrustingIndices {
@@ -182,7 +226,6 @@ fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {
         .working
         .conditions
         .iter()
-        .chain(&entry.remark)
         .chain(&code.remarks)
         .cloned();
     all.into_iter().map(String::from).chain(remarks).collect()

@@ -8,6 +8,7 @@ use super::poly::{MAX_COEFFICIENT, Poly};
 use super::state::{State, Value};
 use super::symbols::Definition;
 use crate::machine::code::Arithmetic;
+use crate::machine::survives_zero;
 
 pub(super) type Results = Vec<(State, Value)>;
 
@@ -55,12 +56,41 @@ impl Explorer<'_> {
         state: State,
     ) -> Results {
         use Arithmetic::*;
+        let second = arguments.get(1).unwrap_or(&Value::Null);
+
+        let is_whole = arguments
+            .iter()
+            .all(|each| !matches!(each, Value::Fraction(..)));
+        let divides = matches!(arithmetic, Quotient | Divide | Remainder);
+        if let Some((b, _)) = second.fraction()
+            && divides
+            && survives_zero(self.code.language, is_whole)
+            && let Some(at_zero) = self.assuming(&state, &[b.clone(), -b])
+        {
+            let mut results = vec![(at_zero, Value::Data)];
+            for nonzero in [b.plus(-1), (-b).plus(-1)] {
+                if let Some(state) = self.assuming(&state, &[nonzero]) {
+                    results.extend(self.compute_nonzero(arithmetic, arguments, state));
+                }
+            }
+            return results;
+        }
+        self.compute_nonzero(arithmetic, arguments, state)
+    }
+
+    /// A divisor among the arguments is not 0, or else the program stops there.
+    fn compute_nonzero(
+        &mut self,
+        arithmetic: Arithmetic,
+        arguments: &[Value],
+        state: State,
+    ) -> Results {
+        use Arithmetic::*;
         let (first, second) = (&arguments[0], arguments.get(1).unwrap_or(&Value::Null));
         let Some((a, below_a)) = first.fraction() else {
             return self.of_data(arithmetic, arguments, state);
         };
-        let is_whole =
-            first.whole().is_some() && arguments.iter().all(|each| each.whole().is_some());
+        let is_whole = arguments.iter().all(|each| each.whole().is_some());
         let number = |top, bottom| {
             if is_whole {
                 checked(top)
@@ -248,7 +278,7 @@ impl Explorer<'_> {
         bottom: &Poly,
         state: State,
     ) -> Results {
-        // Division by zero ends the program, so that path is left out.
+        // The path on which the divisor is 0 has stopped, or has gone its own way.
         let unusual = [
             vec![(-bottom).plus(-1)],
             vec![bottom.plus(-1), (-top).plus(-1)],

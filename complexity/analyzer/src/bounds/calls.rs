@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::recurrence::{Argument, Call, Recurrence, Solution};
+use complexity_math::{Growth, Rate, Term};
+
 use super::cycle::Cycle;
 use super::facts::{Facts, with};
 use super::growth::below_both;
 use super::paths::Explorer;
 use super::poly::{Poly, Symbol};
 use super::state::{Recursion, State};
-use crate::recurrence::{Argument, Call, Class, Rate, Recurrence, Solution, Term};
 
 pub(super) struct Calls<'a> {
     explorer: &'a Explorer<'a>,
@@ -25,8 +27,8 @@ pub(super) struct Solved {
     pub solution: Solution,
     /// Whether the two calls share the size between them in a way that the data decides.
     pub is_split: bool,
-    pub most: Class,
-    pub least: Class,
+    pub most: Growth,
+    pub least: Growth,
     /// The recurrence of the cheapest case, if it is another.
     pub cheapest: Option<Solution>,
 }
@@ -134,7 +136,7 @@ impl<'a> Calls<'a> {
 
     fn solve_in(&self, measure: &Poly) -> Option<Solved> {
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
-        let mut work = Class::one();
+        let mut work = Growth::one();
         for end in self.ends {
             work = work.plus(
                 &symbols
@@ -161,7 +163,7 @@ impl<'a> Calls<'a> {
         let growth = symbols.growth(&at_first, self.size);
         let most = growth.above(&self.unlettered(&solution.class, &letters))?;
         let cheapest = self.cheapest(&large, measure, &mut letters);
-        let least = cheapest.as_ref().map_or(Class::one(), |each| {
+        let least = cheapest.as_ref().map_or(Growth::one(), |each| {
             growth.below(&self.unlettered(&each.class, &letters))
         });
         letters[0] = measure.clone();
@@ -193,7 +195,7 @@ impl<'a> Calls<'a> {
                 .terms()
                 .iter()
                 .filter(|term| term.rates().all(is_size));
-            terms.cloned().chain([Term::default()]).collect::<Class>()
+            terms.cloned().chain([Term::default()]).collect::<Growth>()
         });
         let work = self.lettered(&work.reduce(|a, b| below_both(&a, &b))?, letters)?;
         let shapes: Vec<_> = large
@@ -230,7 +232,7 @@ impl<'a> Calls<'a> {
                 .greatest(&end.facts, &(&both - measure).scaled(sign))
                 .is_some()
             {
-                let [uneven, even] = Recurrence::extreme_splits(0, &Class::one());
+                let [uneven, even] = Recurrence::extreme_splits(0, &Growth::one());
                 return Some(Shape {
                     calls: if sign > 0 { uneven.calls } else { even.calls },
                     is_split: true,
@@ -346,7 +348,7 @@ impl<'a> Calls<'a> {
     }
 
     /// The class with the size as letter 0, and each other quantity as a letter of its own.
-    fn lettered(&self, class: &Class, letters: &mut Vec<Poly>) -> Option<Class> {
+    fn lettered(&self, class: &Growth, letters: &mut Vec<Poly>) -> Option<Growth> {
         let symbols = self.cycle.symbols;
         let mut letter = |poly: Poly, rate: Rate| {
             let known = letters.iter().position(|other| *other == poly);
@@ -354,11 +356,11 @@ impl<'a> Calls<'a> {
                 letters.push(poly);
                 letters.len() - 1
             });
-            Class::of(index, rate)
+            Growth::of(index, rate)
         };
-        let mut total = Class::one();
+        let mut total = Growth::one();
         for term in class.terms() {
-            let mut product = Class::one();
+            let mut product = Growth::one();
             for (quantity, rate) in term.rates() {
                 let (poly, size) = (symbols.quantity(quantity), Poly::of(self.size));
                 let share = poly.coefficient_of(self.size);
@@ -377,10 +379,10 @@ impl<'a> Calls<'a> {
         Some(total)
     }
 
-    fn unlettered(&self, class: &Class, letters: &[Poly]) -> Class {
+    fn unlettered(&self, class: &Growth, letters: &[Poly]) -> Growth {
         let symbols = self.cycle.symbols;
         let product = |term: &Term| {
-            term.rates().fold(Class::one(), |all, (letter, rate)| {
+            term.rates().fold(Growth::one(), |all, (letter, rate)| {
                 all.times(&symbols.class(&letters[letter], rate))
             })
         };

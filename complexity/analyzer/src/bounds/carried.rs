@@ -51,6 +51,8 @@ pub(super) struct Carried {
     pub symbol: Symbol,
     /// Its value at the start of the first.
     pub first: Poly,
+    /// Whether a test or a cost depends on it, so that it does more than count.
+    pub is_tested: bool,
 }
 
 impl Form {
@@ -186,8 +188,21 @@ impl Explorer<'_> {
             slot,
             symbol,
             first: self.read_slot(slot, entry),
+            is_tested: self.is_tested(slot, entry),
         });
         (head, carried.collect())
+    }
+
+    fn is_tested(&self, slot: Slot, state: &State) -> bool {
+        match slot {
+            Slot::Whole(var) | Slot::Real(var) | Slot::LengthIn(var) => {
+                self.steering.is_tested(var)
+            }
+            Slot::Length(object) => state.variables.iter().any(|(&var, value)| {
+                *value == Value::Object(object) && self.steering.is_tested(var)
+            }),
+            Slot::Marks(_) => true,
+        }
     }
 
     pub fn values_of(&self, carried: &[Carried], state: &State) -> Vec<Poly> {

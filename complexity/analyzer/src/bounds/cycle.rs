@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::carried::Carried;
 use super::facts::{Facts, learn, with};
-use super::growth::Growth;
+use super::growth::Estimate;
 use super::poly::{Poly, Symbol};
 use super::state::State;
 use super::symbols::{Scope, Symbols};
@@ -83,7 +83,7 @@ impl Cycle<'_> {
             .is_some_and(|change| self.symbols.proves(&pass.state.facts, &change.plus(-1)))
     }
 
-    pub fn growth<'a>(&'a self, pass: &'a Pass) -> Growth<'a> {
+    pub fn growth<'a>(&'a self, pass: &'a Pass) -> Estimate<'a> {
         self.symbols.growth(&pass.state.facts, self.scope)
     }
 

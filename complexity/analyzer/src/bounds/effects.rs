@@ -1,5 +1,6 @@
 //! What an operation of the library costs by the table, and what it does to its collection.
 
+use complexity_math::{Growth, Rate};
 use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
 
@@ -7,8 +8,8 @@ use super::facts::learn;
 use super::paths::{Explorer, Followed, doubt};
 use super::poly::Poly;
 use super::state::{Event, Items, ObjectId, State, Value};
+use super::symbols::WHOLE_PROGRAM;
 use crate::library::{Cost, Effect, Kind, Operation, cost};
-use crate::recurrence::{Class, Rate};
 
 impl Explorer<'_> {
     pub fn charge_operation(
@@ -23,7 +24,7 @@ impl Explorer<'_> {
         let symbols = self.symbols;
         let (kind, length) = (self.objects[subject].kind, state.length(subject));
         let (one, all, log) = (
-            Class::one(),
+            Growth::one(),
             symbols.linear(&length),
             symbols.class(&length, Rate::log(1.0)),
         );
@@ -45,7 +46,7 @@ impl Explorer<'_> {
             // Many sorts pass only once over what is already sorted.
             Cost::Linearithmic => (all.times(&log), all),
             Cost::Shift => (after.clone().unwrap_or(all), after.unwrap_or(one)),
-            Cost::Seek if first.as_constant().is_some() || after == Some(Class::one()) => {
+            Cost::Seek if first.as_constant().is_some() || after == Some(Growth::one()) => {
                 (one.clone(), one)
             }
             Cost::Search | Cost::Seek | Cost::AtMostLinear => (all, one),
@@ -68,7 +69,7 @@ impl Explorer<'_> {
             most = most.times(&self.bulk(state, first));
         }
         self.charge(state, &most, &least, span);
-        if cost == Cost::Hashed || most != Class::one() {
+        if cost == Cost::Hashed || most != Growth::one() {
             self.working.library(
                 span,
                 &format!("on {} {}", kind.described(), cost.described()),
@@ -106,10 +107,14 @@ impl Explorer<'_> {
                 }));
             }
             self.disturb(subject, state);
-            state
-                .contents
-                .entry(subject)
-                .and_modify(|contents| (contents.marks, contents.keys) = (marks, keys));
+            // Rows that move during a loop could come to the same index again.
+            let moves_rows = self.pass.0 != WHOLE_PROGRAM;
+            state.contents.entry(subject).and_modify(|contents| {
+                (contents.marks, contents.keys) = (marks, keys);
+                if moves_rows {
+                    contents.items = contents.items.repeated();
+                }
+            });
         }
         match (operation, rest) {
             (Set | InsertAt, [key, value]) => {
@@ -127,7 +132,9 @@ impl Explorer<'_> {
                     .and_modify(|contents| contents.items = Items::None);
                 self.put(state, subject, item);
             }
-            (Extend, [Value::Object(more)]) => self.hold(state, subject, &state.items(*more)),
+            (Extend, [Value::Object(more)]) => {
+                self.hold(state, subject, &state.items(*more).repeated())
+            }
             (Extend, [other]) => self.put(state, subject, other),
             _ => {}
         }

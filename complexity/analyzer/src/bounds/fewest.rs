@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::{Growth, Rate, Term};
+
 use super::cycle::Cycle;
 use super::facts::with;
 use super::growth::{alone, below_both};
 use super::poly::{Poly, Symbol};
 use super::ranking::PARTS;
 use super::state::State;
-use crate::recurrence::{Class, Term};
 
 /// What is known of a loop, whichever way it is left.
 pub(super) struct Fewest<'a> {
@@ -17,7 +18,7 @@ pub(super) struct Fewest<'a> {
     /// What holds at the start of every pass.
     known: &'a [Poly],
     /// The least that any one pass costs.
-    each_pass: Class,
+    each_pass: Growth,
 }
 
 impl<'a> Fewest<'a> {
@@ -30,7 +31,7 @@ impl<'a> Fewest<'a> {
         });
         let each_pass = costs
             .reduce(|a, b| below_both(&a, &b))
-            .unwrap_or(Class::one());
+            .unwrap_or(Growth::one());
         Fewest {
             cycle,
             count,
@@ -40,7 +41,7 @@ impl<'a> Fewest<'a> {
     }
 
     /// `last` is the pass that leaves the loop.
-    pub fn before(&self, last: &State) -> Class {
+    pub fn before(&self, last: &State) -> Growth {
         let exit = &last.facts[..];
         let (cycle, symbols, count) = (self.cycle, self.cycle.symbols, Poly::of(self.count));
         let cheapest = |facts: &[Poly]| {
@@ -57,18 +58,18 @@ impl<'a> Fewest<'a> {
             // The middle third of those passes.
             let thrice = count.scaled(3 * each.scale);
             let middle = [&thrice - &passes, &passes.scaled(2) - &thrice];
-            let each_pass = if self.each_pass == Class::one() {
-                Class::one()
+            let each_pass = if self.each_pass == Growth::one() {
+                Growth::one()
             } else {
                 cheapest(&middle)
             };
             total = total.plus(&symbols.linear(&passes).times(&each_pass));
         }
         let passes = self.slow_passes(exit);
-        if passes != Class::one() {
+        if passes != Growth::one() {
             total = total.plus(&passes.times(&cheapest(&[])));
         }
-        if self.each_pass != Class::one() {
+        if self.each_pass != Growth::one() {
             let firsts: Vec<_> = cycle
                 .carried
                 .iter()
@@ -83,7 +84,7 @@ impl<'a> Fewest<'a> {
                         .is_none()
                 })
             };
-            if !symbols.refutes(exit, &firsts) && passes == Class::one() {
+            if !symbols.refutes(exit, &firsts) && passes == Growth::one() {
                 let leaving = symbols.growth(&at_once, cycle.scope).below(&last.least);
                 first = first
                     .terms()
@@ -94,19 +95,46 @@ impl<'a> Fewest<'a> {
             }
             total = total.plus(&first);
         }
-        total.plus(&self.by_distance(exit))
+        total
+            .plus(&self.by_distance(exit))
+            .plus(&self.by_rows(exit))
+    }
+
+    /// A loop that goes through every item of every row works on all the items.
+    fn by_rows(&self, exit: &[Poly]) -> Growth {
+        let (cycle, symbols) = (self.cycle, self.cycle.symbols);
+        let is_zero = |poly: Option<Poly>| poly == Some(Poly::default());
+        let whole = |term: &Term| {
+            let (quantity, row) = term
+                .rates()
+                .filter(|(_, rate)| rate.power.value >= 1.0)
+                .find_map(|(quantity, _)| {
+                    Some((quantity, symbols.row(&symbols.quantity(quantity))?))
+                })?;
+            let takes_each = is_zero(cycle.at_first(&row.index))
+                && cycle
+                    .passes
+                    .iter()
+                    .all(|pass| cycle.change(pass, &row.index) == Some(Poly::constant(1)))
+                && symbols.proves(exit, &(&row.index - &row.rows));
+            let rest = symbols
+                .growth(self.known, cycle.scope)
+                .below(&alone(&term.with(quantity, Rate::one())));
+            takes_each.then(|| symbols.linear(&row.total).times(&rest))
+        };
+        symbols.fastest(self.each_pass.terms().iter().filter_map(whole))
     }
 
     /// If no pass moves a quantity further than it works, the work is at least the whole move.
-    fn by_distance(&self, exit: &[Poly]) -> Class {
+    fn by_distance(&self, exit: &[Poly]) -> Growth {
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
         let Some(first) = cycle.passes.first().filter(|_| {
             cycle
                 .passes
                 .iter()
-                .any(|pass| pass.state.least != Class::one())
+                .any(|pass| pass.state.least != Growth::one())
         }) else {
-            return Class::one();
+            return Growth::one();
         };
         let is_paid_for = |level: &Poly| {
             cycle.passes.iter().all(|pass| {
@@ -133,7 +161,7 @@ impl<'a> Fewest<'a> {
     }
 
     /// The passes that it takes for a number to get where it is, when they are fewer than linear.
-    fn slow_passes(&self, exit: &[Poly]) -> Class {
+    fn slow_passes(&self, exit: &[Poly]) -> Growth {
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
         let growth = symbols.growth(exit, cycle.scope);
         // Whether `excess`, of the new value and the old, never passes a constant.
@@ -164,7 +192,7 @@ impl<'a> Fewest<'a> {
         let all_small = small
             .iter()
             .fold(Poly::default(), |sum, value| &sum + value);
-        let mut passes = Class::one();
+        let mut passes = Growth::one();
         for value in &small {
             let class = if steady.contains(&value) {
                 let square = value
@@ -181,7 +209,7 @@ impl<'a> Fewest<'a> {
             } else {
                 None
             };
-            passes = passes.plus(&class.unwrap_or(Class::one()));
+            passes = passes.plus(&class.unwrap_or(Growth::one()));
         }
         let is_falling = |level: &Poly| {
             cycle.passes.iter().any(|pass| {
@@ -202,7 +230,7 @@ impl<'a> Fewest<'a> {
                 cycle.at_first(&level),
                 always(&level, &|next| level.mixed(1, next, -PARTS)),
             ) {
-                passes = passes.plus(&growth.floor(&first).log().unwrap_or(Class::one()));
+                passes = passes.plus(&growth.floor(&first).log().unwrap_or(Growth::one()));
             }
         }
         passes

@@ -1,9 +1,10 @@
 //! How fast a quantity can grow, and must grow, in terms of what is settled outside a scope.
 
+use complexity_math::{Growth, Rate, Term};
+
 use super::facts::Limit;
 use super::poly::{Monomial, Poly, Symbol};
 use super::symbols::{Definition, Scope, Symbols, WHOLE_PROGRAM};
-use crate::recurrence::{Class, Rate, Term};
 
 /// How many definitions and classes are looked through, one inside another.
 const MAX_DEPTH: usize = 5;
@@ -12,7 +13,7 @@ const TYPICAL_SIZE: f64 = 1e6;
 
 /// One question about growth.
 #[derive(Clone, Copy)]
-pub(super) struct Growth<'a> {
+pub(super) struct Estimate<'a> {
     pub symbols: &'a Symbols,
     pub facts: &'a [Poly],
     pub scope: Scope,
@@ -20,8 +21,8 @@ pub(super) struct Growth<'a> {
 }
 
 impl Symbols {
-    pub fn growth<'a>(&'a self, facts: &'a [Poly], scope: Scope) -> Growth<'a> {
-        Growth {
+    pub fn growth<'a>(&'a self, facts: &'a [Poly], scope: Scope) -> Estimate<'a> {
+        Estimate {
             symbols: self,
             facts,
             scope,
@@ -30,7 +31,7 @@ impl Symbols {
     }
 
     /// The logarithm of a rough value of the class. It only ever picks among bounds that all hold.
-    pub fn weight(&self, class: &Class) -> f64 {
+    pub fn weight(&self, class: &Growth) -> f64 {
         class.ln_at(|quantity| self.rough(&self.quantity(quantity), 0).max(2.0))
     }
 
@@ -50,7 +51,7 @@ impl Symbols {
     }
 
     /// The quantities that are terms of `class` all by themselves.
-    pub fn linear_parts(&self, class: &Class) -> impl Iterator<Item = Poly> {
+    pub fn linear_parts(&self, class: &Growth) -> impl Iterator<Item = Poly> {
         class
             .terms()
             .iter()
@@ -60,22 +61,22 @@ impl Symbols {
             })
     }
 
-    pub fn slowest(&self, classes: impl IntoIterator<Item = Class>) -> Option<Class> {
+    pub fn slowest(&self, classes: impl IntoIterator<Item = Growth>) -> Option<Growth> {
         classes
             .into_iter()
             .min_by(|a, b| self.weight(a).total_cmp(&self.weight(b)))
     }
 
-    pub fn fastest(&self, classes: impl IntoIterator<Item = Class>) -> Class {
+    pub fn fastest(&self, classes: impl IntoIterator<Item = Growth>) -> Growth {
         classes
             .into_iter()
-            .fold(Class::one(), |all, next| all.plus(&next))
+            .fold(Growth::one(), |all, next| all.plus(&next))
     }
 }
 
 /// The terms that both have, or that one has and the other outgrows: a class below both.
-pub(super) fn below_both(a: &Class, b: &Class) -> Class {
-    let covered = |mine: &Class, theirs: &Class| -> Vec<Term> {
+pub(super) fn below_both(a: &Growth, b: &Growth) -> Growth {
+    let covered = |mine: &Growth, theirs: &Growth| -> Vec<Term> {
         mine.terms()
             .iter()
             .filter(|term| theirs.covers(&alone(term)))
@@ -89,22 +90,22 @@ pub(super) fn below_both(a: &Class, b: &Class) -> Class {
         .collect()
 }
 
-pub(super) fn alone(term: &Term) -> Class {
+pub(super) fn alone(term: &Term) -> Growth {
     [term.clone()].into_iter().collect()
 }
 
 /// The polynomial part of `rate`, applied to a class.
-fn applied(rate: Rate, class: &Class) -> Option<Class> {
+pub(super) fn applied(rate: Rate, class: &Growth) -> Option<Growth> {
     if let [term] = class.terms()
         && let [(quantity, inner)] = term.rates().collect::<Vec<_>>()[..]
         && inner == Rate::power(1.0)
     {
-        return Some(Class::of(quantity, rate));
+        return Some(Growth::of(quantity, rate));
     }
     let mut result = if rate.power.value > 0.0 {
         class.pow(rate.power)
     } else {
-        Class::one()
+        Growth::one()
     };
     if rate.log.value > 0.0 {
         result = result.times(&class.log()?.pow(rate.log));
@@ -135,19 +136,19 @@ fn parts(rate: Rate) -> [Rate; 3] {
     }
 }
 
-impl Growth<'_> {
+impl Estimate<'_> {
     fn deeper(self) -> Option<Self> {
-        (self.depth < MAX_DEPTH).then_some(Growth {
+        (self.depth < MAX_DEPTH).then_some(Estimate {
             depth: self.depth + 1,
             ..self
         })
     }
 
     /// A class that `poly` does not outgrow.
-    pub fn ceiling(self, poly: &Poly) -> Option<Class> {
+    pub fn ceiling(self, poly: &Poly) -> Option<Growth> {
         let symbols = self.symbols;
         if symbols.greatest(self.facts, poly).is_some() {
-            return Some(Class::one());
+            return Some(Growth::one());
         }
         if symbols.is_fixed(poly, self.scope) {
             return Some(self.quantity(poly));
@@ -158,7 +159,7 @@ impl Growth<'_> {
     }
 
     /// In an answer, a quantity is a product of sizes.
-    fn quantity(self, poly: &Poly) -> Class {
+    fn quantity(self, poly: &Poly) -> Growth {
         if self.scope != WHOLE_PROGRAM {
             return self.symbols.linear(poly);
         }
@@ -166,7 +167,7 @@ impl Growth<'_> {
             let sizes = monomial
                 .symbols()
                 .map(|size| self.symbols.linear(&Poly::of(size)));
-            sizes.fold(Class::one(), |all, next| all.times(&next))
+            sizes.fold(Growth::one(), |all, next| all.times(&next))
         };
         self.symbols.fastest(
             poly.terms()
@@ -176,8 +177,8 @@ impl Growth<'_> {
         )
     }
 
-    fn term_by_term(self, poly: &Poly) -> Option<Class> {
-        let (inner, mut total) = (self.deeper()?, Class::one());
+    fn term_by_term(self, poly: &Poly) -> Option<Growth> {
+        let (inner, mut total) = (self.deeper()?, Growth::one());
         for &(monomial, size) in poly.terms() {
             let term = Poly::term(monomial, size.signum());
             let class = match monomial.symbol() {
@@ -187,7 +188,7 @@ impl Growth<'_> {
                 Some(_) => inner.ceiling(&term)?,
                 None => monomial
                     .symbols()
-                    .try_fold(Class::one(), |product, symbol| {
+                    .try_fold(Growth::one(), |product, symbol| {
                         let [up, down] =
                             [1, -1].map(|sign| inner.ceiling(&Poly::of(symbol).scaled(sign)));
                         Some(product.times(&up?.plus(&down?)))
@@ -199,7 +200,7 @@ impl Growth<'_> {
     }
 
     /// From what is known of the symbol itself, or from a limit on its square or cube.
-    fn of_symbol(self, symbol: Symbol) -> Option<Class> {
+    fn of_symbol(self, symbol: Symbol) -> Option<Growth> {
         let symbols = self.symbols;
         let defined = symbols
             .definition(symbol)
@@ -210,11 +211,12 @@ impl Growth<'_> {
                     let share = symbols
                         .linear(&top)
                         .times(&symbols.class(&bottom, Rate::power(-1.0)));
-                    self.above(&share.plus(&Class::one()))
+                    self.above(&share.plus(&Growth::one()))
                 }
-                Definition::Quotient(..) | Definition::Remainder(..) | Definition::LowestBit(_) => {
-                    None
-                }
+                Definition::Quotient(..)
+                | Definition::Remainder(..)
+                | Definition::LowestBit(_)
+                | Definition::RowLength(_) => None,
                 Definition::Root(inner) => Some(self.ceiling(&inner)?.pow(0.5)),
                 Definition::Log(inner) | Definition::Cuts(inner) => self.ceiling(&inner)?.log(),
                 Definition::Power(base, exponent) => {
@@ -266,20 +268,20 @@ impl Growth<'_> {
     }
 
     /// A class that `class` does not outgrow.
-    pub fn above(self, class: &Class) -> Option<Class> {
-        class.terms().iter().try_fold(Class::one(), |total, term| {
+    pub fn above(self, class: &Growth) -> Option<Growth> {
+        class.terms().iter().try_fold(Growth::one(), |total, term| {
             let mut factors = term
                 .rates()
                 .map(|(quantity, rate)| self.factor_above(quantity, rate));
             Some(total.plus(
-                &factors.try_fold(Class::one(), |product, next| Some(product.times(&next?)))?,
+                &factors.try_fold(Growth::one(), |product, next| Some(product.times(&next?)))?,
             ))
         })
     }
 
-    pub fn factor_above(self, quantity: usize, rate: Rate) -> Option<Class> {
+    pub fn factor_above(self, quantity: usize, rate: Rate) -> Option<Growth> {
         let (poly, [steep, growing, shrinking]) = (self.symbols.quantity(quantity), parts(rate));
-        let mut result = Class::one();
+        let mut result = Growth::one();
         if steep != Rate::one() {
             result = self.steep_above(&poly, steep)?;
         }
@@ -292,7 +294,7 @@ impl Growth<'_> {
         Some(result)
     }
 
-    fn steep_above(self, poly: &Poly, rate: Rate) -> Option<Class> {
+    fn steep_above(self, poly: &Poly, rate: Rate) -> Option<Growth> {
         let limits = self.symbols.limits(self.facts, poly, self.scope);
         self.symbols.slowest(
             limits
@@ -302,10 +304,10 @@ impl Growth<'_> {
     }
 
     /// An exponential or a factorial of a linear limit. A lower one may have nothing subtracted.
-    fn steep(self, Limit { limit, scale }: &Limit, rate: Rate, is_upper: bool) -> Option<Class> {
+    fn steep(self, Limit { limit, scale }: &Limit, rate: Rate, is_upper: bool) -> Option<Growth> {
         let base = |size: i128| rate.base.value.powf(size as f64 / *scale as f64);
         if limit.as_constant().is_some() {
-            return Some(Class::one());
+            return Some(Growth::one());
         }
         if rate.factorial != 0.0 && (*scale != 1 || limit.content() != 1) {
             return None;
@@ -329,7 +331,7 @@ impl Growth<'_> {
         }
         added
             .into_iter()
-            .try_fold(Class::one(), |product, &(monomial, size)| {
+            .try_fold(Growth::one(), |product, &(monomial, size)| {
                 // (n + c)! grows as n!·n^c.
                 let power = rate.factorial.times(limit.offset() as f64);
                 let rate = Rate {
@@ -356,14 +358,14 @@ impl Growth<'_> {
     }
 
     /// A class that `poly` reaches.
-    pub fn floor(self, poly: &Poly) -> Class {
+    pub fn floor(self, poly: &Poly) -> Growth {
         let symbols = self.symbols;
         let is_usable = |limit: &Poly| match self.scope {
             // What is subtracted must be of a lower degree, in the same sizes.
             WHOLE_PROGRAM => {
                 let added = self.quantity(limit);
                 let taken = self.quantity(&-limit);
-                taken == Class::one()
+                taken == Growth::one()
                     || taken
                         .terms()
                         .iter()
@@ -394,7 +396,7 @@ impl Growth<'_> {
     }
 
     /// A class that `class` reaches.
-    pub fn below(self, class: &Class) -> Class {
+    pub fn below(self, class: &Growth) -> Growth {
         let factor = |(quantity, rate)| {
             let (poly, [steep, growing, shrinking]) =
                 (self.symbols.quantity(quantity), parts(rate));
@@ -415,16 +417,16 @@ impl Growth<'_> {
                     .filter_map(|each| self.steep(each, steep, false)),
             );
             let growing = if growing == Rate::one() {
-                Class::one()
+                Growth::one()
             } else {
                 applied(growing, &self.floor(&poly))?
             };
             // A factor that is not shown to grow may be 0, and the whole term with it.
-            Some(steep.times(&growing)).filter(|class| *class != Class::one())
+            Some(steep.times(&growing)).filter(|class| *class != Growth::one())
         };
         let term = |term: &Term| {
             let mut factors = term.rates().map(factor);
-            factors.try_fold(Class::one(), |product, next| Some(product.times(&next?)))
+            factors.try_fold(Growth::one(), |product, next| Some(product.times(&next?)))
         };
         // Parts that may each be small can still add up to something large.
         let parts: Vec<_> = self.symbols.linear_parts(class).collect();

@@ -3,6 +3,8 @@
 //! A *probe* runs the body once from a state in which whatever it changes is unknown. That gives
 //! the invariants, with which the body is run again if it has loops of its own.
 
+use complexity_math::Growth;
+
 use super::carried::{Carried, Changes};
 use super::cycle::{Cycle, Invariants, Pass};
 use super::facts::{Facts, with};
@@ -15,7 +17,6 @@ use super::sums::Summer;
 use super::symbols::Scope;
 use crate::library::Operation;
 use crate::machine::code::{Action, Primitive, Step, flatten};
-use crate::recurrence::Class;
 
 /// How often a body is probed before what it changes must have settled.
 pub(super) const MAX_PROBES: usize = 8;
@@ -75,7 +76,7 @@ impl<'c> Explorer<'c> {
         self.summaries += 1;
         let known = with(&entry.facts, &invariants.always);
         let most = if self.is_probing {
-            Class::one()
+            Growth::one()
         } else {
             self.cost(step, body, &cycle, count, threshold)?
         };
@@ -95,7 +96,7 @@ impl<'c> Explorer<'c> {
         for (label, mut exit) in exits {
             let least = fewest
                 .as_ref()
-                .map_or(Class::one(), |fewest| fewest.before(&exit));
+                .map_or(Growth::one(), |fewest| fewest.before(&exit));
             exit.spend(&entry.most.plus(&most), &entry.least.plus(&least));
             let is_comparison = |event: &&Event| matches!(event, Event::Compared(..));
             let stays_true = |event: &&Event| {
@@ -207,7 +208,7 @@ impl<'c> Explorer<'c> {
         cycle: &Cycle,
         count: Symbol,
         threshold: i128,
-    ) -> Followed<Class> {
+    ) -> Followed<Growth> {
         let Some(ranks) = cycle.rank() else {
             return doubt(
                 &step.span,
@@ -230,7 +231,7 @@ impl<'c> Explorer<'c> {
             rules: Vec::new(),
         };
         let passes = summer.passes();
-        if passes == Class::one() {
+        if passes == Growth::one() {
             self.threshold = threshold;
         }
         self.symbols
@@ -246,7 +247,7 @@ impl<'c> Explorer<'c> {
     /// Blames the place whose cost has no bound.
     pub fn unbounded<T>(
         &self,
-        term: &crate::recurrence::Term,
+        term: &complexity_math::Term,
         around: &complexity_syntax::Span,
     ) -> Followed<T> {
         let origin = term

@@ -1,15 +1,16 @@
 //! A recursion that remembers its results does its work once for each distinct argument.
 
+use complexity_math::Growth;
+
 use super::calls::Calls;
 use super::poly::Poly;
 use super::state::{Cell, Event, State};
-use crate::recurrence::Class;
 
 pub(super) struct Remembered {
     pub key: Vec<Poly>,
-    pub distinct: Class,
-    pub work: Class,
-    pub total: Class,
+    pub distinct: Growth,
+    pub work: Growth,
+    pub total: Growth,
 }
 
 /// `is_cached` says that a decorator keeps the results by all of the arguments.
@@ -34,9 +35,9 @@ pub(super) fn remembered(calls: &Calls, is_cached: bool) -> Option<Remembered> {
         .measures()
         .iter()
         .find(|measure| measure.symbols().all(is_of_key))?;
-    let (mut distinct, mut work) = (Class::one(), Class::one());
+    let (mut distinct, mut work) = (Growth::one(), Growth::one());
     for part in &key {
-        let (first, mut range) = (cycle.at_first(part)?, Class::one());
+        let (first, mut range) = (cycle.at_first(part)?, Growth::one());
         for pass in &cycle.passes {
             let [above, below] = [part - &first, &first - part]
                 .map(|distance| cycle.growth(pass).ceiling(&distance));
@@ -50,7 +51,7 @@ pub(super) fn remembered(calls: &Calls, is_cached: bool) -> Option<Remembered> {
     // Each call that finds its result, or is a base case, is paid for by the one that made it.
     let is_cheap = |end: &State| {
         !end.recursions.is_empty()
-            || symbols.growth(&end.facts, cycle.scope).above(&end.most) == Some(Class::one())
+            || symbols.growth(&end.facts, cycle.scope).above(&end.most) == Some(Growth::one())
     };
     let has_few_calls = calls
         .ends

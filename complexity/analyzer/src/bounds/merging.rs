@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::Growth;
+
 use super::facts::{Facts, learn};
 use super::growth::below_both;
 use super::paths::Explorer;
 use super::poly::Poly;
 use super::state::{Items, Recursion, State, Value};
 use super::symbols::Scope;
-use crate::recurrence::Class;
 
 /// With more paths than this at one place, they are made into one, of which less is known.
 const MAX_PATHS: usize = 20;
@@ -107,7 +108,7 @@ impl Explorer<'_> {
         });
         if states
             .iter()
-            .any(|state| state.most != joined.most || state.most != Class::one())
+            .any(|state| state.most != joined.most || state.most != Growth::one())
         {
             let lifted = |state: &State| {
                 symbols

@@ -12,9 +12,10 @@ mod carried;
 mod comparisons;
 mod cycle;
 mod effects;
-mod entry;
+mod evidence;
 mod facts;
 mod fewest;
+mod freedom;
 mod growth;
 mod loops;
 mod marks;
@@ -32,6 +33,7 @@ mod recursion;
 mod series;
 mod sieve;
 mod state;
+mod steering;
 mod sums;
 mod symbols;
 mod trials;
@@ -39,27 +41,15 @@ mod witness;
 mod working;
 
 use complexity_syntax::Doubt;
-use complexity_syntax::tree::Tree;
 
+use self::steering::Steering;
+use crate::entry::Entry;
 use crate::finding::Finding;
-use crate::machine::translate;
+use crate::machine::code::Code;
 
-/// Why no bound was found.
-pub(crate) struct Unbounded {
-    pub doubt: Doubt,
-    /// Whether the code calls itself, so that counting its loops has nothing better to say.
-    pub is_recursive: bool,
-}
-
-pub(crate) fn bound(tree: &Tree, text: &str) -> Result<Finding, Unbounded> {
-    let mut code = translate(tree);
-    let is_recursive = entry::has_recursion(&code);
-    let unbounded = |doubt| Unbounded {
-        doubt,
-        is_recursive,
-    };
-    let entry = entry::choose(&mut code).map_err(unbounded)?;
-    let proof = proof::prove(&code, &entry).map_err(unbounded)?;
-    let witnesses = witness::search(&code, &entry, &proof).map_err(unbounded)?;
-    Ok(answer::finding(text, &code, &entry, &proof, &witnesses))
+pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Doubt> {
+    let steering = Steering::of(code, &entry.steps(code));
+    let proof = proof::prove(code, entry, &steering)?;
+    let witnesses = witness::search(code, entry, &proof, &steering)?;
+    Ok(answer::finding(text, code, entry, &proof, &witnesses))
 }

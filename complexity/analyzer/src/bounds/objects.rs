@@ -1,13 +1,14 @@
 //! Collections on symbols: their lengths, what they hold, and which of them may be the same one.
 
+use complexity_math::Growth;
 use complexity_syntax::Span;
 
 use super::facts::learn;
 use super::paths::{Explorer, Followed, doubt};
 use super::poly::Poly;
 use super::state::{Cell, Contents, ITEM_WIDTH, Items, Object, ObjectId, State, Value, Width};
-use crate::library::Kind;
-use crate::recurrence::Class;
+use super::symbols::{Definition, Row, WHOLE_PROGRAM};
+use crate::library::{Kind, Operation};
 
 impl Explorer<'_> {
     pub fn make(&mut self, state: &mut State, kind: Kind, length: Poly, items: Items) -> Value {
@@ -31,7 +32,9 @@ impl Explorer<'_> {
             is_row: false,
             is_uncertain: false,
             is_literal: false,
+            is_made_once: self.pass.0 == WHOLE_PROGRAM,
             cut_from: None,
+            listing: None,
             cell: None,
             spelled: Vec::new(),
         });
@@ -78,8 +81,16 @@ impl Explorer<'_> {
     }
 
     /// The steps that it takes to go through all of a value.
-    pub fn bulk(&self, state: &State, value: &Value) -> Class {
+    pub fn bulk(&self, state: &State, value: &Value) -> Growth {
         match value {
+            Value::Object(object)
+                if let Items::Rows(_, Width::Uneven { rows, total }, inner) =
+                    state.items(*object)
+                    && rows == state.length(*object) =>
+            {
+                let items = self.symbols.linear(&total).times(&self.item_bulk(&inner));
+                self.symbols.linear(&rows).plus(&items)
+            }
             Value::Object(object) => self
                 .symbols
                 .linear(&state.length(*object))
@@ -88,13 +99,13 @@ impl Explorer<'_> {
                 .symbols
                 .fastest(parts.iter().map(|part| self.bulk(state, part))),
             Value::Anything => self.symbols.linear(&self.any_length()),
-            _ => Class::one(),
+            _ => Growth::one(),
         }
     }
 
-    pub fn item_bulk(&self, items: &Items) -> Class {
+    pub fn item_bulk(&self, items: &Items) -> Growth {
         match items {
-            Items::None | Items::Data => Class::one(),
+            Items::None | Items::Data => Growth::one(),
             Items::Rows(_, Width::AtMost(_), inner) => self.item_bulk(inner),
             Items::Rows(_, Width::Exactly(width), inner) => {
                 self.symbols.linear(width).times(&self.item_bulk(inner))
@@ -109,7 +120,7 @@ impl Explorer<'_> {
             .symbols
             .slowest([a, b].map(|value| self.bulk(state, value)))
         {
-            self.charge(state, &most, &Class::one(), span);
+            self.charge(state, &most, &Growth::one(), span);
         }
     }
 
@@ -132,6 +143,12 @@ impl Explorer<'_> {
     pub fn cell(&self, object: ObjectId, key: &Value) -> Option<Cell> {
         let key = match key {
             Value::Whole(poly) => vec![poly.clone()],
+            // A map's own key is known by its place among the keys.
+            Value::Cell(place)
+                if self.objects[place.table].listing == Some((Operation::Keys, object)) =>
+            {
+                place.key.clone()
+            }
             Value::Tuple(parts) => parts
                 .iter()
                 .map(|part| part.whole().cloned())
@@ -150,6 +167,22 @@ impl Explorer<'_> {
         })
     }
 
+    /// What a loop finds at `position`. That is kept in mind only where rows may differ in length.
+    pub fn item_at(&mut self, state: &mut State, list: ObjectId, position: &Value) -> Value {
+        let listing = self.objects[list].listing;
+        let is_followed =
+            state.items(list).is_uneven() || listing.is_some() && self.objects[list].is_made_once;
+        let item = self.item(
+            state,
+            list,
+            self.cell(list, position).filter(|_| is_followed),
+        );
+        match listing {
+            Some((Operation::Entries, _)) => Value::Tuple(vec![Value::Data, item]),
+            _ => item,
+        }
+    }
+
     /// One of its items.
     pub fn item(&mut self, state: &mut State, object: ObjectId, cell: Option<Cell>) -> Value {
         let (kind, width, inner) = match state.items(object) {
@@ -163,6 +196,18 @@ impl Explorer<'_> {
         let length = match width {
             Width::Exactly(length) => length,
             Width::AtMost(most) => self.within(state, &Poly::default(), &Poly::constant(most)),
+            Width::Uneven { rows, total } => match &cell {
+                Some(Cell { key, .. }) if self.objects[object].is_made_once && key.len() == 1 => {
+                    let row = Row {
+                        table: object,
+                        index: key[0].clone(),
+                        rows,
+                        total,
+                    };
+                    Poly::of(self.symbols.defined(Definition::RowLength(row)))
+                }
+                _ => self.within(state, &Poly::default(), &total),
+            },
             Width::Unknown => self.any_length(),
         };
         let row = self.make(state, kind, length, inner);

@@ -243,6 +243,19 @@ impl Explorer<'_> {
                 length,
                 items,
             ),
+            Keys | Entries if kind.is_map() && items.is_uneven() => {
+                let items = if operation == Keys {
+                    Items::Data
+                } else {
+                    items
+                };
+                let (list, made) = (
+                    self.objects.len(),
+                    self.make(state, Kind::List, length, items),
+                );
+                self.objects[list].listing = Some((operation, subject));
+                made
+            }
             Keys => self.make(state, Kind::List, length, Items::Data),
             Entries => {
                 let pairs = if matches!(items, Items::None | Items::Data) {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_math::Growth;
 use complexity_syntax::{Doubt, Span};
 
 use super::carried::Form;
@@ -9,13 +10,13 @@ use super::facts::learn;
 use super::poly::Poly;
 use super::recursion::Assumed;
 use super::state::{Items, Object, State, Value};
+use super::steering::Steering;
 use super::symbols::{Scope, Symbols, WHOLE_PROGRAM};
 use super::working::Working;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{
     Action, Call, Code, Label, Operand, Primitive, RoutineId, Step, Var, flatten,
 };
-use crate::recurrence::Class;
 
 /// Where a path goes when the program ends. No block has this label.
 pub(super) const END: Label = 0;
@@ -73,6 +74,9 @@ pub(super) struct Explorer<'c> {
     pub threshold: i128,
     /// The first place whose cost has each quantity in it.
     pub origins: BTreeMap<usize, Span>,
+    /// The steps whose cost has been followed.
+    pub visited: BTreeSet<usize>,
+    pub steering: &'c Steering,
     pub working: Working,
     nesting: usize,
 }
@@ -81,6 +85,7 @@ impl<'c> Explorer<'c> {
     pub fn new(
         code: &'c Code,
         symbols: &'c Symbols,
+        steering: &'c Steering,
         recursive: &'c BTreeSet<RoutineId>,
         method: Method,
     ) -> Self {
@@ -112,6 +117,8 @@ impl<'c> Explorer<'c> {
             forms: BTreeMap::new(),
             threshold: 0,
             origins: BTreeMap::new(),
+            visited: BTreeSet::new(),
+            steering,
             working: Working::default(),
             nesting: 0,
         }
@@ -131,6 +138,9 @@ impl<'c> Explorer<'c> {
                     &step.span,
                     "there are too many paths through this to follow",
                 );
+            }
+            if !self.is_probing && !states.is_empty() {
+                self.visited.insert(step.site);
             }
             let mut after = Vec::new();
             self.nesting += 1;
@@ -369,7 +379,7 @@ impl<'c> Explorer<'c> {
         ends
     }
 
-    pub fn charge(&mut self, state: &mut State, most: &Class, least: &Class, span: &Span) {
+    pub fn charge(&mut self, state: &mut State, most: &Growth, least: &Growth, span: &Span) {
         for (quantity, _) in most.terms().iter().flat_map(|term| term.rates()) {
             self.origins.entry(quantity).or_insert(span.clone());
         }

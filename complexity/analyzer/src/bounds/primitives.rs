@@ -1,5 +1,6 @@
 //! The machine's own operations on symbols: making, joining, slicing and taking apart.
 
+use complexity_math::Growth;
 use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
 
@@ -10,7 +11,6 @@ use super::state::{Items, ObjectId, State, Value};
 use crate::library::{Kind, Operation, cost};
 use crate::machine::code::{Arithmetic, Primitive};
 use crate::machine::{grows_in_place, is_pointer};
-use crate::recurrence::Class;
 
 impl Explorer<'_> {
     pub fn apply(
@@ -76,7 +76,7 @@ impl Explorer<'_> {
             (Primitive::Tuple, _) => Value::Tuple(arguments.to_vec()),
             (Primitive::Part | Primitive::Item, Value::Tuple(parts)) => part(parts, second),
             (Primitive::Part | Primitive::Item, Value::Object(list)) => {
-                self.item(&mut state, *list, None)
+                self.item_at(&mut state, *list, second)
             }
             (Primitive::Items, Value::Object(map)) if self.objects[*map].kind.is_map() => {
                 let listing = if self.code.language == Language::Python {
@@ -94,6 +94,12 @@ impl Explorer<'_> {
                 self.make(&mut state, Kind::List, length, Items::Data)
             }
             (Primitive::View, Value::Object(list)) => {
+                // C++ has no meaning for a range that goes past the end.
+                if let (Some(to), Language::Cpp) = (arguments[2].whole(), self.code.language) {
+                    state = self
+                        .assuming(&state, &[&state.length(*list) - to])
+                        .unwrap_or(state);
+                }
                 return Ok(self.slices(*list, &arguments[1..], state));
             }
             (Primitive::Restore, _) => {
@@ -145,13 +151,13 @@ impl Explorer<'_> {
         let is_plain = |value: &Value| matches!(value, Value::Object(_)) || value.is_small();
         let Some(&object) = objects.first().filter(|_| is_plain(a) && is_plain(b)) else {
             let steps = self.symbols.linear(&self.any_length());
-            self.charge(&mut state, &steps, &Class::one(), span);
+            self.charge(&mut state, &steps, &Growth::one(), span);
             return Ok(vec![(state, Value::Anything)]);
         };
         let (kind, language) = (self.objects[object].kind, self.code.language);
-        let items = objects
-            .iter()
-            .fold(Items::None, |all, &each| all.or(&state.items(each)));
+        let items = objects.iter().fold(Items::None, |all, &each| {
+            all.or(&state.items(each).repeated())
+        });
         let (length, operation) = match (arithmetic, a, b) {
             (Arithmetic::Add, Value::Object(_), Value::Whole(_)) if is_pointer(language, kind) => {
                 let end = Value::Whole(state.length(object));
@@ -189,7 +195,7 @@ impl Explorer<'_> {
             &mut state,
             &steps,
             &if is_put_off {
-                Class::one()
+                Growth::one()
             } else {
                 steps.clone()
             },

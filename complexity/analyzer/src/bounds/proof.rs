@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_math::{Growth, Term, letter};
 use complexity_syntax::Doubt;
 
-use super::entry::Entry;
 use super::growth::{alone, below_both};
 use super::paths::{Explorer, Followed, Halt, Method};
 use super::poly::{Poly, Symbol};
 use super::state::{Items, State, Value, Width};
+use super::steering::Steering;
 use super::symbols::{Symbols, WHOLE_PROGRAM};
 use super::working::Working;
+use crate::entry::Entry;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Action, Code, Primitive, TOP, Var};
 use crate::machine::shape::Shape;
 use crate::program::is_size_name;
-use crate::recurrence::{Class, Term, letter};
 
 const MAX_SIZES: usize = 3;
 
@@ -24,6 +25,8 @@ const MAX_SIZES: usize = 3;
 pub(super) struct Size {
     pub input: Var,
     pub depth: usize,
+    /// Whether it counts the items of all the rows together.
+    pub is_total: bool,
     pub name: String,
 }
 
@@ -39,8 +42,8 @@ pub(super) struct Proof {
     /// In the order of their letters, which the classes go by.
     pub sizes: Vec<Size>,
     pub ends: Vec<Ends>,
-    pub most: Class,
-    pub least: Class,
+    pub most: Growth,
+    pub least: Growth,
     /// The largest constant at which the code may change its behaviour.
     pub threshold: i128,
     pub method: Method,
@@ -50,10 +53,10 @@ pub(super) struct Proof {
 /// The symbol of each possible size.
 type Given = BTreeMap<Symbol, Size>;
 
-pub(super) fn prove(code: &Code, entry: &Entry) -> Result<Proof, Doubt> {
+pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<Proof, Doubt> {
     let (symbols, mut recursive) = (Symbols::new(), BTreeSet::new());
     let mut attempt = |ends: &[Ends], method| loop {
-        match Explorer::new(code, &symbols, &recursive, method).prove(entry, ends) {
+        match Explorer::new(code, &symbols, steering, &recursive, method).prove(entry, ends) {
             Ok(found) => return Ok(found),
             Err(Halt::Doubt(doubt)) => return Err(doubt),
             Err(Halt::Recursive(id)) => recursive.insert(id),
@@ -81,10 +84,10 @@ pub(super) fn prove(code: &Code, entry: &Entry) -> Result<Proof, Doubt> {
         return Ok(proof);
     }
     let is_of_differences = |proof: &Proof| {
-        !proof
-            .sizes
-            .iter()
-            .any(|size| ends.iter().any(|each| each.low == size.input))
+        !proof.sizes.iter().any(|size| {
+            ends.iter().any(|each| each.low == size.input)
+                && ends.iter().all(|each| each.high != Some(size.input))
+        })
     };
     let is_as_dear =
         |other: &Proof| ends.iter().all(|each| each.high.is_some()) || other.most == proof.most;
@@ -113,7 +116,7 @@ impl Explorer<'_> {
             finished.extend(self.enter(entry.routine, state.restarted(), &mut exits)?);
         }
         finished.extend(exits.into_iter().map(|(_, state)| state));
-        let mut most = Class::one();
+        let mut most = Growth::one();
         for state in &finished {
             for term in state.most.terms() {
                 match symbols
@@ -128,7 +131,7 @@ impl Explorer<'_> {
         if finished.is_empty() || symbols.is_exhausted() {
             return super::paths::doubt(&entry.span, "no way to the end of this could be followed");
         }
-        if most == Class::one() && self.summaries == 0 {
+        if most == Growth::one() && self.summaries == 0 {
             return super::paths::doubt(&entry.span, "there is no loop and no work here to count");
         }
         let order = self.lettered(&most, &given);
@@ -157,7 +160,7 @@ impl Explorer<'_> {
             ends: ends.to_vec(),
             least: least
                 .reduce(|a, b| below_both(&a, &b))
-                .unwrap_or(Class::one()),
+                .unwrap_or(Growth::one()),
             most: self.in_letters(&most, &order),
             threshold: self.threshold,
             method: self.method,
@@ -173,7 +176,16 @@ impl Explorer<'_> {
             let variable = &code.variables[input];
             let mut size = |depth: usize, name: String| {
                 let symbol = symbols.input(&name);
-                given.insert(symbol, Size { input, depth, name });
+                let is_total = depth > 0 && entry.uneven.contains(&input);
+                given.insert(
+                    symbol,
+                    Size {
+                        input,
+                        depth,
+                        is_total,
+                        name,
+                    },
+                );
                 Poly::of(symbol)
             };
             let name = if variable.name.is_empty() {
@@ -188,7 +200,18 @@ impl Explorer<'_> {
                 (Shape::Collection(kind, item), _) => {
                     let mut length =
                         |depth: usize| size(depth, format!("len({name}{})", "[0]".repeat(depth)));
-                    let (length, items) = (length(0), rows(item, 1, &mut length));
+                    let count = length(0);
+                    let (length, items) = match &**item {
+                        Shape::Collection(row, inner) if entry.uneven.contains(&input) => {
+                            let width = Width::Uneven {
+                                rows: count.clone(),
+                                total: size(1, format!("items({name})")),
+                            };
+                            let inner = rows(inner, 2, &mut |_| Poly::default()).of_unknown_width();
+                            (count, Items::Rows(*row, width, Box::new(inner)))
+                        }
+                        _ => (count, rows(item, 1, &mut length)),
+                    };
                     let made = self.make(&mut state, *kind, length, items);
                     if *kind == Kind::List && item.kind().is_none() {
                         self.count_marks(&made, &Value::Data, &mut state);
@@ -229,7 +252,7 @@ impl Explorer<'_> {
     }
 
     /// Of sizes that are equal on this path, only the first is used.
-    fn in_first_sizes(&self, class: &Class, state: &State, given: &Given) -> Class {
+    fn in_first_sizes(&self, class: &Growth, state: &State, given: &Given) -> Growth {
         let symbols = self.symbols;
         let first = |quantity: usize| {
             let size = symbols.quantity(quantity);
@@ -249,7 +272,7 @@ impl Explorer<'_> {
                 .unwrap_or(size.clone())
         };
         let product = |term: &Term| {
-            term.rates().fold(Class::one(), |all, (quantity, rate)| {
+            term.rates().fold(Growth::one(), |all, (quantity, rate)| {
                 all.times(&symbols.class(&first(quantity), rate))
             })
         };
@@ -257,7 +280,7 @@ impl Explorer<'_> {
     }
 
     /// The sizes in the class. One that is called n, m or p gets that letter, if it is among the first.
-    fn lettered(&self, class: &Class, given: &Given) -> Vec<Symbol> {
+    fn lettered(&self, class: &Growth, given: &Given) -> Vec<Symbol> {
         let used = class
             .terms()
             .iter()
@@ -286,14 +309,14 @@ impl Explorer<'_> {
     }
 
     /// A term with anything else in it is left out.
-    fn in_letters(&self, class: &Class, order: &[Symbol]) -> Class {
+    fn in_letters(&self, class: &Growth, order: &[Symbol]) -> Growth {
         let product = |term: &Term| {
             term.rates()
-                .try_fold(Class::one(), |all, (quantity, rate)| {
+                .try_fold(Growth::one(), |all, (quantity, rate)| {
                     let place = order
                         .iter()
                         .position(|&size| Some(size) == self.symbol_of(quantity))?;
-                    Some(all.times(&Class::of(place, rate)))
+                    Some(all.times(&Growth::of(place, rate)))
                 })
         };
         self.symbols
@@ -301,7 +324,7 @@ impl Explorer<'_> {
     }
 
     fn differences(&self, finished: &[State], given: &Given) -> Vec<Ends> {
-        let mut found: Vec<Ends> = Vec::new();
+        let (mut found, mut pairs): (Vec<Ends>, Vec<(Var, Var)>) = Default::default();
         let number = |symbol: Symbol| {
             Some(given.get(&symbol)?.input)
                 .filter(|&input| self.code.variables[input].shape.kind().is_none())
@@ -315,7 +338,7 @@ impl Explorer<'_> {
                 .symbols
                 .growth(&state.facts, first)
                 .above(&state.most)
-                .unwrap_or(Class::one());
+                .unwrap_or(Growth::one());
             for (quantity, _) in class.terms().iter().flat_map(Term::rates) {
                 let poly = self.symbols.quantity(quantity);
                 let with_sign = |sign| {
@@ -331,6 +354,7 @@ impl Explorer<'_> {
                 ) else {
                     continue;
                 };
+                pairs.extend(number(high).map(|high| (low, high)));
                 let is_size = |var: Var| is_size_name(&self.code.variables[var].name);
                 let high = number(high).filter(|&high| !is_size(high));
                 let is_new = !found.iter().any(|each| {
@@ -344,11 +368,21 @@ impl Explorer<'_> {
                 }
             }
         }
-        found
+        // Three positions, such as those of a merge, mark out two parts.
+        let chain = pairs.iter().find_map(|&(low, middle)| {
+            let &(_, high) = pairs
+                .iter()
+                .find(|next| next.0 == middle && next.1 != low)?;
+            Some([(low, middle), (middle, high)].map(|(low, high)| Ends {
+                low,
+                high: Some(high),
+            }))
+        });
+        chain.map_or(found, Vec::from)
     }
 }
 
-/// All the rows of an input are taken to be equally long.
+/// The rows of a full table, which are all equally long.
 fn rows(item: &Shape, depth: usize, length: &mut impl FnMut(usize) -> Poly) -> Items {
     match item {
         Shape::Collection(kind, inner) => Items::Rows(

@@ -2,18 +2,19 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::{Growth, Rate};
+
 use super::cycle::{Cycle, Pass};
 use super::facts::with;
 use super::poly::{Poly, Symbol};
 use super::symbols::Definition;
-use crate::recurrence::{Class, Rate};
 
 /// A quantity is geometric if each pass changes it by at least one part in this many.
 pub(super) const PARTS: i128 = 128;
 
 #[derive(Clone)]
 pub(super) struct Rank {
-    pub times: Class,
+    pub times: Growth,
     pub reason: Reason,
 }
 
@@ -151,7 +152,7 @@ impl Cycle<'_> {
             .collect();
         let is_slow = ranks
             .iter()
-            .all(|rank| matches!(rank.reason, Reason::Steps(_)) && rank.times != Class::one());
+            .all(|rank| matches!(rank.reason, Reason::Steps(_)) && rank.times != Growth::one());
         let pairs = if is_slow {
             self.by_pairs(pass)
         } else {
@@ -217,12 +218,12 @@ impl Cycle<'_> {
             times: distance.clone(),
             reason: Reason::Steps(level.clone()),
         }];
-        if distance == Class::one() {
+        if distance == Growth::one() {
             return ranks;
         }
-        let mut add = |times: Option<Class>, reason| {
+        let mut add = |times: Option<Growth>, reason| {
             ranks.extend(times.map(|times| Rank {
-                times: times.plus(&Class::one()),
+                times: times.plus(&Growth::one()),
                 reason,
             }))
         };
@@ -240,14 +241,14 @@ impl Cycle<'_> {
                 .times(level)
                 .is_some_and(|square| symbols.least(facts, &(&next - &square)).is_some());
             add(
-                digits.as_ref().filter(|_| is_squared).and_then(Class::log),
+                digits.as_ref().filter(|_| is_squared).and_then(Growth::log),
                 Reason::Squares(level.clone()),
             );
             let is_factor = |factor: &Poly| {
                 symbols.is_fixed(factor, self.scope) && factor.times(level).as_ref() == Some(&next)
             };
             let factor = next.symbols().map(Poly::of).find(is_factor);
-            let per_pass = factor.map_or(Class::one(), |factor| {
+            let per_pass = factor.map_or(Growth::one(), |factor| {
                 symbols.class(&factor, Rate::log(-1.0))
             });
             add(
@@ -274,7 +275,7 @@ impl Cycle<'_> {
             let digits = growth.ceiling(&-&first).and_then(|start| start.log());
             let is_root = self.is_root_of(&-&next, &left);
             add(
-                digits.as_ref().filter(|_| is_root).and_then(Class::log),
+                digits.as_ref().filter(|_| is_root).and_then(Growth::log),
                 Reason::TakesRoots(level.clone()),
             );
             let divisor = match (-&next)
@@ -286,7 +287,7 @@ impl Cycle<'_> {
                 {
                     symbols.class(&bottom, Rate::log(-1.0))
                 }
-                _ => Class::one(),
+                _ => Growth::one(),
             };
             add(
                 digits.map(|digits| digits.times(&divisor)),
@@ -416,7 +417,7 @@ impl Cycle<'_> {
             .iter()
             .zip(ranks)
             .filter(|(other, _)| can_follow(other));
-        let times = successors.try_fold(Class::one(), |all, (_, rank)| {
+        let times = successors.try_fold(Growth::one(), |all, (_, rank)| {
             Some(all.plus(&rank.as_ref()?.times))
         })?;
         Some(Rank {

@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use complexity_math::Growth;
+
 use super::carried::{Carried, Changes, Form};
 use super::cycle::Cycle;
 use super::facts::{learn, with};
@@ -15,7 +17,6 @@ use super::state::{Items, ObjectId, Recursion, State, Value};
 use super::symbols::{Scope, WHOLE_PROGRAM};
 use crate::library::Kind;
 use crate::machine::code::{Call, RoutineId, Step, Var};
-use crate::recurrence::Class;
 
 /// What a call of the routine is taken to do.
 #[derive(Clone)]
@@ -105,11 +106,16 @@ impl Returns {
 
 impl<'c> Explorer<'c> {
     /// A base case such as `n == 1` is missed from below, so the input may be required to be above it.
+    /// A requirement that rules out any step of the function would hide its cost, and is not made.
     pub fn recurse(&mut self, id: RoutineId, entry: State) -> Followed<Vec<State>> {
         let (mut base_cases, running, assumed) =
             (Vec::new(), self.running.len(), self.assumed.len());
-        let pass = self.pass.clone();
-        let failure = match self.sum_up_calls(id, entry.clone(), &mut base_cases) {
+        let (pass, mut visited) = (self.pass.clone(), std::mem::take(&mut self.visited));
+        let outcome = self.sum_up_calls(id, entry.clone(), &mut base_cases);
+        let steps = self.visited.clone();
+        visited.extend(&steps);
+        self.visited = visited.clone();
+        let failure = match outcome {
             Err(failure @ Halt::Doubt(_)) => failure,
             settled => return settled,
         };
@@ -120,7 +126,11 @@ impl<'c> Explorer<'c> {
             self.running.truncate(running);
             self.assumed.truncate(assumed);
             (self.pass, self.is_probing) = (pass.clone(), false);
-            if let Ok(ends) = self.sum_up_calls(id, narrowed, &mut Vec::new()) {
+            self.visited.clear();
+            if let Ok(ends) = self.sum_up_calls(id, narrowed, &mut Vec::new())
+                && self.visited.is_superset(&steps)
+            {
+                self.visited = visited;
                 self.working.require(self.symbols, &fact);
                 return Ok(ends);
             }
@@ -482,7 +492,7 @@ impl<'c> Explorer<'c> {
         cycle: &mut Cycle<'c>,
         ends: &[State],
         size: Symbol,
-    ) -> Followed<(Class, Class)> {
+    ) -> Followed<(Growth, Growth)> {
         let routine = &self.code.routines[id];
         let calls = super::calls::Calls::new(self, cycle, ends, size);
         let solved = calls.solve();
@@ -500,11 +510,11 @@ impl<'c> Explorer<'c> {
         let chained = self.chained(cycle, ends);
         let least = match (&solved, &remembered, routine.is_cached) {
             (Some(solved), None, false) => solved.least.clone(),
-            _ => Class::one(),
+            _ => Growth::one(),
         };
-        let weight = |class: &Class| self.symbols.weight(class);
+        let weight = |class: &Growth| self.symbols.weight(class);
         let others = remembered.iter().map(|each| &each.total).chain(&chained);
-        let beats = |class: &Class| {
+        let beats = |class: &Growth| {
             others
                 .clone()
                 .all(|other| weight(class) < weight(other) + 0.5)
@@ -538,9 +548,9 @@ impl<'c> Explorer<'c> {
     }
 
     /// A function that calls itself at most once is a loop, with one pass for each call.
-    fn chained(&mut self, cycle: &mut Cycle<'c>, ends: &[State]) -> Option<Class> {
+    fn chained(&mut self, cycle: &mut Cycle<'c>, ends: &[State]) -> Option<Growth> {
         let symbols = self.symbols;
-        let (mut passes, mut last) = (Vec::new(), Class::one());
+        let (mut passes, mut last) = (Vec::new(), Growth::one());
         for end in ends {
             match &end.recursions[..] {
                 [] => last = last.plus(&symbols.growth(&end.facts, cycle.scope).above(&end.most)?),

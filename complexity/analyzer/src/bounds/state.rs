@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use complexity_math::Growth;
+
 use super::comparisons::Side;
 use super::facts::Facts;
 use super::poly::{Poly, Symbol};
-use crate::library::Kind;
+use crate::library::{Kind, Operation};
 use crate::machine::code::{Arithmetic, Orders, RoutineId, Var};
-use crate::recurrence::Class;
 
 /// An index into the list of [`Object`]s.
 pub(super) type ObjectId = usize;
@@ -53,8 +54,12 @@ pub(super) struct Object {
     pub is_uncertain: bool,
     /// Whether it was made by listing its items, and not by giving its length.
     pub is_literal: bool,
+    /// Whether it was made outside every loop and recursion, and so only once.
+    pub is_made_once: bool,
     /// For a slice, the collection that it was cut from, and where it starts there.
     pub cut_from: Option<(ObjectId, Poly)>,
+    /// For the keys or the entries of a map with uneven rows, which of the two, and the map.
+    pub listing: Option<(Operation, ObjectId)>,
     /// For a row, where it was read.
     pub cell: Option<Cell>,
     /// For a string, the numbers that were written into it.
@@ -84,6 +89,11 @@ pub(super) enum Items {
 pub(super) enum Width {
     Exactly(Poly),
     AtMost(i128),
+    /// Each has its own, and none is there twice. Of an input, with this many rows and items in all.
+    Uneven {
+        rows: Poly,
+        total: Poly,
+    },
     Unknown,
 }
 
@@ -132,8 +142,8 @@ pub(super) struct State {
     pub contents: BTreeMap<ObjectId, Contents>,
     pub facts: Facts,
     /// The steps so far, since the start of the pass or the call that is being analysed.
-    pub most: Class,
-    pub least: Class,
+    pub most: Growth,
+    pub least: Growth,
     pub events: Vec<Event>,
     pub recursions: Vec<Recursion>,
 }
@@ -144,8 +154,8 @@ impl State {
             variables: BTreeMap::new(),
             contents: BTreeMap::new(),
             facts: Vec::new(),
-            most: Class::one(),
-            least: Class::one(),
+            most: Growth::one(),
+            least: Growth::one(),
             events: Vec::new(),
             recursions: Vec::new(),
         }
@@ -189,7 +199,7 @@ impl State {
         self.contents[&object].items.clone()
     }
 
-    pub fn spend(&mut self, most: &Class, least: &Class) {
+    pub fn spend(&mut self, most: &Growth, least: &Growth) {
         self.most = self.most.plus(most);
         self.least = self.least.plus(least);
     }
@@ -267,6 +277,19 @@ impl Items {
         }
     }
 
+    /// The same, where a row may now be there several times.
+    pub fn repeated(&self) -> Items {
+        if self.is_uneven() {
+            self.of_unknown_width()
+        } else {
+            self.clone()
+        }
+    }
+
+    pub fn is_uneven(&self) -> bool {
+        matches!(self, Items::Rows(_, Width::Uneven { .. }, _))
+    }
+
     pub fn of_unknown_width(&self) -> Items {
         match self {
             Items::Rows(kind, _, inner) => {
@@ -282,7 +305,7 @@ impl Width {
         match self {
             Width::Exactly(width) => width.as_constant(),
             Width::AtMost(width) => Some(*width),
-            Width::Unknown => None,
+            Width::Uneven { .. } | Width::Unknown => None,
         }
     }
 }

@@ -2,25 +2,32 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::{Growth, Rate, Term};
+
 use super::cycle::{Cycle, Pass};
 use super::growth::alone;
 use super::poly::{Poly, Symbol};
 use super::ranking::{PARTS, Rank};
 use super::sieve::is_sieving;
 use super::symbols::Definition;
-use crate::recurrence::{Class, Rate, Term};
 
 /// A way to add up that is better than the number of passes times the dearest of them.
 #[derive(Clone, PartialEq)]
 pub(super) enum Rule {
-    /// The work is paid for by the rise of this quantity.
-    Budget(Poly),
+    /// The work is paid for by the rise of a quantity.
+    Budget {
+        level: Poly,
+        /// How far it rises in all.
+        rise: Growth,
+    },
     /// Each pass multiplies or divides this quantity.
     Geometric(Poly),
     /// Each pass has its own value of this quantity.
     Series(Poly),
     /// And that value is a prime.
     Primes(Poly),
+    /// Each pass has its own row, and the rows have this many items in all.
+    Rows(Poly),
 }
 
 pub(super) struct Summer<'a> {
@@ -34,14 +41,14 @@ pub(super) struct Summer<'a> {
 }
 
 impl Summer<'_> {
-    pub fn passes(&self) -> Class {
+    pub fn passes(&self) -> Growth {
         self.cycle
             .symbols
             .fastest(self.ranks.iter().map(|rank| rank.times.clone()))
     }
 
     /// `Err` has the term that has no bound.
-    pub fn total(&mut self) -> Result<Class, Term> {
+    pub fn total(&mut self) -> Result<Growth, Term> {
         let (cycle, passes) = (self.cycle, self.passes());
         let mut total = self.count.map_or(passes.clone(), |count| {
             cycle.symbols.linear(&Poly::of(count))
@@ -61,13 +68,17 @@ impl Summer<'_> {
     }
 
     /// The sum of `term` over the times that `pass` happens.
-    pub fn sum(&mut self, pass: &Pass, rank: &Rank, term: &Term) -> Option<Class> {
+    pub fn sum(&mut self, pass: &Pass, rank: &Rank, term: &Term) -> Option<Growth> {
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
         let dearest = cycle.growth(pass).above(&alone(term));
         let plain = dearest.as_ref().map(|dearest| dearest.times(&rank.times));
-        let weight = |class: &Class| symbols.weight(class);
-        if dearest != Some(Class::one()) {
+        let weight = |class: &Growth| symbols.weight(class);
+        if dearest != Some(Growth::one()) {
             let mut clever = self.by_budget(pass, rank, term);
+            if let Some((total, rule)) = self.by_rows(pass, term) {
+                self.note(rule);
+                return Some(total);
+            }
             clever.extend(self.by_series(pass, rank, term));
             let best = clever
                 .into_iter()
@@ -78,9 +89,7 @@ impl Summer<'_> {
                     .as_ref()
                     .is_none_or(|plain| weight(&best.0) + 0.5 < weight(plain))
             }) {
-                if !self.rules.contains(&rule) {
-                    self.rules.push(rule);
-                }
+                self.note(rule);
                 return Some(total);
             }
         }
@@ -90,8 +99,55 @@ impl Summer<'_> {
         }
     }
 
+    fn note(&mut self, rule: Rule) {
+        for known in &mut self.rules {
+            if let (
+                Rule::Budget { level, rise },
+                Rule::Budget {
+                    level: same,
+                    rise: more,
+                },
+            ) = (known, &rule)
+                && level == same
+            {
+                *rise = rise.plus(more);
+                return;
+            }
+        }
+        if !self.rules.contains(&rule) {
+            self.rules.push(rule);
+        }
+    }
+
+    /// If each pass has another row, their lengths add up to at most the number of items in all.
+    fn by_rows(&self, pass: &Pass, term: &Term) -> Option<(Growth, Rule)> {
+        let (cycle, symbols) = (self.cycle, self.cycle.symbols);
+        let each_pass = symbols
+            .growth(&pass.state.facts, cycle.pass_scope)
+            .above(&alone(term))?;
+        let [term] = each_pass.terms() else {
+            return None;
+        };
+        let is_steady = |level: &Poly| cycle.raises(pass, level) && cycle.is_monotone(level);
+        let (quantity, rate, row) = term.rates().find_map(|(quantity, rate)| {
+            let row = symbols.row(&symbols.quantity(quantity))?;
+            let is_new = is_steady(&row.index) || is_steady(&-&row.index);
+            (is_new && rate.is_polynomial() && rate.power.value >= 1.0)
+                .then_some((quantity, rate, row))
+        })?;
+        // An empty row still takes the time of the other factors.
+        let rest = cycle
+            .growth(pass)
+            .above(&alone(&term.with(quantity, Rate::one())))?;
+        let items = symbols.class(&row.total, rate);
+        Some((
+            items.plus(&self.passes()).times(&rest),
+            Rule::Rows(row.total),
+        ))
+    }
+
     /// If each unit of work raises some quantity, the work is at most its whole rise.
-    fn by_budget(&self, pass: &Pass, rank: &Rank, term: &Term) -> Vec<(Class, Rule)> {
+    fn by_budget(&self, pass: &Pass, rank: &Rank, term: &Term) -> Vec<(Growth, Rule)> {
         let (cycle, symbols, facts) = (self.cycle, self.cycle.symbols, &pass.state.facts);
         let mut found = Vec::new();
         for (quantity, rate) in term
@@ -125,12 +181,18 @@ impl Summer<'_> {
                 }
                 Some((
                     budget.times(&cycle.growth(pass).above(&rest)?),
-                    Rule::Budget(level),
+                    Rule::Budget {
+                        level,
+
+                        rise: budget,
+                    },
                 ))
             };
             let values = cycle
                 .carried
                 .iter()
+                // A mere count of the work would be paid for by itself.
+                .filter(|each| each.is_tested)
                 .map(|each| each.value())
                 .chain(cycle.feeding_pairs().map(|(a, b)| &a + &b));
             let is_cut = |symbol: &Symbol| matches!(symbols.definition(*symbol), Some(Definition::Cuts(of)) if cycle.at_first(&of).is_some());
@@ -150,13 +212,13 @@ impl Summer<'_> {
     }
 
     /// If a factor that shrinks or explodes has a new argument on each pass, its series is summed.
-    fn by_series(&self, pass: &Pass, rank: &Rank, term: &Term) -> Option<(Class, Rule)> {
+    fn by_series(&self, pass: &Pass, rank: &Rank, term: &Term) -> Option<(Growth, Rule)> {
         let (cycle, symbols, growth) = (self.cycle, self.cycle.symbols, self.cycle.growth(pass));
         let each_pass = symbols
             .growth(&pass.state.facts, cycle.pass_scope)
             .above(&alone(term))?;
         let is_steady = |level: &Poly| cycle.raises(pass, level) && cycle.is_monotone(level);
-        let (mut total, mut used) = (Class::one(), None);
+        let (mut total, mut used) = (Growth::one(), None);
         for term in each_pass.terms() {
             let geometric = term
                 .rates()
@@ -234,11 +296,11 @@ impl Summer<'_> {
         self.rules = rules;
     }
 
-    fn size_limit(&mut self, value: &Poly, first: &Poly) -> Option<Class> {
+    fn size_limit(&mut self, value: &Poly, first: &Poly) -> Option<Growth> {
         const FACTORS_TRIED: [i128; 3] = [2, 3, 4];
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
         let start = symbols.growth(&cycle.given, cycle.scope).ceiling(first)?;
-        let (mut added, mut factor) = (Class::one(), 1);
+        let (mut added, mut factor) = (Growth::one(), 1);
         for (pass, rank) in cycle.passes.iter().zip(self.ranks) {
             let next = cycle.after(&pass.next, value)?;
             let steps = symbols.linear(&(&next - value));

@@ -3,8 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
+use complexity_math::{Growth, Rate};
+
 use super::poly::{Poly, Symbol};
-use crate::recurrence::{Class, Rate};
 
 /// Everything that is made at or after this symbol is inside the scope.
 pub(super) type Scope = Symbol;
@@ -27,6 +28,18 @@ pub(super) enum Definition {
     Cuts(Poly),
     /// The lowest power of 2 in a positive number.
     LowestBit(Poly),
+    RowLength(Row),
+}
+
+/// One of the rows of an input, which may differ in length.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Row {
+    /// Tells the collection that holds it from any other.
+    pub table: usize,
+    pub index: Poly,
+    /// How many rows the input has, and how many items in all of them.
+    pub rows: Poly,
+    pub total: Poly,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -39,12 +52,12 @@ pub(super) struct Meaning {
     /// What is at least 0 wherever it is used.
     pub axioms: Vec<Poly>,
     /// A class that it does not outgrow.
-    pub at_most: Option<Class>,
+    pub at_most: Option<Growth>,
     /// Whether a bound in terms of it is better than one as large in other terms.
     pub is_preferred: bool,
 }
 
-/// A [`Class`] here is over *quantities*: polynomials, each taken to be at least 1.
+/// A [`Growth`] here is over *quantities*: polynomials, each taken to be at least 1.
 pub(super) struct Symbols {
     meanings: RefCell<Vec<Meaning>>,
     defined: RefCell<BTreeMap<Definition, Symbol>>,
@@ -123,6 +136,7 @@ impl Symbols {
             | Definition::Log(inner)
             | Definition::Cuts(inner)
             | Definition::LowestBit(inner) => (self.level(inner), vec![me]),
+            Definition::RowLength(row) => (self.level(&row.index), vec![&row.total - &me, me]),
             Definition::Power(_, exponent) => (
                 self.level(exponent),
                 vec![me.plus(-1), (&me - exponent).plus(-1)],
@@ -141,6 +155,14 @@ impl Symbols {
 
     pub fn read<T>(&self, symbol: Symbol, part: impl FnOnce(&Meaning) -> T) -> T {
         part(&self.meanings.borrow()[symbol as usize])
+    }
+
+    /// The row whose length `poly` is.
+    pub fn row(&self, poly: &Poly) -> Option<Row> {
+        match self.definition(poly.as_symbol()?)? {
+            Definition::RowLength(row) => Some(row),
+            _ => None,
+        }
     }
 
     pub fn definition(&self, symbol: Symbol) -> Option<Definition> {
@@ -166,9 +188,9 @@ impl Symbols {
     }
 
     /// The class of `rate` applied to `poly`.
-    pub fn class(&self, poly: &Poly, rate: Rate) -> Class {
+    pub fn class(&self, poly: &Poly, rate: Rate) -> Growth {
         if poly.as_constant().is_some() {
-            return Class::one();
+            return Growth::one();
         }
         // A constant factor changes an exponential, and even a constant term changes a factorial.
         let quantity = if rate.is_polynomial() {
@@ -182,10 +204,10 @@ impl Symbols {
             quantities.push(quantity);
             quantities.len() - 1
         });
-        Class::of(index, rate)
+        Growth::of(index, rate)
     }
 
-    pub fn linear(&self, poly: &Poly) -> Class {
+    pub fn linear(&self, poly: &Poly) -> Growth {
         self.class(poly, Rate::power(1.0))
     }
 
@@ -205,6 +227,10 @@ impl Symbols {
                 Some(Definition::Log(a)) => Definition::Log(moved(&a)?),
                 Some(Definition::Cuts(a)) => Definition::Cuts(moved(&a)?),
                 Some(Definition::LowestBit(a)) => Definition::LowestBit(moved(&a)?),
+                Some(Definition::RowLength(row)) => Definition::RowLength(Row {
+                    index: moved(&row.index)?,
+                    ..row
+                }),
                 Some(Definition::Power(base, a)) => Definition::Power(base, moved(&a)?),
             };
             Some(Poly::of(self.defined(definition)))
@@ -218,7 +244,11 @@ impl Symbols {
         let mut words = Vec::new();
         for (monomial, size) in terms {
             let names = monomial.symbols().map(|symbol| self.name(symbol));
-            let product = names.collect::<Option<Vec<_>>>()?.join("·");
+            let product = match &names.collect::<Option<Vec<_>>>()?[..] {
+                [a, b] if a == b => format!("{a}²"),
+                [a, b, c] if a == b && b == c => format!("{a}³"),
+                names => names.join("·"),
+            };
             words.push((
                 size,
                 if size.abs() == 1 {
@@ -262,6 +292,7 @@ impl Symbols {
             Some(Definition::Root(a)) => format!("√{}", part(&a)?),
             Some(Definition::Log(a) | Definition::Cuts(a)) => format!("log {}", part(&a)?),
             Some(Definition::LowestBit(a)) => format!("the lowest bit of {}", part(&a)?),
+            Some(Definition::RowLength(_)) => "len(row)".into(),
             Some(Definition::Power(base, a)) => format!("{base}^{}", part(&a)?),
         })
     }

@@ -1,13 +1,16 @@
 //! Runs the code on a family of input, at sizes that suit its bound.
 
-use super::entry::Entry;
+use complexity_math::{Rate, Term};
+
+use super::evidence::{Flaw, Watch};
 use super::proof::Proof;
 use super::series::{Sample, Series};
-use crate::machine::code::{Action, Arithmetic, Code, Operand, Primitive, Var};
+use super::steering::Steering;
+use crate::entry::Entry;
+use crate::machine::code::{Action, Code, Primitive, Var};
 use crate::machine::inputs::Family;
 use crate::machine::shape::Shape;
 use crate::machine::{Ending, Machine, Value};
-use crate::recurrence::{Rate, Term};
 
 /// The value of the bound at the largest size, unless a constant in the code calls for more.
 const USUAL_WORK: f64 = 8192.0;
@@ -17,8 +20,11 @@ const RUN_FUEL: u64 = 4_000_000;
 const TOTAL_FUEL: u64 = 12_000_000;
 /// The base 2 logarithm of the largest size: for numbers alone, and for each depth of collection.
 const LARGEST: [u32; 4] = [48, 10, 7, 5];
-/// A larger modulus is there against overflow, and is taken not to limit anything.
-const LARGEST_MODULUS: i64 = 1 << 16;
+/// No affordable run gets past a larger constant.
+const FURTHEST_CONSTANT: f64 = 65_536.0;
+
+/// On average, where rows are uneven and all the sizes grow together.
+const ITEMS_IN_A_ROW: u64 = 4;
 
 /// Three growing sizes.
 pub(super) type Scale = [u64; 3];
@@ -37,6 +43,8 @@ pub(super) struct Input {
     pub family: Family,
     /// A size that is kept well below the others, as a word is beside the text that is searched.
     pub short: Option<usize>,
+    /// Whether uneven rows have all their items in the first, and not spread over all.
+    pub is_lopsided: bool,
 }
 
 pub(super) struct Trials<'a> {
@@ -44,6 +52,7 @@ pub(super) struct Trials<'a> {
     entry: &'a Entry,
     proof: &'a Proof,
     machine: Machine<'a>,
+    watch: Watch,
     fuel: u64,
     pub scale: Scale,
     /// Whether the sizes are past every constant at which the code may change its behaviour.
@@ -55,17 +64,29 @@ fn depth(shape: &Shape) -> usize {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(code: &'a Code, entry: &'a Entry, proof: &'a Proof) -> Trials<'a> {
+    pub fn new(
+        code: &'a Code,
+        entry: &'a Entry,
+        proof: &'a Proof,
+        steering: &Steering,
+    ) -> Trials<'a> {
+        let (mut machine, watch) = (
+            Machine::new(code),
+            Watch::new(code, &entry.steps(code), steering),
+        );
+        watch.sites().for_each(|site| machine.watched[site] = true);
+        machine.is_heap_order_known = !entry.types.has_ordered_heap;
         let mut trials = Trials {
             code,
             entry,
             proof,
-            machine: Machine::new(code),
+            machine,
+            watch,
             fuel: TOTAL_FUEL,
             scale: [0; 3],
             is_past_constants: true,
         };
-        let threshold = trials.threshold();
+        let threshold = proof.threshold.min(1 << 56) as u64;
         let past = trials.scale_from(threshold);
         trials.is_past_constants = trials.can_afford(past) || threshold <= 2;
         trials.scale = if trials.is_past_constants {
@@ -76,30 +97,29 @@ impl<'a> Trials<'a> {
         trials
     }
 
-    /// A remainder can limit how many different items there are, which no proof here sees.
-    fn threshold(&self) -> u64 {
-        let moduli =
-            self.entry
-                .steps(self.code)
-                .into_iter()
-                .filter_map(|step| match &step.action {
-                    Action::Apply(
-                        _,
-                        Primitive::Number(
-                            Arithmetic::Remainder | Arithmetic::FloorRemainder | Arithmetic::And,
-                        ),
-                        operands,
-                    ) => match operands[..] {
-                        [_, Operand::Whole(modulus @ 0..LARGEST_MODULUS)]
-                            if !self.proof.least.covers(&self.proof.most) =>
-                        {
-                            Some(modulus as u64)
-                        }
-                        _ => None,
-                    },
-                    _ => None,
-                });
-        moduli.fold(self.proof.threshold.min(1 << 56) as u64, u64::max)
+    /// The series if it is evidence, or else one of the same family that is large enough to be.
+    pub fn as_evidence(
+        &mut self,
+        family: Input,
+        mut series: Series,
+    ) -> Result<(Scale, Series), Flaw> {
+        let mut scale = self.scale;
+        while let Some(flaw) = self.watch.flaw(&series) {
+            // Closer sizes get the first run further, for the same cost of the last.
+            let next = match self.is_steep() {
+                true => scale.map(|size| size + 2),
+                false => [2, 4, 8].map(|times| scale[0] * times),
+            };
+            let is_near = matches!(flaw, Flaw::ShortOf(constant) if constant <= FURTHEST_CONSTANT);
+            if !is_near || !self.can_afford(next) {
+                return Err(flaw);
+            }
+            series = self
+                .series(family, next, Direction::All)
+                .map_err(|_| flaw)?;
+            scale = next;
+        }
+        Ok((scale, series))
     }
 
     fn rates(&self) -> impl Iterator<Item = Rate> {
@@ -171,14 +191,14 @@ impl<'a> Trials<'a> {
 
     pub fn series(
         &mut self,
-        Input { family, short }: Input,
+        input: Input,
         scale: Scale,
         direction: Direction,
     ) -> Result<Series, Ending> {
         let mut sample = |at: usize| {
             let value = |size| match (
                 [Direction::All, Direction::Only(size)].contains(&direction),
-                short.map(|short| short == size),
+                input.short.map(|short| short == size),
             ) {
                 (true, None) => scale[at],
                 (false, None) => scale[1],
@@ -188,7 +208,7 @@ impl<'a> Trials<'a> {
                 (false, Some(false)) => scale[2] * 4,
             };
             self.sample(
-                family,
+                input,
                 &Vec::from_iter((0..self.proof.sizes.len()).map(value)),
                 scale[at],
             )
@@ -197,7 +217,8 @@ impl<'a> Trials<'a> {
     }
 
     /// What is no size follows the largest size, or `otherwise` if there is none.
-    fn sample(&mut self, family: Family, sizes: &[u64], otherwise: u64) -> Result<Sample, Ending> {
+    fn sample(&mut self, input: Input, sizes: &[u64], otherwise: u64) -> Result<Sample, Ending> {
+        let family = input.family;
         if self.is_spent() {
             return Err(Ending::Failed);
         }
@@ -208,6 +229,8 @@ impl<'a> Trials<'a> {
             .map(|(size, &value)| {
                 if is_number(size.input) {
                     family.number(value)
+                } else if size.is_total {
+                    value * ITEMS_IN_A_ROW
                 } else {
                     value
                 }
@@ -220,9 +243,15 @@ impl<'a> Trials<'a> {
                 .map(|(_, &value)| value)
         };
         let largest = sizes.iter().copied().max().unwrap_or(otherwise);
+        // Where a part starts at the end of another, its own end is that much further on.
+        let start = |var: Var| {
+            let ends = self.proof.ends.iter().find(|ends| ends.high == Some(var));
+            ends.and_then(|ends| size_of(ends.low, 0)).unwrap_or(0)
+        };
         // A number may be the last index, and not the length.
         let room = named()
-            .map(|(size, value)| value + u64::from(is_number(size.input)))
+            .filter(|(size, _)| !size.is_total)
+            .map(|(size, value)| start(size.input) + value + u64::from(is_number(size.input)))
             .max()
             .unwrap_or(otherwise);
         let collections: Vec<_> = self
@@ -242,13 +271,27 @@ impl<'a> Trials<'a> {
             collections.iter().position(|&other| other == var),
             size_of(var, 0),
         ) {
+            (Some(ordinal), _) if self.entry.uneven.contains(&var) => {
+                let [rows, total] = [0, 1].map(|depth| lengths(var)[depth]);
+                let length = |row: usize| match input.is_lopsided {
+                    true => {
+                        if row == 0 {
+                            total
+                        } else {
+                            0
+                        }
+                    }
+                    false => (total + row) / rows,
+                };
+                family.uneven(shape(var), &Vec::from_iter((0..rows).map(length)), ordinal)
+            }
             (Some(ordinal), _) => family.collection(
                 shape(var),
                 &lengths(var),
                 ordinal,
                 ordinal + 1 == collections.len(),
             ),
-            (None, Some(size)) => Value::Whole(size as i64),
+            (None, Some(size)) => Value::Whole((start(var) + size) as i64),
             _ if self.proof.ends.iter().any(|ends| ends.low == var) => Value::Whole(0),
             _ => family.key(largest, searched),
         };
@@ -260,7 +303,10 @@ impl<'a> Trials<'a> {
             .collect();
         let made: usize = collections
             .iter()
-            .map(|&var| lengths(var).iter().product::<usize>())
+            .map(|&var| match self.entry.uneven.contains(&var) {
+                true => lengths(var).iter().sum::<usize>(),
+                false => lengths(var).iter().product(),
+            })
             .sum();
         let run = self
             .machine
@@ -270,6 +316,9 @@ impl<'a> Trials<'a> {
             Ending::Finished => Ok(Sample {
                 sizes: sizes.iter().map(|&size| size as f64).collect(),
                 counts: run.counts,
+                fewest: run.fewest,
+                extents: run.extents,
+                has_bad_index: run.has_bad_index,
             }),
             other => Err(other),
         }

@@ -1,15 +1,17 @@
 //! The reasons behind a bound, in words, as they are found.
 
+use complexity_math::recurrence::Solution;
+use complexity_math::{Growth, Term, letter};
 use complexity_syntax::Span;
 
 use super::calls::Solved;
+use super::cycle::Cycle;
 use super::memo::Remembered;
 use super::poly::Poly;
 use super::ranking::{Rank, Reason};
 use super::sums::{Rule, Summer};
 use super::symbols::Symbols;
 use crate::machine::code::Routine;
-use crate::recurrence::{Class, Solution, Term, letter};
 
 /// What is said of one place in the text.
 pub(super) struct Paragraph {
@@ -34,13 +36,13 @@ pub(super) struct Working {
 
 impl Symbols {
     /// In the text's own names, or `None` if some part of it has none.
-    fn typeset(&self, class: &Class) -> Option<String> {
+    fn typeset(&self, class: &Growth) -> Option<String> {
         let product = |term: &Term| {
             let factors = term.rates().map(|(quantity, rate)| {
                 let name = self.spell(&self.quantity(quantity))?;
                 let is_bare = !name.contains([' ', '·'])
                     || (class.terms().len(), term.rates().count()) == (1, 1)
-                        && rate == crate::recurrence::Rate::power(1.0);
+                        && rate == complexity_math::Rate::power(1.0);
                 Some(rate.typeset(&if is_bare { name } else { format!("({name})") }))
             });
             let factors: Vec<_> = factors.collect::<Option<_>>()?;
@@ -68,6 +70,50 @@ impl Symbols {
         (name.unwrap_or("the position".into()), falls)
     }
 
+    /// The smaller and the greater side of `fact` ≥ 0.
+    fn sides(&self, fact: &Poly) -> Option<(String, String)> {
+        let side = |sign: i128| {
+            let terms = fact.terms().iter().filter(|term| term.1 * sign > 0);
+            let constant = Poly::constant((fact.offset() * sign).max(0));
+            self.spell(&terms.fold(constant, |sum, term| {
+                &sum + &Poly::term(term.0, term.1 * sign)
+            }))
+        };
+        side(-1).zip(side(1))
+    }
+
+    /// The test that every pass makes and comes nearer to failing. One with a square says the most.
+    fn limit(&self, cycle: &Cycle) -> Option<String> {
+        let is_limit = |guard: &Poly| {
+            cycle
+                .passes
+                .iter()
+                .all(|pass| pass.state.facts.contains(guard) && cycle.raises(pass, &-guard))
+        };
+        let guards = cycle.guards(&cycle.passes.first()?.state.facts);
+        let is_tightest = |guard: &&Poly| {
+            !guards
+                .iter()
+                .any(|other| other.terms() == guard.terms() && other.offset() < guard.offset())
+        };
+        let guard = guards
+            .iter()
+            .filter(is_tightest)
+            .filter(|guard| is_limit(guard))
+            .min_by_key(|guard| guard.is_linear())?;
+        let is_strict = guard.offset() == -1;
+        let (less, greater) = self.sides(&guard.plus(is_strict.into()))?;
+        let [below, above] = if is_strict {
+            ["<", ">"]
+        } else {
+            ["≤", "≥"]
+        };
+        Some(match guard.terms().iter().any(|term| term.1 < 0) {
+            true => format!("{less} {below} {greater}"),
+            false => format!("{greater} {above} {less}"),
+        })
+    }
+
     fn reason(&self, rank: &Rank) -> String {
         let moves = |level: &Poly| {
             let (name, falls) = self.oriented(level);
@@ -75,6 +121,7 @@ impl Symbols {
         };
         let name = |level: &Poly| self.oriented(level).0;
         match &rank.reason {
+            Reason::Steps(level) if self.spell(level).is_none() => "takes the next item".into(),
             Reason::Steps(level) => format!("{} by at least 1", moves(level)),
             Reason::Strides(level, step) => format!(
                 "{} by {}",
@@ -104,15 +151,51 @@ impl Symbols {
         }
     }
 
-    fn rule(&self, rule: &Rule) -> String {
+    /// What `level` is at most after every pass, if that is a plain value.
+    fn ceiling_of(&self, cycle: &Cycle, level: &Poly) -> Option<Poly> {
+        let ends: Vec<_> = cycle
+            .passes
+            .iter()
+            .map(|pass| Some((&pass.state.facts, cycle.after(&pass.next, level)?)))
+            .collect::<Option<_>>()?;
+        let limits = ends
+            .iter()
+            .flat_map(|(facts, end)| self.limits(facts, end, cycle.scope));
+        let mut limits = [Poly::default()]
+            .into_iter()
+            .chain(limits.filter(|each| each.scale == 1).map(|each| each.limit));
+        limits.find(|limit| {
+            ends.iter()
+                .all(|(facts, end)| self.proves(facts, &(limit - end)))
+        })
+    }
+
+    fn rule(&self, cycle: &Cycle, rule: &Rule) -> String {
         match rule {
-            Rule::Budget(level) => {
+            Rule::Budget { level, rise } => {
                 let (name, falls) = self.oriented(level);
-                let verb = if falls { "lowers" } else { "raises" };
+                let (verb, moves, side) = if falls {
+                    ("lowers", "falls", "least")
+                } else {
+                    ("raises", "rises", "most")
+                };
+                let limit = self
+                    .ceiling_of(cycle, level)
+                    .and_then(|limit| self.spell(&if falls { -&limit } else { limit }));
+                let limit = limit.map_or(String::new(), |limit| {
+                    format!(" is still at {side} {limit} after each pass, and")
+                });
+                let rise = self
+                    .typeset(rise)
+                    .map_or("only so far".into(), |rise| format!("by O({rise})"));
                 format!(
-                    "The inner work shares one budget: each step of it {verb} {name}, so all of it together is at most the whole change in {name}."
+                    "The inner work shares one budget: each step of it {verb} {name}, which{limit} {moves} {rise} over all the passes together."
                 )
             }
+            Rule::Rows(total) => format!(
+                "Each pass reads another row, and the lengths of the rows add up to {}, the number of items in all of them.",
+                self.spell(total).unwrap_or_default()
+            ),
             Rule::Geometric(level) => format!(
                 "{} changes by a factor each time, so the costs add up to a multiple of the largest.",
                 self.oriented(level).0
@@ -145,14 +228,7 @@ impl Working {
 
     /// Notes that the input must make `fact` at least 0.
     pub fn require(&mut self, symbols: &Symbols, fact: &Poly) {
-        let side = |sign: i128| {
-            let terms = fact.terms().iter().filter(|term| term.1 * sign > 0);
-            let constant = Poly::constant((fact.offset() * sign).max(0));
-            symbols.spell(&terms.fold(constant, |sum, term| {
-                &sum + &Poly::term(term.0, term.1 * sign)
-            }))
-        };
-        if let (Some(greater), Some(less)) = (side(1), side(-1)) {
+        if let Some((less, greater)) = symbols.sides(fact) {
             self.conditions.push(format!(
                 "{greater} ≥ {less} at the first call. Otherwise it could miss its base case."
             ));
@@ -166,14 +242,14 @@ impl Working {
         }
     }
 
-    pub fn library_if_dear(&mut self, span: &Span, steps: &Class, cost: &str) {
-        if *steps != Class::one() {
+    pub fn library_if_dear(&mut self, span: &Span, steps: &Growth, cost: &str) {
+        if *steps != Growth::one() {
             self.library(span, cost);
         }
     }
 
     /// `unit` is "pass" or "call".
-    pub fn cycle(&mut self, span: &Span, summer: &Summer, total: &Class, unit: &str) {
+    pub fn cycle(&mut self, span: &Span, summer: &Summer, total: &Growth, unit: &str) {
         let (cycle, symbols) = (summer.cycle, summer.cycle.symbols);
         let mut reasons: Vec<_> = summer
             .ranks
@@ -189,7 +265,10 @@ impl Working {
         let mut lines = vec![match reasons.is_empty() {
             true => format!("There is at most one {unit}."),
             false => format!(
-                "Each {unit} {}{}.",
+                "Each {unit} {}{}{}.",
+                symbols
+                    .limit(cycle)
+                    .map_or(String::new(), |limit| format!("starts with {limit} and ")),
                 reasons.join(", or "),
                 so.unwrap_or_default()
             ),
@@ -205,7 +284,7 @@ impl Working {
         let is_shared = summer
             .rules
             .iter()
-            .any(|rule| matches!(rule, Rule::Budget(_)));
+            .any(|rule| matches!(rule, Rule::Budget { .. }));
         let each = each
             .filter(|each| !is_shared && each.terms().len() <= 2)
             .and_then(|each| symbols.typeset(&each));
@@ -214,7 +293,7 @@ impl Working {
             .above(total)
             .unwrap_or(total.clone());
         lines.extend(each.map(|each| format!("One {unit} costs O({each}).")));
-        lines.extend(summer.rules.iter().map(|rule| symbols.rule(rule)));
+        lines.extend(summer.rules.iter().map(|rule| symbols.rule(cycle, rule)));
         lines.extend(
             symbols
                 .typeset(&total)

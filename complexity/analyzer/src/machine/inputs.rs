@@ -31,10 +31,39 @@ pub(crate) enum Items {
     Alternating(i64),
     /// Sorted, with all of one collection below all of the next if true, and above if false.
     Apart(bool),
+    /// Each collection repeats one item, which the next collection does not have.
+    Unshared,
     /// Each part has its median last, as a quicksort would like it.
     MedianLast,
     /// Each part has its median first.
     MedianFirst,
+}
+
+/// The values that an item of the input can have, from the fewest to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Alphabet {
+    Truths,
+    /// Characters, bytes or the like. The 0 that ends a string of C is not among them.
+    Letters,
+    Naturals,
+    Numbers,
+}
+
+impl Items {
+    /// Whether, at every size, the items are among those values.
+    pub fn fits(self, alphabet: Alphabet) -> bool {
+        let other = match self {
+            Items::Equal(other) | Items::Halves(other) | Items::Alternating(other) => other,
+            Items::LastDiffers | Items::Unshared => 2,
+            _ => return alphabet >= Alphabet::Naturals,
+        };
+        match alphabet {
+            Alphabet::Truths => (0..=1).contains(&other),
+            Alphabet::Letters => (1..=127).contains(&other),
+            Alphabet::Naturals => other >= 0,
+            Alphabet::Numbers => true,
+        }
+    }
 }
 
 /// The numbers that are not sizes.
@@ -48,6 +77,8 @@ pub(crate) enum Key {
     Middle(usize),
     /// The size times the golden ratio, which makes remainders shrink most slowly.
     Golden,
+    /// The length of the first collection, as a buffer has when it is full.
+    Length,
 }
 
 /// The sizes that are numbers.
@@ -139,6 +170,7 @@ impl Family {
                 .min(i64::MAX as u64 / 2) as i64,
             Key::Zero => 0,
             Key::Two => 2,
+            Key::Length => length as i64,
             Key::First => item(0),
             Key::Middle(upper) => item((length / 2 + upper).saturating_sub(1)),
             Key::Golden if self.number == Number::Fibonacci => fibonacci_pair(size).1 as i64,
@@ -165,23 +197,32 @@ impl Family {
             .items(lengths[0], ordinal, is_last)
             .into_iter()
             .enumerate();
-        let items = items.map(|(place, item)| {
-            let value = match inner.kind() {
-                Some(_) => self.collection(&inner, inner_lengths, ordinal + place, is_last),
-                // A string of C holds no 0.
-                None if kind == Kind::Text && item == 0 => Value::Whole(2),
-                None => Value::Whole(item),
-            };
-            match kind.is_map() {
-                true => Value::collection(Kind::List, [Value::Whole(item), value]),
-                false => value,
-            }
-        });
-        let made = Value::collection(kind, items);
-        if let Value::Collection(made) = &made {
-            made.borrow_mut().is_input = true;
-        }
-        made
+        input(
+            kind,
+            items.map(|(place, item)| {
+                let value = match inner.kind() {
+                    Some(_) => self.collection(&inner, inner_lengths, ordinal + place, is_last),
+
+                    None => Value::Whole(item),
+                };
+                (item, value)
+            }),
+        )
+    }
+
+    /// A collection of rows that have these lengths. Anything inside a row has length 1.
+    pub fn uneven(self, shape: &Shape, lengths: &[usize], ordinal: usize) -> Value {
+        let row = |(place, &length): (usize, &usize)| {
+            let is_last = place + 1 == lengths.len();
+            (
+                place as i64,
+                self.collection(&shape.item(), &[length, 1, 1], ordinal + place, is_last),
+            )
+        };
+        input(
+            shape.kind().unwrap_or(Kind::List),
+            lengths.iter().enumerate().map(row),
+        )
     }
 
     /// Two collections whose items all differ have none in common either.
@@ -201,6 +242,7 @@ impl Family {
                     .for_each(|last| items.swap(last, outside.between(0, last as i64) as usize));
             }
             Items::Equal(value) => items.fill(value),
+            Items::Unshared => items.fill(1 + ordinal as i64 % 2),
             Items::LastDiffers => {
                 items.fill(1);
                 items
@@ -220,11 +262,11 @@ impl Family {
                     .collect()
             }
             Items::Apart(is_first_below) => {
-                const GAP: i64 = 1 << 24;
+                const GAP: i64 = 1 << 16;
                 items
                     .iter_mut()
                     .filter(|_| (ordinal > 0) == is_first_below)
-                    .for_each(|item| *item += GAP);
+                    .for_each(|item| *item += GAP * length as i64);
             }
             Items::MedianLast | Items::MedianFirst => {
                 balance(&mut items, self.items == Items::MedianLast)
@@ -234,8 +276,14 @@ impl Family {
     }
 
     /// Such as "the items are already sorted, and the key is absent", for the parts that matter.
-    pub fn described(self, items: bool, key: Option<&str>, number: Option<&str>) -> String {
-        let items = items.then(|| match self.items {
+    pub fn described(
+        self,
+        items: bool,
+        is_sought: bool,
+        key: Option<&str>,
+        number: Option<&str>,
+    ) -> String {
+        let items = (items || self.items == Items::ShortRows).then(|| match self.items {
             Items::Sorted => "the items are all different and already sorted".into(),
             Items::Reversed => "the items are in reverse order".into(),
             Items::Shuffled => "the items are all different, in random order".into(),
@@ -245,6 +293,9 @@ impl Family {
             }
             Items::Equal(value) => format!("every item is {value}"),
             Items::LastDiffers => "the items are all equal but for the very last".into(),
+            Items::Unshared => {
+                "each collection repeats one item, which the other does not have".into()
+            }
             Items::ShortRows => "every item has length 1".into(),
             Items::Halves(other) => {
                 format!("the first half of the items are 1 and the rest are {other}")
@@ -260,14 +311,18 @@ impl Family {
             Items::MedianFirst => "each part has its median first".into(),
         });
         let key = key.map(|name| match self.key {
-            Key::Above if items.is_some() => {
+            Key::Above if items.is_some() && is_sought => {
                 format!("{name} is absent, being larger than any item")
             }
-            Key::Above => format!("{name} is larger than any size"),
+            Key::Above => format!("{name} is 8 times the size, plus 1"),
             Key::Zero => format!("{name} is 0"),
+            Key::Length => format!("{name} is the number of items"),
             Key::Two => format!("{name} is 2"),
             Key::First => format!("{name} is the first item"),
             Key::Middle(_) => format!("{name} is the middle item"),
+            Key::Golden if self.number == Number::Fibonacci && number.is_some() => {
+                format!("{name} is the next one")
+            }
             Key::Golden => format!("{name} is about 1.618 times the size"),
         });
         let number = number.map(|name| match self.number {
@@ -279,6 +334,19 @@ impl Family {
         let parts: Vec<String> = [items, number, key].into_iter().flatten().collect();
         parts.join(", and ")
     }
+}
+
+/// Each item comes with the key that it has if the collection is a map.
+fn input(kind: Kind, items: impl Iterator<Item = (i64, Value)>) -> Value {
+    let items = items.map(|(key, item)| match kind.is_map() {
+        true => Value::collection(Kind::List, [Value::Whole(key), item]),
+        false => item,
+    });
+    let made = Value::collection(kind, items);
+    if let Value::Collection(made) = &made {
+        made.borrow_mut().is_input = true;
+    }
+    made
 }
 
 /// The greatest Fibonacci number up to `size`, and the next.

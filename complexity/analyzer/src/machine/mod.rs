@@ -5,8 +5,10 @@
 
 pub(crate) mod code;
 mod collections;
+mod extents;
 pub(crate) mod inputs;
 mod liveness;
+mod meter;
 mod numbers;
 mod run;
 pub(crate) mod shape;
@@ -14,6 +16,8 @@ mod translate;
 mod value;
 
 pub(crate) use collections::{grows_in_place, is_pointer, on_kind};
+pub(crate) use extents::Extent;
+pub(crate) use numbers::survives_zero;
 pub(crate) use run::{Ending, Machine};
 pub(crate) use translate::translate;
 pub(crate) use value::Value;

@@ -1,7 +1,36 @@
 //! Arithmetic in a run.
 
+use complexity_syntax::tree::Language;
+
 use super::code::Arithmetic;
 use super::value::Value;
+
+/// Whether a division by zero gives infinity or NaN, and does not stop the program.
+pub(crate) fn survives_zero(language: Language, are_whole: bool) -> bool {
+    language == Language::JavaScript || !are_whole && language != Language::Python
+}
+
+/// The result, if this is such a division.
+pub(super) fn over_zero(
+    language: Language,
+    arithmetic: Arithmetic,
+    top: &Value,
+    bottom: &Value,
+) -> Option<Value> {
+    let is_remainder = match arithmetic {
+        Arithmetic::Remainder => true,
+        Arithmetic::Quotient => false,
+        _ => return None,
+    };
+    let are_whole = matches!((top, bottom), (Value::Whole(_), Value::Whole(_)));
+    (bottom.real() == 0.0 && survives_zero(language, are_whole)).then(|| {
+        Value::Real(if is_remainder {
+            f64::NAN
+        } else {
+            top.real() / 0.0
+        })
+    })
+}
 
 /// `None` for a division by zero.
 pub(super) fn compute(arithmetic: Arithmetic, first: &Value, second: &Value) -> Option<Value> {

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use complexity_syntax::tree::Language;
 
-use super::code::{Action, Call, Code, Label, Operand, RoutineId, Step, TOP, Test, Var};
+use super::code::{Action, Call, Code, Label, Operand, Primitive, RoutineId, Step, TOP, Test, Var};
 use super::collections::Library;
+use super::extents::{Extent, is_out_of_range, meeting};
 use super::inputs::Outside;
 use super::value::{Key, Value};
+use super::{meter, numbers};
 use crate::library::Kind;
 
 /// The code as one list of instructions, so that a deep recursion in it takes no native stack.
@@ -17,6 +19,10 @@ pub(crate) struct Machine<'c> {
     starts: Vec<usize>,
     defaults: usize,
     setup: usize,
+    /// For each site, whether the extents of its values are wanted.
+    pub watched: Vec<bool>,
+    /// Whether every heap is in its language's usual order.
+    pub is_heap_order_known: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +47,12 @@ pub(crate) struct Run {
     pub ending: Ending,
     /// For each site: the passes of a loop, the calls, or the steps that the library took.
     pub counts: Vec<u64>,
+    /// The same, less what a library may save on the items that it was given.
+    pub fewest: Vec<u64>,
+    /// For each site that is watched, how far its two values ranged.
+    pub extents: Vec<[Extent; 2]>,
+    /// Whether an index at one of those was out of range.
+    pub has_bad_index: bool,
     pub fuel_used: u64,
 }
 
@@ -59,6 +71,9 @@ struct State<'c> {
     saved: Vec<Value>,
     cache: BTreeMap<(RoutineId, Key), Value>,
     counts: Vec<u64>,
+    savings: Vec<u64>,
+    extents: Vec<[Extent; 2]>,
+    has_bad_index: bool,
     library: Library,
 }
 
@@ -70,6 +85,8 @@ impl<'c> Machine<'c> {
             starts: Vec::new(),
             defaults: 0,
             setup: 0,
+            watched: vec![false; code.sites],
+            is_heap_order_known: false,
         };
         machine.starts = code
             .routines
@@ -134,6 +151,9 @@ impl<'c> Machine<'c> {
             saved: Vec::new(),
             cache: BTreeMap::new(),
             counts: vec![0; self.code.sites],
+            savings: vec![0; self.code.sites],
+            has_bad_index: false,
+            extents: vec![[Extent::EMPTY; 2]; self.code.sites],
             library: Library::new(self.code.language, outside, fuel),
         };
         for (var, value) in inputs {
@@ -143,11 +163,20 @@ impl<'c> Machine<'c> {
         if entry != TOP {
             outcome = outcome.and_then(|()| self.execute(self.setup, &mut state));
             state.counts.fill(0);
+            state.savings.fill(0);
         }
         let outcome = outcome.and_then(|()| self.execute(self.starts[entry], &mut state));
         Run {
             ending: outcome.err().unwrap_or(Ending::Finished),
+            fewest: state
+                .counts
+                .iter()
+                .zip(state.savings)
+                .map(|(count, saved)| count - saved)
+                .collect(),
             counts: state.counts,
+            extents: state.extents,
+            has_bad_index: state.has_bad_index,
             fuel_used: fuel - state.library.fuel,
         }
     }
@@ -177,8 +206,8 @@ impl<'c> Machine<'c> {
                     Action::Apply(var, primitive, operands) => {
                         arguments.clear();
                         arguments.extend(operands.iter().map(|operand| state.value(operand)));
-                        state.variables[*var] = state.library.apply(*primitive, &arguments)?;
-                        state.counts[step.site] += std::mem::take(&mut state.library.charged);
+                        state.variables[*var] =
+                            self.apply(*primitive, &arguments, step.site, state)?;
                     }
                     Action::Call(call) => {
                         state.counts[step.site] += 1;
@@ -191,9 +220,39 @@ impl<'c> Machine<'c> {
         }
     }
 
+    fn apply(
+        &self,
+        primitive: Primitive,
+        arguments: &[Value],
+        site: usize,
+        state: &mut State,
+    ) -> Result<Value, Ending> {
+        let language = self.code.language;
+        if self.watched[site]
+            && let Some(values) = meeting(primitive, arguments)
+        {
+            state.note(site, values);
+            state.has_bad_index |= is_out_of_range(language, primitive, arguments);
+        }
+        if let (Primitive::Number(arithmetic), [top, bottom]) = (primitive, arguments)
+            && let Some(value) = numbers::over_zero(language, arithmetic, top, bottom)
+        {
+            return Ok(value);
+        }
+        let metered = meter::steps(language, self.is_heap_order_known, primitive, arguments);
+        let value = state.library.apply(primitive, arguments)?;
+        let charged = std::mem::take(&mut state.library.charged);
+        state.counts[site] += charged;
+        state.savings[site] += metered.map_or(0, |steps| charged.saturating_sub(steps));
+        Ok(value)
+    }
+
     fn holds(&self, test: &Test, site: usize, state: &mut State) -> Result<bool, Ending> {
         let (Test::Less(a, b) | Test::Equal(a, b)) = test else {
             let value = state.value(test.operands()[0]);
+            if self.watched[site] && matches!(test, Test::IsTrue(_)) {
+                state.note(site, [value.real(), 0.0]);
+            }
             let is_object = value.kind().is_some_and(|kind| !kind.is_string());
             return Ok(match test {
                 Test::IsNull(_) => matches!(value, Value::Null),
@@ -201,6 +260,15 @@ impl<'c> Machine<'c> {
             });
         };
         let (a, b) = (state.value(a), state.value(b));
+        if self.watched[site] {
+            state.note(site, [a.real(), b.real()]);
+        }
+        if [&a, &b]
+            .iter()
+            .any(|value| matches!(value, Value::Real(real) if real.is_nan()))
+        {
+            return Ok(false);
+        }
         let (order, compared) = a.compare(&b, 0);
         state.library.burn(compared as u64)?;
         state.counts[site] += compared as u64;
@@ -269,6 +337,11 @@ impl<'c> Machine<'c> {
 }
 
 impl State<'_> {
+    fn note(&mut self, site: usize, [first, second]: [f64; 2]) {
+        self.extents[site][0].add(first);
+        self.extents[site][1].add(second);
+    }
+
     fn value(&self, operand: &Operand) -> Value {
         match operand {
             Operand::Var(var) => self.variables[*var].clone(),

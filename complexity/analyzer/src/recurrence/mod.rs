@@ -24,7 +24,7 @@ use complexity_syntax::tree::{StmtKind, Tree};
 use complexity_syntax::walk::each_stmt;
 
 pub(crate) use complexity_math::recurrence::{Argument, Call, Recurrence, Solution, Times};
-pub(crate) use complexity_math::{Growth as Class, Growth, Rate, Term, letter};
+pub(crate) use complexity_math::{Growth, Rate, Term};
 
 use self::plain::is_among;
 use self::statement::Statements;

@@ -87,7 +87,9 @@ impl Analysis {
             "best": self.best(),
             "time_at_most": self.time_at_most(),
             "recurrence": self.recurrence(),
-            "formula": self.formula(),
+            "space": null,
+        "functions": self.functions_as_json(),
+        "formula": self.formula(),
             "counts": counts,
             "measured": measured,
             "statements": entries(|role| matches!(role, Role::Work | Role::EmptyLoop)),
@@ -103,7 +105,7 @@ impl Analysis {
         })
     }
 
-    fn place(&self, doubt: &Doubt) -> Value {
+    pub(super) fn place(&self, doubt: &Doubt) -> Value {
         let (line, column) = position(&self.text, &doubt.span);
         json!({ "reason": doubt.reason, "line": line, "column": column })
     }

@@ -3,6 +3,7 @@
 mod costs;
 mod endless;
 mod finding;
+mod functions;
 mod json;
 pub(crate) mod place;
 mod plot;
@@ -63,9 +64,13 @@ impl Analysis {
     fn assumptions(&self) -> Vec<String> {
         let size = |(letter, name): (&str, &str)| match name == letter {
             true => format!("{letter} is a whole number from 0."),
-            false => format!("{letter} is {name}, a whole number from 0."),
+            false => format!(
+                "{letter} is {}, a whole number from 0.",
+                place::size_in_words(name)
+            ),
         };
         let mut all: Vec<String> = self.sizes().into_iter().map(size).collect();
+        all.extend(self.choice_in_words());
         if let Some(finding) = &self.finding {
             all.extend(finding.assumptions.iter().cloned());
             return all;

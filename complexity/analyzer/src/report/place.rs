@@ -79,3 +79,12 @@ pub(crate) fn quote(text: &str, span: &Span) -> String {
         short
     }
 }
+
+/// What a size stands for. A formula is quoted, since the code may have an `m` of its own.
+pub(crate) fn size_in_words(name: &str) -> String {
+    if name.contains(" − ") {
+        format!("`{name}`")
+    } else {
+        name.into()
+    }
+}

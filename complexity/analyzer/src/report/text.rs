@@ -6,7 +6,8 @@ use super::finding::write_working;
 use super::place::{Level, point_at, position, quote};
 use super::working::Working;
 use super::{typeset, typeset_bound, write_checked};
-use crate::analysis::{Analysis, Count};
+use crate::algebra::budget;
+use crate::analysis::{Analysis, Choice, Count};
 use crate::formula::Formula;
 use crate::point::Point;
 use crate::program::Role;
@@ -19,6 +20,10 @@ impl Analysis {
     }
 
     fn write_report(&self, out: &mut dyn Write, points: &[Point]) -> io::Result<()> {
+        let is_list_first = matches!(self.choice, Choice::Slowest(_));
+        if is_list_first {
+            self.write_functions(out)?;
+        }
         self.write_findings(out, points)?;
         if let Some((var, repaired)) = &self.repair {
             writeln!(
@@ -27,6 +32,9 @@ impl Analysis {
                 self.program.variables[*var].name
             )?;
             repaired.write_findings(out, points)?;
+        }
+        if !is_list_first {
+            self.write_functions(out)?;
         }
         writeln!(out, "\nRead as {}, assuming:", self.reading())?;
         self.assumptions()
@@ -51,6 +59,12 @@ impl Analysis {
             }
         }
         self.write_counts(out, points)
+    }
+
+    /// The sizes for which it never ends, if there are any.
+    pub(crate) fn never_ends_for(&self) -> Option<String> {
+        let (never, _) = self.proof.as_ref().ok()?.endless.as_ref()?;
+        budget::checked(|| self.endless_sizes(never))
     }
 
     /// Where the fragment never ends, such as `n ≥ 1`.
@@ -138,7 +152,8 @@ impl Analysis {
             }
             None => self.write_upper_bound(out),
         };
-        let is_time_first = time.is_some() && time != theta;
+        let is_time_first =
+            time.is_some() && self.growth() != self.headline_growth().filter(|_| theta.is_some());
         if is_time_first {
             write_time(out)?;
         }

@@ -3,6 +3,8 @@
 mod algorithms;
 mod corpus;
 mod costs;
+mod evidence;
+mod functions;
 mod generated;
 mod homework;
 mod limits;
@@ -14,3 +16,4 @@ mod recorded;
 mod recurrences;
 mod reports;
 mod support;
+mod thresholds;

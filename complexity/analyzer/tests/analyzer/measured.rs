@@ -141,7 +141,7 @@ const JAVA: Language = Language {
     },
 };
 
-fn output(command: &mut Command) -> String {
+pub fn output(command: &mut Command) -> String {
     let output = command
         .output()
         .unwrap_or_else(|error| panic!("{command:?} is needed for this test: {error}"));

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use complexity_syntax::Span;
 use complexity_syntax::tree::{
     self, Class, ExprKind, Function, FunctionRole, Pattern, Stmt, StmtKind, Tree,
 };
@@ -20,29 +19,6 @@ pub(super) struct Candidate<'a> {
 impl Candidate<'_> {
     pub fn place(&self) -> usize {
         self.function.span.start
-    }
-
-    pub fn holds(&self, span: &Span) -> bool {
-        let end = self.function.body.iter().map(|stmt| stmt.span.end).max();
-        (self.place()..end.unwrap_or(0)).contains(&span.start)
-    }
-
-    /// Whether it has the form of a function that only tries out others.
-    pub fn may_be_test(&self) -> bool {
-        let mut has_loop = false;
-        each_stmt(&self.function.body, &mut |stmt| {
-            has_loop |= matches!(stmt.kind, StmtKind::Loop(_))
-        });
-        let is_named_so = self.function.name.to_lowercase().contains("test");
-        self.function.parameters.is_empty()
-            && (is_named_so || !has_loop && self.function.role == FunctionRole::Plain)
-    }
-
-    pub fn title(&self) -> String {
-        match &self.function.name[..] {
-            "" => "a function without a name".into(),
-            name => format!("`{name}`"),
-        }
     }
 }
 

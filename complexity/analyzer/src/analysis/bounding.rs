@@ -1,0 +1,123 @@
+//! Asks for bounds where counting gave no time, or gave one that it has not shown to be reached.
+
+use complexity_math::{Growth, Rate, Term};
+use complexity_syntax::tree::Tree;
+use complexity_syntax::{Doubt, Span};
+
+use super::{Analysis, Summary};
+use crate::bounds::bound;
+use crate::entry::{Subject, prepare};
+use crate::finding::Finding;
+use crate::program::Program;
+use crate::proof::first_loop;
+
+impl Analysis {
+    pub(super) fn add_bounds(&mut self, tree: &Tree, subject: &Subject) {
+        if self.program.has_unread_step {
+            return;
+        }
+        let time = self.summary.time.clone();
+        // Counting takes all the rows of a table to be equally long, and long.
+        let sizes = self.sizes();
+        let widths =
+            Vec::from_iter((0..sizes.len()).filter(|&size| sizes[size].1.ends_with("[0]")));
+        let bound_so_far = time.clone().or(self.summary.at_most.clone());
+        let is_used = |&width: &usize| {
+            bound_so_far
+                .as_ref()
+                .is_none_or(|class| class.mentions(width))
+        };
+        let (reads_rows, tests_rows) = (widths.iter().any(is_used), !widths.iter().all(is_used));
+        // An exact count that no class fits, such as 0 for odd n, is already the whole truth.
+        let is_classless = self.exact().is_some_and(|counted| counted.class.is_none());
+        if widths.is_empty() && self.summary.best.is_some() || time.is_none() && is_classless {
+            return;
+        }
+        let Ok((code, entry)) = prepare(tree, subject) else {
+            return;
+        };
+        let shapes = || entry.inputs.iter().map(|&var| &code.variables[var].shape);
+        let is_full_table =
+            entry.uneven.is_empty() && shapes().any(|shape| shape.item().kind().is_some());
+        if reads_rows && bound_so_far.is_some() && !is_full_table {
+            return self.count_items_in_all(bound(&code, &entry, &self.text), &entry.span);
+        }
+        if self.summary.best.is_some() && !tests_rows {
+            return;
+        }
+        match bound(&code, &entry, &self.text) {
+            Ok(finding) if time.is_none() => {
+                if entry.is_recursive {
+                    let reason =
+                        "a bound on this recursion is proved, but no input was shown to reach it";
+                    self.summary.doubt = Some(Doubt::new(&entry.span, reason));
+                }
+                self.accept(finding);
+            }
+            Ok(finding) if finding.time == time => {
+                if self.summary.best.is_none() && finding.best.is_some() {
+                    self.accept(finding);
+                }
+            }
+            Ok(finding) if tests_rows && finding.time.is_some() => {
+                self.summary.theta = None;
+                self.accept(finding);
+            }
+            Err(doubt) if time.is_none() && entry.is_recursive => self.summary.doubt = Some(doubt),
+            outcome => {
+                let was_run = outcome.is_ok_and(|finding| finding.at_most == time);
+                self.doubt_the_library(was_run, shapes().any(|shape| shape.kind().is_some()));
+            }
+        }
+    }
+
+    /// Replaces counts that take rows to be equally long, where they need not be.
+    fn count_items_in_all(&mut self, outcome: Result<Finding, Doubt>, span: &Span) {
+        match outcome {
+            Ok(finding) => {
+                let reason =
+                    "the rows here may differ in length, and no input was shown to reach the bound";
+                (self.program, self.proof) = (Program::default(), Err(Doubt::new(span, reason)));
+                self.summary = Summary::of(self);
+                self.accept(finding);
+            }
+            Err(_) => {
+                let reason = "the rows may differ in length, and what follows takes each to be as long as the longest";
+                self.weaken(Doubt::new(&first_loop(&self.program), reason));
+            }
+        }
+    }
+
+    /// Makes an O of the time.
+    fn weaken(&mut self, doubt: Doubt) {
+        self.summary.doubt = Some(doubt);
+        self.summary.at_most = self.summary.time.take().or(self.summary.at_most.take());
+        self.summary.best = None;
+    }
+
+    /// The cost of a sort or of a heap is only an O. If it decides the time, and no run reached
+    /// it, the time is only an O too.
+    fn doubt_the_library(&mut self, was_run: bool, is_given_items: bool) {
+        let Some(call) = self
+            .dearest_call()
+            .filter(|_| self.program.has_cheaper_case)
+        else {
+            return;
+        };
+        // No sort that compares is faster on every order of a given collection.
+        let sizes = &self.program.sizes;
+        let is_given = |(size, _): (usize, Rate)| self.program.variables[sizes[size].var].is_length;
+        let sorts_input = call
+            .class
+            .iter()
+            .flat_map(Growth::terms)
+            .flat_map(Term::rates)
+            .all(is_given);
+        if !was_run && (sorts_input || is_given_items) && !self.program.sites[call.site].is_in_loop
+        {
+            return;
+        }
+        let reason = "this is faster on some data than its cost says, and no input was shown to make it take that long";
+        self.weaken(Doubt::new(&self.program.sites[call.site].span, reason));
+    }
+}

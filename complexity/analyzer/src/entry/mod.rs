@@ -1,0 +1,162 @@
+//! The code whose time is wanted, and what it is given from outside.
+//!
+//! The `outline` of a text lists its functions. For any of them, or for the whole program,
+//! [`prepare`] gives the code and its inputs: the parameters, the `globals` that other code may
+//! change, and the `samples` that stand for any data.
+
+pub(crate) mod flow;
+mod globals;
+mod outline;
+mod rows;
+mod samples;
+mod types;
+
+use std::collections::BTreeSet;
+
+use complexity_syntax::tree::Tree;
+use complexity_syntax::{Doubt, Span};
+
+pub(crate) use self::outline::{Outline, Part};
+pub(crate) use self::samples::Samples;
+use self::types::Types;
+use crate::machine::code::{Action, Code, Operand, RoutineId, Step, TOP, Var, flatten};
+use crate::machine::translate;
+use crate::program::is_size_name;
+
+pub(crate) struct Subject {
+    /// The place of a function's name, or `None` for the top level and `main`.
+    pub function: Option<Span>,
+    /// What may stand for data of any size, if nothing else gives the subject a size.
+    pub samples: Samples,
+}
+
+pub(crate) struct Entry {
+    pub routine: RoutineId,
+    pub span: Span,
+    /// The routines that can run.
+    pub reached: BTreeSet<RoutineId>,
+    /// Whether one of them calls itself, directly or not.
+    pub is_recursive: bool,
+    pub inputs: Vec<Var>,
+    /// The inputs whose rows may differ in length.
+    pub uneven: Vec<Var>,
+    pub types: Types,
+}
+
+impl Entry {
+    pub fn steps<'c>(&self, code: &'c Code) -> Vec<&'c Step> {
+        self.reached
+            .iter()
+            .flat_map(|&id| flatten(&code.routines[id].body))
+            .collect()
+    }
+}
+
+/// The code of `tree`, whose setup has only what the subject needs.
+pub(crate) fn prepare(tree: &Tree, subject: &Subject) -> Result<(Code, Entry), Doubt> {
+    let mut code = translate(tree);
+    let id = match &subject.function {
+        None => TOP,
+        Some(span) => {
+            let found = code
+                .routines
+                .iter()
+                .position(|routine| routine.span == *span);
+            found
+                .ok_or_else(|| Doubt::new(span, "the code around this function is not followed"))?
+        }
+    };
+    let callees = callees(&code);
+    let reached = &callees[id] | &BTreeSet::from([id]);
+    let routine = &code.routines[id];
+    let is_loop = |step: &&Step| id == TOP && matches!(step.action, Action::Loop(_));
+    let first_loop = flatten(&routine.body).into_iter().find(is_loop);
+    let is_given = |&(position, &var): &(usize, &Var)| {
+        position < routine.required || is_size_name(&code.variables[var].name)
+    };
+    let parameters = routine.parameters.iter().enumerate().filter(is_given);
+    let mut entry = Entry {
+        routine: id,
+        span: first_loop.map_or(&routine.span, |step| &step.span).clone(),
+        is_recursive: reached.iter().any(|&each| callees[each].contains(&each)),
+        reached,
+        inputs: parameters.map(|(_, &var)| var).collect(),
+        uneven: Vec::new(),
+        types: Types::of(tree),
+    };
+    if id != TOP {
+        code.setup = globals::needed_setup(&code, &entry);
+    }
+    entry.inputs.extend(globals::given(&code, &entry));
+    samples::open(&mut code, &mut entry, subject.samples);
+    name_what_is_read(&mut code, &entry);
+    entry.uneven = rows::uneven(&code, &entry);
+    Ok((code, entry))
+}
+
+/// What is read straight into a call, as in `f(int(input()))`, goes by the name of the parameter.
+fn name_what_is_read(code: &mut Code, entry: &Entry) {
+    let steps = entry.steps(code);
+    let flows: Vec<_> = steps
+        .iter()
+        .flat_map(|step| flow::copies(code, &step.action))
+        .collect();
+    for &input in &entry.inputs {
+        let next = |&var: &Var| {
+            flows
+                .iter()
+                .find(|flow| flow.from == var)
+                .map(|flow| flow.to)
+        };
+        let mut copies = std::iter::successors(Some(input), next).take(flows.len());
+        if let Some(named) = copies.find(|&var| !code.variables[var].name.is_empty()) {
+            code.variables[input].name = code.variables[named].name.clone();
+        }
+    }
+}
+
+/// For each routine, those that it may call, at any depth.
+fn callees(code: &Code) -> Vec<BTreeSet<RoutineId>> {
+    let all = || {
+        code.routines
+            .iter()
+            .flat_map(|routine| flatten(&routine.body))
+    };
+    let held: Vec<_> = all()
+        .filter_map(|step| match step.action {
+            Action::Set(var, Operand::Routine(id)) => Some((var, id)),
+            _ => None,
+        })
+        .collect();
+    let direct = |body: &[Step]| {
+        let mut found = BTreeSet::new();
+        for step in flatten(body)
+            .into_iter()
+            .filter(|step| !matches!(step.action, Action::Set(_, Operand::Routine(_))))
+        {
+            for operand in step.action.operands() {
+                match *operand {
+                    Operand::Routine(id) => found.extend([id]),
+                    Operand::Var(var) => {
+                        found.extend(held.iter().filter(|each| each.0 == var).map(|each| each.1))
+                    }
+                    _ => {}
+                }
+            }
+        }
+        found
+    };
+    let direct: Vec<_> = code
+        .routines
+        .iter()
+        .map(|routine| direct(&routine.body))
+        .collect();
+    let closed = |first: &BTreeSet<RoutineId>| {
+        let (mut reached, mut waiting) = (first.clone(), Vec::from_iter(first.iter().copied()));
+        while let Some(next) = waiting.pop() {
+            waiting.extend(direct[next].iter().filter(|&&id| reached.insert(id)));
+        }
+        reached
+    };
+    direct.iter().map(closed).collect()
+}

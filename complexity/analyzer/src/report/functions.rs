@@ -1,0 +1,128 @@
+//! The line that each function has in an answer.
+
+use std::io::{self, Write};
+
+use complexity_math::Growth;
+use serde_json::{Value, json};
+
+use super::place::{position, size_in_words};
+use crate::analysis::{Analysis, Choice, FunctionAnswer};
+
+impl Analysis {
+    /// A text with one function needs no list.
+    pub(super) fn write_functions(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.functions.len() < 2 {
+            return Ok(());
+        }
+        let is_first = matches!(self.choice, Choice::Slowest(_));
+        writeln!(
+            out,
+            "{}Each function, in the worst case:",
+            if is_first { "" } else { "\n" }
+        )?;
+        let label = |function: &FunctionAnswer| {
+            format!(
+                "Line {}: {}",
+                position(&self.text, &function.span).0,
+                function.name
+            )
+        };
+        let width = self
+            .functions
+            .iter()
+            .map(|each| label(each).chars().count())
+            .max()
+            .unwrap_or(0);
+        for function in &self.functions {
+            writeln!(
+                out,
+                "  {:width$}  {}",
+                label(function),
+                self.classes_of(function)
+            )?;
+        }
+        match self.choice {
+            Choice::Slowest(at)
+                if self.functions[at].time.is_none() && self.functions[at].unknown.is_some() =>
+            {
+                writeln!(out, "\nThe slowest may be {}.", title(&self.functions[at]))
+            }
+            Choice::Slowest(at) => {
+                writeln!(out, "\nThe slowest is {}.", title(&self.functions[at]))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn classes_of(&self, function: &FunctionAnswer) -> String {
+        let mut words = match (&function.time, &function.at_most, &function.unknown) {
+            (Some(time), ..) => format!("Θ({})", time.typeset()),
+            (_, Some(bound), _) => format!("O({})", bound.typeset()),
+            (.., doubt) => {
+                let Some(doubt) = doubt else {
+                    return "no class".into();
+                };
+                let line = position(&self.text, &doubt.span).0;
+                return match doubt.span == function.span {
+                    true => format!("no class: {}", doubt.reason),
+                    false => format!("unknown at line {line}: {}", doubt.reason),
+                };
+            }
+        };
+        if let Some(best) = function
+            .best
+            .as_ref()
+            .filter(|_| function.best != function.time)
+        {
+            words += &format!(", at best Θ({})", best.typeset());
+        }
+        let class = function.time.as_ref().or(function.at_most.as_ref());
+        let is_news = |(size, (letter, name)): &(usize, &(String, String))| {
+            letter != name && class.is_some_and(|class| class.mentions(*size))
+        };
+        let sizes = function.sizes.iter().enumerate().filter(is_news);
+        let sizes: Vec<_> = sizes
+            .map(|(_, (letter, name))| format!("{letter} is {}", size_in_words(name)))
+            .collect();
+        if !sizes.is_empty() {
+            words += &format!(", where {}", sizes.join(" and "));
+        }
+        words
+    }
+
+    pub(super) fn functions_as_json(&self) -> Vec<Value> {
+        let spell = |class: &Option<Growth>| class.as_ref().map(Growth::spell);
+        let entry = |function: &FunctionAnswer| {
+            json!({
+                "name": function.name,
+                "line": position(&self.text, &function.span).0,
+                "time": spell(&function.time),
+                "best": spell(&function.best),
+                "time_at_most": spell(&function.at_most),
+                "space": null,
+                "unknown": function.unknown.as_ref().map(|doubt| self.place(doubt)),
+            })
+        };
+        self.functions.iter().map(entry).collect()
+    }
+
+    /// Says whose time the answer is, where there was a choice.
+    pub(super) fn choice_in_words(&self) -> Option<String> {
+        match self.choice {
+            Choice::Program => (self.functions.len() > 1 || self.is_tried_out)
+                .then(|| "The time is that of the whole program. A function counts only where it is called.".into()),
+            Choice::Only(at) | Choice::Slowest(at) => {
+                let demo = if self.is_tried_out { ", and not of the code that tries it out" } else { "" };
+                (self.functions.len() > 1 || self.is_tried_out)
+                    .then(|| format!("The time is that of one call of {}{demo}.", title(&self.functions[at])))
+            }
+        }
+    }
+}
+
+fn title(function: &FunctionAnswer) -> String {
+    match &function.name[..] {
+        "" => "a function without a name".into(),
+        name => format!("`{name}`"),
+    }
+}
