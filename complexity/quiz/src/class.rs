@@ -1,6 +1,9 @@
-//! The classes that a question can have.
+//! The growth classes that a question can have, by name.
 
 use std::fmt;
+
+use complexity_analyzer::Analysis;
+use complexity_math::{Growth, Rate, Real};
 
 /// In order of growth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,36 +40,39 @@ impl Class {
         Class::TwoToTheN,
     ];
 
-    /// As the analyzer spells it.
-    pub fn spelling(self) -> &'static str {
-        self.names().0
+    pub fn growth(self) -> Growth {
+        let product = |power: f64, log: f64| Rate::power(power).times(Rate::log(log));
+        let rate = match self {
+            Class::Constant => Rate::one(),
+            Class::LogLog => Rate::log_log(1.0),
+            Class::Log => product(0.0, 1.0),
+            Class::LogSquared => product(0.0, 2.0),
+            Class::Root => Rate::power(0.5),
+            Class::Linear => Rate::power(1.0),
+            Class::LinearLog => product(1.0, 1.0),
+            Class::LinearLogSquared => product(1.0, 2.0),
+            Class::LinearRoot => Rate::power(1.5),
+            Class::Karatsuba => Rate::power(Real::logarithm(3, 2)),
+            Class::Square => Rate::power(2.0),
+            Class::SquareLog => product(2.0, 1.0),
+            Class::Cube => Rate::power(3.0),
+            Class::Fourth => Rate::power(4.0),
+            Class::Fibonacci => Rate::exponential((1.0 + 5f64.sqrt()) / 2.0),
+            Class::TwoToTheN => Rate::exponential(2.0),
+            Class::ThreeToTheN => Rate::exponential(3.0),
+        };
+        Growth::of(0, rate)
     }
 
-    fn names(self) -> (&'static str, &'static str) {
-        match self {
-            Class::Constant => ("1", "1"),
-            Class::LogLog => ("log log n", "log log n"),
-            Class::Log => ("log n", "log n"),
-            Class::LogSquared => ("log^2 n", "log² n"),
-            Class::Root => ("sqrt(n)", "√n"),
-            Class::Linear => ("n", "n"),
-            Class::LinearLog => ("n log n", "n log n"),
-            Class::LinearLogSquared => ("n log^2 n", "n log² n"),
-            Class::LinearRoot => ("n sqrt(n)", "n √n"),
-            Class::Karatsuba => ("n^1.585", "n^(log₂3)"),
-            Class::Square => ("n^2", "n²"),
-            Class::SquareLog => ("n^2 log n", "n² log n"),
-            Class::Cube => ("n^3", "n³"),
-            Class::Fourth => ("n^4", "n⁴"),
-            Class::Fibonacci => ("1.618^n", "1.618ⁿ"),
-            Class::TwoToTheN => ("2^n", "2ⁿ"),
-            Class::ThreeToTheN => ("3^n", "3ⁿ"),
-        }
+    /// Whether the whole time and the busiest statement are both proved to be in this class.
+    pub fn is_proved_by(self, analysis: &Analysis) -> bool {
+        let growth = self.growth();
+        analysis.growth() == Some(&growth) && analysis.headline_growth() == Some(&growth)
     }
 }
 
 impl fmt::Display for Class {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Θ({})", self.names().1)
+        write!(f, "Θ({})", self.growth().typeset().replace("^n", "ⁿ"))
     }
 }

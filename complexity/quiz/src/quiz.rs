@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use complexity_analyzer::{Verdict, analyze};
+use complexity_analyzer::analyze;
 
 use crate::class::Class;
 use crate::language::Language;
@@ -44,6 +44,7 @@ pub enum QuizError {
 
 impl Quiz {
     /// The same arguments give the same quiz, and another language gives its translation.
+    /// Every topic has a question, if there are as many questions as topics.
     ///
     /// # Errors
     ///
@@ -62,14 +63,37 @@ impl Quiz {
             language,
             questions: Vec::new(),
         };
-        let (mut dice, topics) = (Dice::new(seed), topics.iter().copied().collect());
+        let (mut dice, topics) = (Dice::new(seed), BTreeSet::from_iter(topics.iter().copied()));
         for index in 0..count {
             let level = Level::ALL[index * Level::ALL.len() / count];
             let question = quiz.next_question(&mut dice, &topics, level);
             quiz.questions
                 .push(question.ok_or(QuizError::TooFewQuestions(count))?);
         }
+        for &topic in &topics {
+            if quiz.questions.iter().all(|asked| asked.topic != topic) {
+                quiz.make_room_for(topic, &mut dice);
+            }
+        }
         Ok(quiz)
+    }
+
+    /// Replaces a question whose topic has others: the last one for which no class need come twice.
+    fn make_room_for(&mut self, topic: Topic, dice: &mut Dice) {
+        let mut options: Vec<(bool, usize, Question)> = Vec::new();
+        for place in (0..self.questions.len()).rev() {
+            let old = self.questions.remove(place);
+            if self.questions.iter().any(|asked| asked.topic == old.topic)
+                && options.iter().all(|(repeats, ..)| *repeats)
+                && let Some(new) = self.next_question(dice, &BTreeSet::from([topic]), old.level)
+            {
+                options.push((self.sameness(&new).0, place, new));
+            }
+            self.questions.insert(place, old);
+        }
+        if let Some((_, place, new)) = options.into_iter().min_by_key(|(repeats, ..)| *repeats) {
+            self.questions[place] = new;
+        }
     }
 
     fn next_question(
@@ -136,11 +160,7 @@ impl Question {
     /// With its formula and working, if the whole time and the busiest statement are both in its class.
     fn proved(self) -> Option<Question> {
         let analysis = analyze(&self.code).ok()?;
-        let class = Some(self.class.spelling().to_string());
-        if analysis.verdict() != Verdict::Ends
-            || analysis.time() != class
-            || analysis.theta() != class
-        {
+        if !self.class.is_proved_by(&analysis) {
             return None;
         }
         let mut working = Vec::new();

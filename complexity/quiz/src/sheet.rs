@@ -77,7 +77,7 @@ impl Quiz {
         let entry = |question: &Question| {
             json!({
                 "code": question.code,
-                "theta": question.class.spelling(),
+                "theta": question.class.growth().spell(),
                 "formula": question.formula,
                 "level": question.level.name(),
             })

@@ -41,6 +41,30 @@ fn six_questions_have_six_classes(
     }
 }
 
+#[rstest]
+fn every_topic_that_is_asked_for_has_a_question(#[values(4, 12)] count: usize) {
+    let topics = [
+        Topic::Loops,
+        Topic::Data,
+        Topic::Recursion,
+        Topic::Recurrences,
+    ];
+    let topic = |code: &String| match code {
+        _ if code.contains("T(n)") => Topic::Recurrences,
+        _ if code.contains("a[") => Topic::Data,
+        _ if code.matches("f(").count() > 1 => Topic::Recursion,
+        _ => Topic::Loops,
+    };
+    for seed in 0..40 {
+        let codes = column(
+            &Quiz::new(seed, count, Language::Python, &topics).unwrap(),
+            "code",
+        );
+        let asked = BTreeSet::from_iter(codes.iter().map(topic));
+        assert_eq!(asked, BTreeSet::from(topics), "seed {seed}");
+    }
+}
+
 #[test]
 fn the_longest_quiz_repeats_nothing_and_goes_from_easy_to_hard() {
     let quiz = Quiz::new(3, MAX_QUESTIONS, Language::Python, &CODE).unwrap();

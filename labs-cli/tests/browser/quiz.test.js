@@ -79,6 +79,19 @@ test("a wrong pick is told which way to go, and is what counts", async (context)
   assert.equal(await page.textContent("#score"), "1 of 9 tried, 0 right the first time");
 });
 
+test("a reload keeps the answers, until the student starts again", async () => {
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(file).href);
+  const section = page.locator("section").nth(questions.findIndex(({ theta }) => theta === "n"));
+  for (const name of ["Θ(n²)", "Θ(n)"]) await section.getByRole("button", { name, exact: true }).click();
+  await page.reload();
+  assert.equal(await section.locator(".reply").textContent(), "Right: it is Θ(n).");
+  assert.equal(await section.locator("button.wrong").textContent(), "Θ(n²)");
+  assert.equal(await page.textContent("#score"), "1 of 9 tried, 0 right the first time");
+  await Promise.all([page.waitForEvent("load"), page.getByRole("button", { name: "Start again" }).click()]);
+  assert.equal(await page.textContent("#score"), "0 of 9 tried, 0 right the first time");
+});
+
 test("the working opens after a pick, by keyboard alone", async (context) => {
   const page = await open(context);
   const section = page.locator("section").first();

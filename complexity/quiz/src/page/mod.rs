@@ -25,7 +25,10 @@ impl Quiz {
                     (self.section(number, question))
                 }
             }
-            footer #score role="status" {}
+            footer {
+                span #score role="status" {}
+                button #again hidden { "Start again" }
+            }
         };
         writeln!(out, "{}", page.around(body))
     }

@@ -130,14 +130,13 @@ mod tests {
             .repeat(6)
             {
                 let draft = shape(&mut dice);
-                drafts.insert((draft.text(language), draft.class.spelling()));
+                drafts.insert((draft.text(language), draft.class));
             }
         }
-        let fault = |(text, class): &(String, &str)| {
+        let fault = |(text, class): &(String, Class)| {
             let analysis = analyze(text).unwrap();
-            let found = [analysis.time(), analysis.theta()];
-            let is_right = found.iter().all(|found| found.as_deref() == Some(class));
-            (!is_right).then(|| format!("{text}is {class}, not {found:?}: {analysis:?}"))
+            (!class.is_proved_by(&analysis))
+                .then(|| format!("{text}is {class}, not {:?}: {analysis:?}", analysis.time()))
         };
         let faults: Vec<_> = drafts.iter().filter_map(fault).collect();
         assert!(faults.is_empty(), "{}", faults.join("\n\n"));

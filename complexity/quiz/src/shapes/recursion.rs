@@ -178,9 +178,9 @@ impl Recurrence {
         let calls: String = self.calls.iter().map(call).collect();
         let work = match (self.work, dice.between(1, 4)) {
             (Constant, factor) => factor.to_string(),
-            (work, 4) => format!("Θ({})", work.spelling()),
-            (work @ (Log | Root), factor @ 2..) => format!("{factor} {}", work.spelling()),
-            (work, factor) => times(factor as usize) + work.spelling(),
+            (work, 4) => format!("Θ({})", work.growth().spell()),
+            (work @ (Log | Root), factor @ 2..) => format!("{factor} {}", work.growth().spell()),
+            (work, factor) => times(factor as usize) + &work.growth().spell(),
         };
         let base_case = self.base_case(dice);
         let equation = format!("T(n) = 1 for n <= {base_case}\nT(n) = {calls}{work} otherwise");
