@@ -19,14 +19,20 @@ pub enum Command {
     /// Prove a course before it goes out: the solutions pass, the starters earn nothing, and
     /// nothing leaks
     #[command(after_help = "Example:\n  labs audit --course my-course")]
-    Audit(CourseChoice),
+    Audit {
+        #[command(flatten)]
+        course: CourseChoice,
+        /// Run the course's tests unconfined, as `grade --no-sandbox` does
+        #[arg(long)]
+        no_sandbox: bool,
+    },
 }
 
 impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Command::Init(command) => command.run(),
-            Command::Audit(course) => audit(&course),
+            Command::Audit { course, no_sandbox } => audit(&course, !no_sandbox),
         }
     }
 }
@@ -63,7 +69,8 @@ impl Init {
             ));
         }
         say(format_args!(
-            "Wrote {dir}. Its README.md tells a student how to begin.\nAssigned: {parts}"
+            "Wrote {dir}. Its {} tells a student how to begin.\nAssigned: {parts}",
+            labs_handout::readme_file(&course)
         ))
     }
 }
@@ -78,19 +85,19 @@ fn with_flags(error: labs_course::Error) -> anyhow::Error {
     }
 }
 
-fn audit(choice: &CourseChoice) -> Outcome {
+fn audit(choice: &CourseChoice, sandboxed: bool) -> Outcome {
     let progress = |stage: &str| {
         if io::stderr().is_terminal() {
             remark(format_args!("{stage}..."));
         }
     };
     let problems = match choice.load() {
-        Ok(course) => labs_grading::audit(&course, &progress)?,
+        Ok(course) => labs_grading::audit(&course, sandboxed, &progress)?,
         // A `lab.toml` that cannot be read is a fault of the course, not of the command.
-        Err(error) if matches!(error.downcast_ref(), Some(labs_course::Error::File { file, .. }) if file.contains("/lab.toml")) =>
+        Err(error) if matches!(error.downcast_ref(), Some(labs_course::Error::File { file, .. }) if file.contains("lab.toml")) =>
         {
             say(format_args!(
-                "{error}\n\nThe course is not sound. Mend that, and the rest can be audited."
+                "{error}\n\nThe course is not sound. Fix that, and the rest can be audited."
             ))?;
             return Ok(Verdict::No);
         }
@@ -99,7 +106,7 @@ fn audit(choice: &CourseChoice) -> Outcome {
     let count = match problems.len() {
         0 => {
             return say(
-                "The course is sound: the solutions pass, the starters compile cleanly and earn \
+                "The course is sound: the solutions pass, the starters have no warnings and earn \
                  nothing, and no solution or hidden test is handed out.",
             );
         }

@@ -28,6 +28,8 @@ mod student;
 #[cfg(feature = "instructor")]
 mod time_limit;
 mod trace;
+#[cfg(feature = "instructor")]
+mod unpack;
 mod update;
 mod waiting;
 
@@ -65,6 +67,9 @@ enum Command {
     Grade(grade::Command),
     #[cfg(feature = "instructor")]
     #[command(flatten)]
+    Unpack(unpack::Command),
+    #[cfg(feature = "instructor")]
+    #[command(flatten)]
     Similar(similar::Command),
 
     /// Knight's tours
@@ -98,6 +103,8 @@ fn main() -> ExitCode {
         Command::Handout(command) => command.run(),
         #[cfg(feature = "instructor")]
         Command::Grade(command) => command.run(),
+        #[cfg(feature = "instructor")]
+        Command::Unpack(command) => command.run(),
         #[cfg(feature = "instructor")]
         Command::Similar(command) => command.run(),
 

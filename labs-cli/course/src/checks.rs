@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::lab::is_name;
-use super::{Course, Lab, Problem};
+use super::packages::path_dependencies;
+use super::{Course, Lab, Layout, Problem};
 use crate::error::Result;
 
 impl Course {
@@ -13,7 +14,9 @@ impl Course {
         for lab in &self.labs {
             let questions = lab.questions.iter().map(|question| &question.name);
             for name in lab.parts.iter().map(|part| &part.name).chain(questions) {
-                let text = if !is_name(name) {
+                let text = if name.is_empty() {
+                    "a part has no `name`; only a lab's one part may leave it out".into()
+                } else if !is_name(name) {
                     format!("`{name}` is not a name; use letters, digits and _")
                 } else if !seen.insert(name) {
                     format!("the course has the name `{name}` twice; change one")
@@ -45,62 +48,45 @@ impl Course {
     pub fn check_complete(&self, problems: &mut Vec<Problem>) {
         for lab in &self.labs {
             self.check_manifest(lab, problems);
-            for part in lab
+            for (part, entry) in lab
                 .parts
                 .iter()
-                .filter(|part| !self.files.contains_key(&part.file()))
+                .flat_map(|part| part.entries.iter().map(move |it| (part, it)))
             {
-                let text = format!("{} is missing; put the part's solution there", part.file());
-                problems.push(self.problem_with(lab, &part.name, text));
+                if !self.files.contains_key(&entry.file) {
+                    let text = format!(
+                        "{} is missing; put the part's solution there, or name its files with `files`",
+                        entry.file
+                    );
+                    problems.push(self.problem_with(lab, &part.name, text));
+                }
             }
-            if !self.files.keys().any(|path| lab.is_test_source(path)) {
-                let file = format!("{}/tests/parts/main.rs", lab.name);
-                problems.push(Problem::in_file(
-                    &file,
-                    "it is missing; give it a module for each part",
-                ));
+            let layout = Layout::of(&self.files, lab);
+            layout.check(lab, problems);
+            if layout.tests.is_empty() && !self.files.keys().any(|path| lab.is_test_source(path)) {
+                let text = "the crate has no tests; write some that `cargo test` runs";
+                problems.push(Problem::in_file(&lab.file(), text));
             }
         }
     }
 
     fn check_manifest(&self, lab: &Lab, problems: &mut Vec<Problem>) {
-        let file = format!("{}/Cargo.toml", lab.name);
+        let file = lab.manifest_file();
         let source = self.text(&file);
-        let manifest: toml::Value = match toml::from_str(&source) {
-            Ok(manifest) => manifest,
+        match toml::from_str::<toml::Table>(&source) {
+            Ok(manifest) if manifest.contains_key("package") => {}
+            Ok(_) => problems.push(Problem::in_file(
+                &file,
+                "it has no [package]; put lab.toml beside a crate's own Cargo.toml",
+            )),
             Err(error) => return problems.push(Problem::in_toml(&file, &source, &error)),
-        };
-        let name = manifest
-            .get("package")
-            .and_then(|package| package.get("name")?.as_str());
-        if name != Some(&lab.name) {
-            let text = "the package must have the name of its folder";
-            problems.push(Problem::with_word(&file, &source, "name", text));
         }
-
-        let library = format!("{}/src/lib.rs", lab.name);
-        let is_elsewhere = manifest
-            .get("lib")
-            .is_some_and(|lib| lib.get("path").is_some());
-        if !is_elsewhere && !self.files.contains_key(&library) {
-            problems.push(Problem::in_file(
-                &library,
-                "it is missing; declare the parts' modules there",
-            ));
-        }
-
-        let root = self.toml("Cargo.toml").unwrap_or_default();
-        let shared = |name: &str| root.get("workspace")?.get("dependencies")?.get(name);
-        let tables = ["dependencies", "dev-dependencies"].map(|key| manifest.get(key)?.as_table());
-        for (name, own) in tables.into_iter().flatten().flatten() {
-            let origin = own.get("workspace").map_or(Some(own), |_| shared(name));
-            let path = origin.and_then(|origin| origin.get("path")?.as_str());
-            let is_beside = path.is_some_and(|path| std::path::Path::new(path).is_relative());
-            if is_beside && !lab.uses.contains(name) {
+        for (name, folder) in path_dependencies(&self.files, &lab.folder) {
+            if self.packages.iter().all(|package| package.folder != folder) {
                 let text = format!(
-                    "`{name}` is not a lab, so students would not get it; move its code into this crate"
+                    "`{name}` is not a crate inside the course's folder, so students would not get it; move it there"
                 );
-                problems.push(Problem::with_word(&file, &source, name, text));
+                problems.push(Problem::with_word(&file, &source, &name, text));
             }
         }
     }

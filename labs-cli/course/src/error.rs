@@ -25,9 +25,21 @@ pub enum Error {
          Landlock"
     )]
     NoSandbox(String),
+    /// A lab's tests need a network of their own, and this computer cannot make one.
+    #[error(
+        "a lab asks for a loopback network, and this computer cannot give its tests one of their \
+         own ({0}); grade as root, or allow user namespaces"
+    )]
+    NoLoopback(String),
     /// A file was saved while it was being checked.
     #[error("the check was interrupted by a change to a file")]
     Interrupted,
+    /// The compiler or a test was ended by something else than `labs`, each time that it was tried.
+    #[error(
+        "the compiler or a test was stopped from outside three times, as happens when memory is \
+         short; close other programs, and try again"
+    )]
+    Killed,
     #[error(transparent)]
     Io(#[from] io::Error),
 }

@@ -44,7 +44,7 @@ struct Entry {
 
 impl Part {
     pub fn faults_file(&self) -> String {
-        format!("{}/faults/{}.toml", self.lab, self.name)
+        format!("{}faults/{}.toml", self.lab_folder, self.name)
     }
 }
 

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::part::Part;
 use super::problem::{Problem, read_toml};
 use super::trace::Trace;
 
-/// Format 2 only adds keys, which a release that reads format 1 would take for misspellings.
-const FORMAT: u32 = 2;
+/// Each format only adds keys, which a release that reads an earlier one would take for misspellings.
+const FORMAT: u32 = 3;
 
 /// The most that anything may be worth, or weigh.
 const MOST_POINTS: f64 = 1e6;
@@ -17,14 +18,19 @@ const MOST_SECONDS: u64 = 3600;
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lab {
-    /// The name of the crate, and of its folder.
+    /// The name of its package.
     #[serde(skip)]
     pub name: String,
-    /// The other lab crates that it depends on.
+    /// Its folder with a closing `/`, or nothing if it is the root of the course.
+    #[serde(skip)]
+    pub folder: String,
+    /// The other lab crates that it depends on, directly or not.
     #[serde(skip)]
     pub uses: Vec<String>,
     #[serde(rename = "format")]
-    _format: u32,
+    _format: Option<u32>,
+    /// The points of its one part, where that has no `[[part]]`.
+    points: Option<f64>,
     /// Its place in the course. Labs without one come last.
     pub number: Option<u32>,
     #[serde(default)]
@@ -38,7 +44,18 @@ pub struct Lab {
     /// Whether its parts may use `unsafe`.
     #[serde(default, rename = "unsafe")]
     pub allows_unsafe: bool,
-    #[serde(rename = "part")]
+    /// Whether each of its tests gets a loopback network of its own.
+    #[serde(default)]
+    pub loopback: bool,
+    /// The libraries that a student may add, each as `[dependencies]` would give it.
+    #[serde(default)]
+    pub crates: toml::Table,
+    /// Further points, shared among its parts, for code that Clippy or rustfmt has nothing to say of.
+    #[serde(default)]
+    pub clippy_points: f64,
+    #[serde(default)]
+    pub rustfmt_points: f64,
+    #[serde(default, rename = "part")]
     pub parts: Vec<Part>,
     #[serde(default, rename = "question")]
     pub questions: Vec<Question>,
@@ -46,45 +63,9 @@ pub struct Lab {
     pub outputs: Vec<Output>,
     #[serde(default, rename = "trace")]
     pub traces: Vec<Trace>,
-    /// The parts needed by each test module that is not itself a part's.
+    /// The parts needed by each test, or group of tests, that is no part's.
     #[serde(default)]
     pub other_tests: BTreeMap<String, Vec<String>>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Part {
-    #[serde(skip)]
-    pub lab: String,
-    /// Whether its main file is `src/<name>/mod.rs`.
-    #[serde(skip)]
-    pub(super) starts_in_folder: bool,
-    pub name: String,
-    pub points: f64,
-    /// Extra points, shared among its ignored tests.
-    #[serde(default)]
-    pub bonus: f64,
-    /// The processor time that each of its tests may take.
-    #[serde(default = "one")]
-    pub seconds: u64,
-    /// The parts that it is built on. Once the course is loaded, this includes theirs.
-    #[serde(default)]
-    pub needs: Vec<String>,
-    #[serde(default)]
-    pub hints: Vec<String>,
-    /// The names that its code may not use.
-    #[serde(default, rename = "forbid")]
-    pub forbidden: Vec<String>,
-    /// By the name of a test, or of a group of tests, within the part's module.
-    #[serde(default)]
-    pub weights: BTreeMap<String, f64>,
-    /// Further points, shared among the faults that the student's own tests should catch.
-    #[serde(default)]
-    pub own_tests_points: f64,
-}
-
-fn one() -> u64 {
-    1
 }
 
 /// A written question, which stands under `heading` in `ANSWERS.md`.
@@ -93,6 +74,8 @@ fn one() -> u64 {
 pub struct Question {
     #[serde(skip)]
     pub lab: String,
+    #[serde(skip)]
+    file: String,
     pub name: String,
     pub heading: String,
     /// It is asked only with this part.
@@ -114,29 +97,71 @@ pub struct Output {
 }
 
 impl Lab {
-    /// Reads the `lab.toml` of the lab `name`.
+    /// Reads the `lab.toml` of the lab `name`, which is in a folder of that name.
     pub fn parse(name: &str, text: &str) -> crate::error::Result<Lab> {
-        Problem::refuse(|problems| Lab::read(name, text, problems)).map(Option::unwrap)
+        let read = |problems: &mut _| Lab::read(name, &format!("{name}/"), text, problems);
+        Problem::refuse(read).map(Option::unwrap)
     }
 
-    /// Reads the `lab.toml` of the lab `name`. What is wrong with it goes into `problems`.
-    pub(super) fn read(name: &str, text: &str, problems: &mut Vec<Problem>) -> Option<Lab> {
-        let file = format!("{name}/lab.toml");
+    /// Reads the `lab.toml` of the package `name`. What is wrong with it goes into `problems`.
+    pub(super) fn read(
+        name: &str,
+        folder: &str,
+        text: &str,
+        problems: &mut Vec<Problem>,
+    ) -> Option<Lab> {
+        let file = format!("{folder}lab.toml");
         let read = read_toml::<Lab>(&file, text, FORMAT);
         let mut lab = read.map_err(|problem| problems.push(problem)).ok()?;
-        lab.name = name.into();
+        (lab.name, lab.folder) = (name.into(), folder.into());
+        match (lab.points, lab.parts.len()) {
+            (Some(points), 0) => lab.parts.push(Part::worth(points)),
+            (None, 0) if !text.contains("part") => {
+                problems.push(Problem::in_file(
+                    &file,
+                    "it has no points; add a line such as `points = 10`",
+                ));
+            }
+            (Some(_), _) => {
+                let rule =
+                    "`points` at the top is for a lab with no [[part]]; move it into its part";
+                problems.push(Problem::with_word(&file, text, "points", rule));
+            }
+            (None, _) => {}
+        }
+        let is_only_part = lab.parts.len() == 1;
         for part in &mut lab.parts {
-            part.lab = name.into();
+            (part.lab, part.lab_folder) = (name.into(), folder.into());
+            if part.name.is_empty() && is_only_part {
+                part.name = name.replace('-', "_");
+            }
         }
+        let answers = lab.answers_file();
         for question in &mut lab.questions {
-            question.lab = name.into();
+            (question.lab, question.file) = (name.into(), answers.clone());
         }
+        lab.share_style_points();
 
         let mistakes = lab.mistakes().into_iter();
         problems.extend(mistakes.map(|(name, rule)| {
             Problem::with_word(&file, text, &name, format!("in `{name}`, {rule}"))
         }));
         Some(lab)
+    }
+
+    /// Gives each part a share in proportion to its points, in whole hundredths.
+    fn share_style_points(&mut self) {
+        let whole: f64 = self.parts.iter().map(|part| part.points).sum();
+        let mut so_far = 0.0;
+        for part in &mut self.parts {
+            let up_to = |points: f64, all: f64| {
+                (100.0 * all * points / whole.max(f64::MIN_POSITIVE)).round()
+            };
+            let share = |all| (up_to(so_far + part.points, all) - up_to(so_far, all)) / 100.0;
+            (part.clippy_points, part.rustfmt_points) =
+                (share(self.clippy_points), share(self.rustfmt_points));
+            so_far += part.points;
+        }
     }
 
     /// The parts and questions whose values are of the right type but break a rule, with the rule.
@@ -149,6 +174,16 @@ impl Lab {
         };
         let are_points = |points: &f64| (0.0..=MOST_POINTS).contains(points);
         let points_rule = "points must be from 0 to a million";
+        require(
+            "clippy_points",
+            are_points(&self.clippy_points),
+            points_rule,
+        );
+        require(
+            "rustfmt_points",
+            are_points(&self.rustfmt_points),
+            points_rule,
+        );
         for question in &self.questions {
             require(&question.name, are_points(&question.points), points_rule);
         }
@@ -162,8 +197,15 @@ impl Lab {
             );
             require(
                 &part.name,
-                part.weights.values().all(|it| are_points(it) && *it > 0.0),
-                "a weight must be above 0, and at most a million",
+                part.weights.values().all(are_points),
+                "a weight must be from 0 to a million",
+            );
+            require(
+                &part.name,
+                part.files
+                    .iter()
+                    .all(|path| path.starts_with("src/") && !path.contains("..") || path == "src"),
+                "`files` takes files and folders of the crate's `src`, such as \"src/lib.rs\"",
             );
             require(
                 &part.name,
@@ -181,18 +223,32 @@ impl Lab {
         mistakes
     }
 
+    /// The path in the course of what is `inner` in this crate.
+    pub fn path(&self, inner: &str) -> String {
+        format!("{}{inner}", self.folder)
+    }
+
+    /// The path in this crate of what is `path` in the course, if that is below its folder.
+    pub fn inner<'a>(&self, path: &'a str) -> Option<&'a str> {
+        path.strip_prefix(&self.folder)
+    }
+
     pub fn file(&self) -> String {
-        format!("{}/lab.toml", self.name)
+        self.path("lab.toml")
+    }
+
+    pub fn manifest_file(&self) -> String {
+        self.path("Cargo.toml")
     }
 
     /// The folder of its faulty solutions.
     pub fn faults_folder(&self) -> String {
-        format!("{}/faults/", self.name)
+        self.path("faults/")
     }
 
     /// The folder of its hand-written starters, which is laid out as `src/` is.
     pub fn starters_folder(&self) -> String {
-        format!("{}/starters/", self.name)
+        self.path("starters/")
     }
 
     /// Tells whether `path` is a fault or a hand-written starter. Neither is compiled or handed
@@ -202,24 +258,24 @@ impl Lab {
     }
 
     pub fn answers_file(&self) -> String {
-        format!("{}/ANSWERS.md", self.name)
+        self.path("ANSWERS.md")
     }
 
     pub fn own_tests_file(&self) -> String {
-        format!("{}/tests/mine.rs", self.name)
+        self.path("tests/mine.rs")
     }
 
-    /// Tells whether `path` holds some of this lab's graded tests.
+    /// Tells whether `path` is Rust in this lab's `tests/`, and not the student's own.
     pub fn is_test_source(&self, path: &str) -> bool {
-        let rest = path.strip_prefix(&format!("{}/tests/parts", self.name));
-        rest.is_some_and(|rest| rest == ".rs" || rest.starts_with('/') && rest.ends_with(".rs"))
+        let is_in_tests = self.inner(path).is_some_and(|it| it.starts_with("tests/"));
+        is_in_tests && path.ends_with(".rs") && path != self.own_tests_file()
     }
 
-    /// Tells whether `path` is the file that declares this lab's test modules.
+    /// Tells whether `path` is the file that declares the modules of `tests/parts`.
     pub fn is_test_root(&self, path: &str) -> bool {
         ["parts.rs", "parts/main.rs"]
             .iter()
-            .any(|root| path == format!("{}/tests/{root}", self.name))
+            .any(|root| path == self.path(&format!("tests/{root}")))
     }
 
     /// Every part that `lab.toml` refers to.
@@ -235,47 +291,7 @@ impl Lab {
 
 impl Question {
     pub fn file(&self) -> String {
-        format!("{}/ANSWERS.md", self.lab)
-    }
-}
-
-impl Part {
-    /// Its main file.
-    pub fn file(&self) -> String {
-        match self.starts_in_folder {
-            true => self.folder() + "mod.rs",
-            false => format!("{}/src/{}.rs", self.lab, self.name),
-        }
-    }
-
-    /// The folder of its other files, with a closing `/`.
-    pub fn folder(&self) -> String {
-        format!("{}/src/{}/", self.lab, self.name)
-    }
-
-    /// Tells whether `path` is one of its files, or would be.
-    pub fn owns(&self, path: &str) -> bool {
-        path == self.file() || path.starts_with(&self.folder())
-    }
-
-    /// Where a starter for its file `path` is written by hand.
-    pub fn hand_written_file(&self, path: &str) -> String {
-        path.replacen("/src/", "/starters/", 1)
-    }
-
-    /// The weight of the test with the full name `test`.
-    pub fn weight(&self, test: &str) -> f64 {
-        let covering = self
-            .weights
-            .iter()
-            .filter(|(key, _)| self.covers(key, test));
-        let closest = covering.max_by_key(|(key, _)| key.len());
-        closest.map_or(1.0, |(_, weight)| *weight)
-    }
-
-    /// Tells whether `key`, of its weights, names `test` or a group that holds it.
-    pub fn covers(&self, key: &str, test: &str) -> bool {
-        format!("{test}::").starts_with(&format!("{}::{key}::", self.name))
+        self.file.clone()
     }
 }
 
@@ -290,8 +306,12 @@ mod tests {
     use super::*;
 
     #[rstest]
-    #[case("format = 3\nanything = true", "update labs")]
-    #[case("title = 'T'\npart = []", "missing field `format`")]
+    #[case("format = 4\nanything = true", "update labs")]
+    #[case("title = 'T'", "it has no points")]
+    #[case(
+        "title = 'T'\n[[part]]\npoints = 1\nfiles = ['lib.rs']",
+        "`files` takes"
+    )]
     #[case(
         "format = 1\ntitle = 'T'\n[[part]]\nname = 'a'\npionts = 1",
         "unknown field `pionts`"
@@ -316,13 +336,17 @@ mod tests {
         );
     }
 
-    #[rstest]
-    #[case("a::big", 3.0)]
-    #[case("a::big::case_1", 3.0)]
-    #[case("a::big::case_2", 5.0)]
-    #[case("a::bigger", 1.0)]
-    fn a_test_has_the_weight_that_names_it_most_closely(#[case] test: &str, #[case] weight: f64) {
-        let part = "name = 'a'\npoints = 1\nweights = { big = 3, 'big::case_2' = 5 }";
-        assert_eq!(toml::from_str::<Part>(part).unwrap().weight(test), weight);
+    #[test]
+    fn the_shares_of_the_points_for_style_add_up() {
+        let parts = ["a", "b", "c"].map(|name| format!("{{ name = '{name}', points = 1 }}"));
+        let text = format!(
+            "title = 'T'\nclippy_points = 1\npart = [{}]",
+            parts.join(", ")
+        );
+        let parts = Lab::parse("demo", &text).unwrap().parts;
+        assert_eq!(
+            Vec::from_iter(parts.iter().map(|it| it.clippy_points)),
+            [0.33, 0.34, 0.33]
+        );
     }
 }

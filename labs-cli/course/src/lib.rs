@@ -7,24 +7,32 @@ mod error;
 mod faults;
 mod hidden;
 mod lab;
+pub mod layout;
 mod listing;
 pub mod manifest;
+mod packages;
+mod part;
 mod problem;
+mod profile;
 pub mod source;
 mod trace;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::Path;
 
-pub use cargo_files::{cargo_files, files_of, parse_toml, workspace_files};
+pub use cargo_files::{
+    Member, cargo_files, edit_manifest, files_of, parse_toml, target_entry, workspace_files,
+};
 pub use error::{Error, Result, check_format};
 pub use faults::Fault;
 pub use hidden::is_hidden;
-pub use lab::{Lab, Output, Part, Question};
+pub use lab::{Lab, Output, Question};
 use labs_files::Files;
 use labs_files::text::decode;
-pub use listing::lab_files;
+pub use layout::{Layout, Owner, Suite, Test};
+pub use listing::{is_top_file, lab_files, lab_folders, workspace_around};
+pub use packages::{Package, dependency_names};
+pub use part::{Entry, Part};
 pub use problem::{Problem, parse_rust};
 pub use trace::Trace;
 
@@ -46,31 +54,22 @@ pub type Sources = BTreeMap<String, String>;
 pub struct Course {
     pub files: Files,
     pub labs: Vec<Lab>,
+    /// Every crate among the files: the labs, and the helper crates that they use.
+    pub packages: Vec<Package>,
 }
 
 impl Course {
-    /// Reads the workspace in `root`. Each folder directly inside it with a `lab.toml` is a lab.
+    /// Reads the workspace in `root`, or the one lab there along with what that uses.
     pub fn open(root: &Path) -> Result<Course> {
-        let mut paths = Vec::new();
-        for name in lab_folders(root) {
-            let files = lab_files(&root.join(&name))?.into_iter();
-            paths.extend(files.map(|(inner, _)| format!("{name}/{inner}")));
-        }
-        if paths.is_empty() {
-            let problem =
-                "no folder in it has a lab.toml; name the folder that holds the lab crates";
+        let (root, folders) = match workspace_around(root) {
+            Some((workspace, lab)) => (workspace, vec![lab]),
+            None => (root.into(), lab_folders(root)),
+        };
+        if folders.is_empty() {
+            let problem = "no crate in it has a lab.toml; name a lab's crate, or the workspace that holds the labs";
             return Err(Error::in_file(root, problem));
         }
-        paths.extend(["Cargo.toml", "Cargo.lock"].map(String::from));
-
-        let mut files = Files::new();
-        for path in paths {
-            if fs::metadata(root.join(&path)).is_ok_and(|file| file.len() <= LARGEST_FILE) {
-                let contents = fs::read(root.join(&path)).map_err(|e| Error::in_file(&path, e))?;
-                files.insert(path, contents);
-            }
-        }
-        Course::new(files)
+        Course::new(listing::read_course(&root, folders)?)
     }
 
     /// Reads a course from its files, each with its path from the root, written with `/`.
@@ -86,45 +85,27 @@ impl Course {
 
     pub fn new(files: Files) -> Result<Course> {
         let mut course = Course {
+            packages: packages::packages_in(&files),
             files,
             labs: Vec::new(),
         };
-        let folders = course
-            .files
-            .keys()
-            .filter_map(|path| path.strip_suffix("/lab.toml"));
-        let names: Vec<&str> = folders.filter(|name| !name.contains('/')).collect();
-        let mut labs = Vec::new();
-        let parsed = Problem::refuse(|problems| {
-            let text = |name| course.text(&format!("{name}/lab.toml"));
-            Vec::from_iter(
-                names
-                    .iter()
-                    .filter_map(|name| Lab::read(name, &text(name), problems)),
-            )
-        })?;
-        for mut lab in parsed {
-            // A manifest that cannot be read is left for Cargo to explain.
-            let manifest = course
-                .toml(&format!("{}/Cargo.toml", lab.name))
-                .unwrap_or_default();
-            let used = |other: &&&str| {
-                let tables = ["dependencies", "dev-dependencies"].map(|key| manifest.get(key));
-                tables
-                    .iter()
-                    .flatten()
-                    .any(|table| table.get(**other).is_some())
+        let mut labs = Problem::refuse(|problems| {
+            let read = |package: &Package| {
+                let text = decode(course.files.get(&format!("{}lab.toml", package.folder))?);
+                Lab::read(&package.name, &package.folder, &text, problems)
             };
-            lab.uses = names
-                .iter()
-                .filter(used)
-                .map(|other| other.to_string())
+            Vec::from_iter(course.packages.iter().filter_map(read))
+        })?;
+        let names: Vec<String> = labs.iter().map(|lab| lab.name.clone()).collect();
+        for lab in &mut labs {
+            let used = course
+                .packages_for(&[lab])
+                .into_iter()
+                .map(|it| it.name.clone());
+            lab.uses = used
+                .filter(|name| *name != lab.name && names.contains(name))
                 .collect();
-            for part in &mut lab.parts {
-                let has = |path: String| course.files.contains_key(&path);
-                part.starts_in_folder = !has(part.file()) && has(part.folder() + "mod.rs");
-            }
-            labs.push(lab);
+            lab.place_parts(&course.files);
         }
         labs.sort_by_key(|lab| lab.number.unwrap_or(u32::MAX));
         course.labs = labs;
@@ -133,9 +114,24 @@ impl Course {
         Ok(course)
     }
 
+    /// The same labs, with other `files`.
+    pub fn with_files(&self, files: Files) -> Course {
+        let mut labs = self.labs.clone();
+        labs.iter_mut().for_each(|lab| lab.place_parts(&files));
+        Course {
+            packages: packages::packages_in(&files),
+            files,
+            labs,
+        }
+    }
+
     /// Adds to each part's needs those of its needs, and puts them in the course's order.
     fn complete_needs(&mut self) {
-        let before = self.clone();
+        let before = Course {
+            files: Files::new(),
+            labs: self.labs.clone(),
+            packages: Vec::new(),
+        };
         for part in self.labs.iter_mut().flat_map(|lab| &mut lab.parts) {
             let mut needs = BTreeSet::new();
             let mut pending = part.needs.clone();
@@ -174,8 +170,8 @@ impl Course {
     /// The starters of `part` that were written by hand, by the paths at which they are handed out.
     pub fn hand_written(&self, part: &Part) -> Sources {
         let placed = self.files.keys().filter_map(|path| {
-            let inner = path.strip_prefix(&format!("{}/starters/", part.lab))?;
-            let place = format!("{}/src/{inner}", part.lab);
+            let inner = path.strip_prefix(&format!("{}starters/", part.lab_folder))?;
+            let place = format!("{}src/{inner}", part.lab_folder);
             (part.owns(&place) && place.ends_with(".rs")).then(|| (place, self.text(path)))
         });
         placed.collect()
@@ -184,6 +180,12 @@ impl Course {
     /// The part that `path` is a file of.
     pub fn owner(&self, path: &str) -> Option<&Part> {
         self.parts().find(|part| part.owns(path))
+    }
+
+    /// The lab that `path` is a file of.
+    pub fn lab_of(&self, path: &str) -> Option<&Lab> {
+        let package = self.package_of(path)?;
+        self.labs.iter().find(|lab| lab.folder == package.folder)
     }
 
     pub fn toml(&self, path: &str) -> Result<toml::Table> {
@@ -200,10 +202,11 @@ impl Course {
     }
 
     pub fn lab(&self, name: &str) -> Result<&Lab> {
-        let found = self
-            .labs
-            .iter()
-            .find(|lab| lab.name == name || lab.name == tidy(name));
+        let found = self.labs.iter().find(|lab| lab.name == name).or_else(|| {
+            self.labs
+                .iter()
+                .find(|lab| lab.name == tidy(name) || tidy(&lab.folder) == tidy(name))
+        });
         found.ok_or_else(|| {
             unknown(
                 "lab",
@@ -244,15 +247,10 @@ impl Course {
 
     /// `labs`, and every lab that they use.
     pub fn with_used_labs(&self, labs: &[&Lab]) -> Vec<&Lab> {
-        let mut names: BTreeSet<&String> = labs.iter().map(|lab| &lab.name).collect();
-        for _ in &self.labs {
-            let held: Vec<_> = self
-                .labs
-                .iter()
-                .filter(|lab| names.contains(&lab.name))
-                .collect();
-            names.extend(held.iter().flat_map(|lab| &lab.uses));
-        }
+        let names = labs
+            .iter()
+            .flat_map(|lab| lab.uses.iter().chain([&lab.name]));
+        let names: BTreeSet<&String> = names.collect();
         self.labs
             .iter()
             .filter(|lab| names.contains(&lab.name))
@@ -271,14 +269,6 @@ impl Course {
             .filter(is_asked)
             .collect()
     }
-}
-
-/// The names of the folders directly inside `root` that hold a `lab.toml`.
-pub fn lab_folders(root: &Path) -> Vec<String> {
-    let entries = fs::read_dir(root).into_iter().flatten().flatten();
-    let labs = entries.filter(|entry| entry.path().join("lab.toml").is_file());
-    labs.map(|entry| entry.file_name().to_string_lossy().into())
-        .collect()
 }
 
 /// Forgives what a shell's completion adds to a name.

@@ -104,6 +104,7 @@ pub(super) fn read_toml<T: DeserializeOwned>(
 ) -> Result<T, Problem> {
     #[derive(Deserialize)]
     struct Version {
+        #[serde(default)]
         format: u32,
     }
 

@@ -10,7 +10,7 @@ use labs_files::{require_empty, write_folder};
 use labs_handout::Handout;
 use labs_runner::harness::example::{NoOutput, shown_output};
 use labs_runner::harness::outcome::Status;
-use labs_runner::verdict::{Answer, lay_over};
+use labs_runner::verdict::{Answer, Tests, lay_over};
 
 use super::bench::{Bench, Work, scratch_folder};
 use super::grader::Grader;
@@ -102,7 +102,7 @@ impl<'a> Grader<'a> {
         let names: Vec<String> = labs.iter().map(|lab| lab.name.clone()).collect();
         let mut files = Handout::new(self.course, &names, &[], &[])?.files()?;
         let mut bench = Bench::prepare(self.plan(), &scratch.path().join("joint"), 1)?.remove(0);
-        assembly.run(&mut bench, &labs, &parts, &joint)?;
+        assembly.run(&mut bench, &labs, &joint)?;
         let mut wiki = assembly.report.to_markdown();
         for part in parts.iter().filter(|part| joint.contains_key(&part.name)) {
             let heading = Block::Heading(format!("{}, by {}", part.name, credit(part)));
@@ -143,26 +143,19 @@ fn offer<'a>(
         passing: BTreeMap::new(),
     };
     let answers = Answer::all_in(bench.course, work);
-    let allowed: Vec<&Answer> = answers
-        .iter()
-        .filter(|answer| bench.copy.allows(answer))
-        .collect();
-    for answer in answers
-        .iter()
-        .filter(|answer| parts.iter().any(|part| part.name == answer.part.name))
-    {
-        let (name, settled) = (&answer.part.name, bench.copy.settled_by_reading(answer));
-        if settled
-            .as_ref()
-            .is_none_or(|verdict| verdict.status != Status::NotStarted)
-        {
+    for (answer, tested) in judge::test_answers(bench, &answers, parts)? {
+        let name = &answer.part.name;
+        if tested.verdict.status != Status::NotStarted {
             offer.started.push(name.clone());
         }
-        if settled.is_none() {
-            let (tested, used) = judge::grade_alone(bench, &allowed, answer)?;
-            offer
-                .passing
-                .extend((tested.verdict.status == Status::Passed).then(|| (name.clone(), used)));
+        if tested.verdict.status == Status::Passed {
+            let lenders = answers
+                .iter()
+                .filter(|other| judge::borrows_from(answer, other));
+            offer.passing.insert(
+                name.clone(),
+                [answer].into_iter().chain(lenders).cloned().collect(),
+            );
         }
     }
     Ok(offer)
@@ -251,29 +244,12 @@ impl Assembly {
     }
 
     /// Runs the joint work as it will be written out, with a starter for each unsolved part.
-    fn run(
-        &mut self,
-        bench: &mut Bench,
-        labs: &[&Lab],
-        parts: &[&Part],
-        joint: &Joint,
-    ) -> Result<()> {
-        let blank = bench
-            .copy
-            .starters
-            .iter()
-            .filter(|(name, _)| !joint.contains_key(*name));
-        let blank: Work = blank.flat_map(|(_, starter)| starter.clone()).collect();
-        let blank = Answer::all_in(bench.course, &blank);
-        let all: Vec<&Answer> = joint.values().chain(&blank).collect();
-        let solved: Vec<&Answer> = parts
-            .iter()
-            .filter_map(|part| joint.get(&part.name))
-            .collect();
-        for (answer, tested) in solved
-            .iter()
-            .zip(judge::grade_together(bench, &all, &solved)?)
-        {
+    fn run<'a>(&mut self, bench: &mut Bench<'a>, labs: &[&Lab], joint: &Joint<'a>) -> Result<()> {
+        let all: Vec<Answer> = joint.values().cloned().collect();
+        let solved: Vec<&Part> = all.iter().map(|answer| answer.part).collect();
+        let compiled = bench.copy.compile(all.clone(), &solved, Tests::All)?;
+        for answer in &all {
+            let tested = judge::test(bench, &compiled, answer, &bench.tests_of(answer.part).all)?;
             if tested.verdict.status != Status::Passed {
                 let (name, status) = (&answer.part.name, tested.verdict.status.in_words());
                 self.report.blocks.push(Block::Paragraph(format!(
@@ -291,7 +267,7 @@ impl Assembly {
                     .cloned()
                     .collect();
                 let result = match &missing[..] {
-                    [] => bench.run_example(&all, &lab.name, output, EXAMPLE_SECONDS)?,
+                    [] => bench.run_example(all.clone(), lab, output, EXAMPLE_SECONDS)?,
                     _ => Err(NoOutput::NeedsParts(missing)),
                 };
                 self.works &= result.is_ok();

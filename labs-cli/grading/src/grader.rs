@@ -161,6 +161,23 @@ impl<'a> Grader<'a> {
             }
         }
         intake::tell_apart(class);
+        self.find_clones(class);
+    }
+
+    /// Marks each of `class` that is a clone of the repository of somebody on the roster.
+    pub(crate) fn find_clones(&self, class: &mut [Submission]) {
+        let Some(roster) = &self.roster else { return };
+        let names = class.iter().map(|it| {
+            if it.hand_in.upload.is_none() {
+                &*it.hand_in.name
+            } else {
+                ""
+            }
+        });
+        let owners = roster.owners_of_clones(&Vec::from_iter(names));
+        for (submission, owner) in class.iter_mut().zip(owners) {
+            submission.clone_of = owner;
+        }
     }
 
     pub(crate) fn plan(&self) -> Plan<'a> {

@@ -264,6 +264,17 @@ pub(crate) fn not_final(graded: &Graded) -> Vec<String> {
             "none of the graded parts is theirs; check --only, and the roster's `Parts`".into(),
         );
     }
+    let unfinished = graded
+        .score
+        .parts
+        .iter()
+        .filter(|it| it.is_unfinished && !it.overridden);
+    reasons.extend(unfinished.map(|part| {
+        format!(
+            "{} has no grade; grade again, or enter its points in {MARKS_FILE}",
+            part.name
+        )
+    }));
     let held = &graded.entered.held;
     let mut unmarked = graded.unmarked();
     unmarked.retain(|name| !held.iter().any(|it| it == name));

@@ -6,7 +6,6 @@ mod bench;
 mod credit;
 mod earlier;
 mod entry;
-mod errors;
 mod folder;
 mod grader;
 pub mod gradescope;
@@ -30,12 +29,14 @@ pub mod similar;
 mod store;
 mod team;
 mod trial;
+mod unpack;
 
 pub use assemble::Assembly;
 pub use audit::audit;
 pub use folder::Folder;
 pub use grader::Grader;
 pub use outputs::Summary;
+pub use unpack::Unpacked;
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.
 const SOURCE: (&str, include_dir::Dir) = (

@@ -1,15 +1,16 @@
 //! What one part of one submission earned.
 
-use labs_course::is_hidden;
+use labs_course::Part;
 use labs_document::Block;
 use labs_runner::harness::outcome::{Outcome, Status};
+use labs_runner::verdict::StyleResult;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct PartResult {
     pub name: String,
     pub status: Status,
-    /// With any points for the student's own tests, as is `max`.
+    /// With any points for style and for the student's own tests, as is `max`.
     pub points: f64,
     pub max: f64,
     pub bonus: f64,
@@ -19,6 +20,9 @@ pub(crate) struct PartResult {
     pub problem: String,
     /// `None` where the part has no faults to catch.
     pub own_tests: Option<OwnTests>,
+    pub style: Vec<StyleResult>,
+    /// Its build or a test was ended from outside each time, so this is no grade.
+    pub is_unfinished: bool,
 }
 
 /// How the student's own tests did against the faulty solutions of a part.
@@ -33,11 +37,42 @@ pub(crate) struct OwnTests {
 }
 
 impl PartResult {
+    pub fn unfinished(part: &Part) -> PartResult {
+        PartResult {
+            name: part.name.clone(),
+            status: Status::Crashed,
+            points: 0.0,
+            max: part.most_points(),
+            bonus: 0.0,
+            outcomes: Vec::new(),
+            problem: "It has no grade yet: the grading computer stopped its build or its tests."
+                .into(),
+            own_tests: None,
+            style: Vec::new(),
+            is_unfinished: true,
+        }
+    }
+
+    /// What the instructor should look into, if the result may not be the student's doing.
+    pub fn doubt(&self) -> Option<String> {
+        let name = &self.name;
+        if self.is_unfinished {
+            return Some(format!(
+                "{name} has no grade: its build or a test was stopped from outside three times, as \
+                 happens when memory is short. Grade again, or enter its points"
+            ));
+        }
+        let stopped = self.outcomes.iter().find(|outcome| outcome.met_sandbox)?;
+        Some(format!(
+            "the sandbox stopped {name} in the test {}, as it reached for a file, a program or the network",
+            stopped.test
+        ))
+    }
+
     /// What went wrong, for the student. Of a hidden test it tells only that it failed.
     pub fn account(&self) -> Vec<Block> {
         let failures = self.outcomes.iter().filter(|outcome| !outcome.passed());
-        let (hidden, visible): (Vec<_>, Vec<_>) =
-            failures.partition(|outcome| is_hidden(&outcome.test));
+        let (hidden, visible): (Vec<_>, Vec<_>) = failures.partition(|outcome| outcome.is_hidden);
         let mut blocks = Vec::new();
         if !self.problem.is_empty() {
             blocks.push(Block::Verbatim(self.problem.clone()));
@@ -52,6 +87,17 @@ impl PartResult {
             blocks.push(Block::Paragraph(format!(
                 "Hidden tests that did not pass: {count}."
             )));
+        }
+        for style in self
+            .style
+            .iter()
+            .filter(|it| it.points < it.max && self.status != Status::NotStarted)
+        {
+            blocks.push(Block::Paragraph(format!(
+                "{}: 0 of {} points.",
+                style.tool, style.max
+            )));
+            blocks.push(Block::Verbatim(style.problem.clone()));
         }
         // A student who has left the part alone need not hear about testing it.
         let own_tests = self

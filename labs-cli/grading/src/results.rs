@@ -69,6 +69,16 @@ pub(crate) struct PartScore {
     pub bonus: f64,
     pub overridden: bool,
     own_tests: Option<Caught>,
+    tests: Vec<TestResult>,
+    /// Its build or a test was ended from outside.
+    #[serde(skip)]
+    pub is_unfinished: bool,
+}
+
+#[derive(Serialize)]
+struct TestResult {
+    name: String,
+    passed: bool,
 }
 
 #[derive(Serialize)]
@@ -122,6 +132,11 @@ impl<'a> Results<'a> {
             max: result.max,
             bonus: result.bonus,
             overridden: mark(&result.name).is_some(),
+            tests: Vec::from_iter(result.outcomes.iter().map(|it| TestResult {
+                name: it.test.clone(),
+                passed: it.passed(),
+            })),
+            is_unfinished: result.is_unfinished,
             own_tests: result.own_tests.as_ref().map(|own| Caught {
                 caught: own.caught,
                 faults: own.faults,

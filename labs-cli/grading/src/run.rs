@@ -85,6 +85,11 @@ impl<'a> Grader<'a> {
         };
         record.copy_files(&folder.store())?;
 
+        for (entry, results) in class.iter().zip(&tested) {
+            let doubts = results.iter().filter_map(PartResult::doubt);
+            notes.extend(doubts.map(|doubt| (entry.submission.id.clone(), doubt)));
+        }
+
         // The instructor may have gone on marking meanwhile.
         let marks = read_marks()?;
         let history = import::history(folder, self.course);
@@ -146,6 +151,7 @@ impl<'a> Grader<'a> {
 
     fn entries(&self, mut class: Vec<Submission>) -> Result<Vec<Entry<'a>>> {
         tell_apart(&mut class);
+        self.find_clones(&mut class);
         let entry = |it| Entry::new(self.course, it, self.roster.as_ref(), &self.parts);
         class.into_iter().map(entry).collect()
     }

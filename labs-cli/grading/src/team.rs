@@ -125,7 +125,7 @@ impl<'a> Team<'a> {
 
         let assigned = roster.all(|it| !it.submission.is_empty() && it.submission == submission.id);
         for person in &people {
-            let student = roster.find(person, system);
+            let student = submission.clone_of.or_else(|| roster.find(person, system));
             let group = roster.group(group_key(&person.name).as_ref());
             let is_group = !group.is_empty() && (student.is_none() || person.may_be_group);
             let students = match student {

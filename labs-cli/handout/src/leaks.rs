@@ -1,7 +1,7 @@
 //! Searches a finished handout for copies of what was taken out of it, such as an old version of a
 //! part that was left in the lab's folder, or a solution pasted into the sheet.
 
-use labs_course::source::{extent, words};
+use labs_course::source::{extent, without_tests, words};
 use labs_course::{Course, Part, Problem, Sources, is_hidden};
 use labs_files::Files;
 use labs_files::text::decode;
@@ -83,7 +83,12 @@ impl<'a> Search<'a> {
         let sources = course.sources(part);
         let functions: Vec<Function> = sources
             .values()
-            .flat_map(|source| functions_in(source))
+            .flat_map(|source| functions_in(&without_tests(source)))
+            .filter(|function| {
+                part.given
+                    .iter()
+                    .all(|key| key.rsplit([':', '.']).next() != Some(&function.name))
+            })
             .collect();
         let copies = |function: &Function| match words(&function.body).len() >= TELLING_TOKENS {
             true => self.places(&function.body),
@@ -177,7 +182,7 @@ struct Function {
     body: String,
 }
 
-/// The functions of `source` that do something, other than its unit tests.
+/// The functions of `source` that do something.
 fn functions_in(source: &str) -> Vec<Function> {
     struct Gatherer<'a>(&'a str, Vec<Function>);
 
@@ -195,16 +200,6 @@ fn functions_in(source: &str) -> Vec<Function> {
     }
 
     impl Visit<'_> for Gatherer<'_> {
-        fn visit_item_mod(&mut self, item: &syn::ItemMod) {
-            if !item
-                .attrs
-                .iter()
-                .any(|it| self.0[extent(it)].contains("cfg(test)"))
-            {
-                syn::visit::visit_item_mod(self, item);
-            }
-        }
-
         fn visit_item_fn(&mut self, item: &syn::ItemFn) {
             self.add(&item.sig, &item.block);
         }

@@ -2,14 +2,18 @@
 
 mod leaks;
 mod lock;
+mod readme;
 mod record;
 mod starter;
 mod visible_tests;
 
 use std::path::Path;
 
-use labs_course::{Course, Error, Lab, Part, Problem, Result, files_of, workspace_files};
+use labs_course::{
+    Course, Error, Lab, Owner, Part, Problem, Result, Test, files_of, workspace_files,
+};
 use labs_files::{Files, write_folder};
+pub use readme::{page_of, readme, readme_file};
 pub use record::{Issue, Origin, RECORD_FILE, Record};
 pub use starter::starter_files;
 pub use visible_tests::is_of_module;
@@ -103,7 +107,7 @@ impl<'a> Handout<'a> {
         let mut files = Problem::refuse(|problems| self.draft(problems))?;
         lock::settle_lock(&mut files)?;
         files.insert(
-            "README.md".into(),
+            readme_file(self.course).into(),
             readme(self.course, &self.assigned).into(),
         );
         files.insert(".gitignore".into(), GITIGNORE.into());
@@ -116,18 +120,22 @@ impl<'a> Handout<'a> {
 
     /// Every part of `course`, however incomplete that is.
     pub fn of_everything(course: &'a Course) -> Handout<'a> {
+        Handout::of_labs(course, &Vec::from_iter(&course.labs))
+    }
+
+    /// Every part of `labs`.
+    pub fn of_labs(course: &'a Course, labs: &[&'a Lab]) -> Handout<'a> {
         Handout {
             course,
-            labs: course.labs.iter().collect(),
-            assigned: course.parts().collect(),
+            labs: labs.to_vec(),
+            assigned: labs.iter().flat_map(|lab| &lab.parts).collect(),
             solved: Vec::new(),
         }
     }
 
-    /// The labs as a student gets them. They must not go out if this adds to `problems`.
-    pub fn draft(&self, problems: &mut Vec<Problem>) -> Files {
+    /// The labs with a starter for each part that is not solved, and with all of their tests.
+    fn blanked(&self, problems: &mut Vec<Problem>) -> Files {
         let course = self.course;
-        course.check_complete(problems);
         let mut files = workspace_files(course, &self.labs).unwrap_or_else(|error| {
             let problem = Problem::from(error);
             if problems.iter().all(|known| known.file != problem.file) {
@@ -135,34 +143,77 @@ impl<'a> Handout<'a> {
             }
             files_of(course, &self.labs)
         });
-        let is_blank = |part: &&Part| {
-            course.files.contains_key(&part.file())
-                && self.solved.iter().all(|it| it.name != part.name)
-        };
-        let parts = self.labs.iter().flat_map(|lab| &lab.parts);
-        let blank: Vec<&Part> = parts.filter(is_blank).collect();
-        for part in &blank {
+        for part in self.blank_parts() {
             files.retain(|path, _| !part.owns(path));
             let starter = starter::starter(course, part, problems).into_iter();
             files.extend(starter.map(|(path, text)| (path, text.into())));
         }
-        let mut hidden = String::new();
         for lab in &self.labs {
-            course.check_kept_back(lab, problems);
             files.retain(|path, _| !lab.is_kept_back(path));
-            hidden += &visible_tests::keep_visible_tests(
-                &mut files,
-                lab,
-                &self.tests_left_out(lab),
-                problems,
-            );
-            visible_tests::keep_visible_weights(&mut files, lab);
             self.ask_questions(&mut files, lab);
         }
+        files
+    }
+
+    fn blank_parts(&self) -> impl Iterator<Item = &'a Part> {
+        self.labs.iter().flat_map(|lab| &lab.parts).filter(|part| {
+            self.course.files.contains_key(&part.file())
+                && self.solved.iter().all(|it| it.name != part.name)
+        })
+    }
+
+    /// Takes out of `files` the hidden tests, and gives their text.
+    fn hide_tests(&self, files: &mut Files, problems: &mut Vec<Problem>) -> String {
+        let mut hidden = String::new();
+        for lab in &self.labs {
+            hidden +=
+                &visible_tests::keep_visible_tests(files, lab, &self.tests_left_out(lab), problems);
+            visible_tests::keep_visible_names(files, lab);
+            // A manifest that cannot be read has been reported.
+            let _ = visible_tests::drop_missing_targets(files, lab, &self.course.files);
+        }
+        self.set_tests_aside(files);
+        hidden
+    }
+
+    /// Makes `cargo test` pass over the tests in `files` that need a part which stays blank.
+    pub fn set_tests_aside(&self, files: &mut Files) {
+        for lab in self
+            .labs
+            .iter()
+            .filter(|lab| !self.tests_left_out(lab).is_empty())
+        {
+            let can_pass = |test: &Test| match lab.owner(test) {
+                Owner::Part(part) => self.works(&part.name),
+                Owner::Other(needs) => needs.iter().all(|need| self.works(need)),
+                Owner::Nobody => false,
+            };
+            visible_tests::set_tests_aside(files, lab, can_pass);
+        }
+    }
+
+    /// The labs as a student gets them, with no search for leaks.
+    pub fn unsearched(&self) -> Result<Files> {
+        Problem::refuse(|problems| {
+            let mut files = self.blanked(problems);
+            self.hide_tests(&mut files, problems);
+            files
+        })
+    }
+
+    /// The labs as a student gets them. They must not go out if this adds to `problems`.
+    pub fn draft(&self, problems: &mut Vec<Problem>) -> Files {
+        let course = self.course;
+        course.check_complete(problems);
+        self.labs
+            .iter()
+            .for_each(|lab| course.check_kept_back(lab, problems));
+        let mut files = self.blanked(problems);
+        let hidden = self.hide_tests(&mut files, problems);
 
         let search = Search::of(&files, &self.solved);
         problems.extend(search.for_hidden_tests(&hidden));
-        for part in blank {
+        for part in self.blank_parts() {
             problems.extend(search.for_solution(course, part, &course.hand_written(part)));
         }
         for question in self.labs.iter().flat_map(|lab| &lab.questions) {
@@ -191,13 +242,15 @@ impl<'a> Handout<'a> {
             .any(|part| part.name == name)
     }
 
+    /// Tells whether the part `name`, and each that it needs, is assigned or solved.
+    fn works(&self, name: &str) -> bool {
+        let part = self.course.part(name);
+        self.holds(name) && part.is_ok_and(|part| part.needs.iter().all(|need| self.holds(need)))
+    }
+
     /// The test modules that need a part which stays blank.
     fn tests_left_out<'b>(&self, lab: &'b Lab) -> Vec<&'b str> {
-        let works = |name: &String| {
-            let part = self.course.part(name);
-            self.holds(name)
-                && part.is_ok_and(|part| part.needs.iter().all(|need| self.holds(need)))
-        };
+        let works = |name: &String| self.works(name);
         let of_parts = lab
             .parts
             .iter()
@@ -212,31 +265,4 @@ impl<'a> Handout<'a> {
             .map(String::as_str)
             .collect()
     }
-}
-
-/// The page at the top of a workspace in which `assigned` are to be written.
-pub fn readme(course: &Course, assigned: &[&Part]) -> String {
-    let mut text = String::from(
-        "# Your labs\n\nRead each lab's sheet, and write the parts listed under it. Until you do, \
-         their tests fail\nwith \"not started\"; nothing is wrong with your setup.\n",
-    );
-    for lab in course.labs_of(assigned) {
-        let (name, title) = (&lab.name, &lab.title);
-        text += &format!("\n## {title}\n\n");
-        if course.files.contains_key(&format!("{name}/README.md")) {
-            text += &format!("Sheet: [{name}/README.md]({name}/README.md). ");
-        }
-        text += &format!("Test it with `cargo test -p {name}`.\n\n");
-        for part in assigned.iter().filter(|part| part.lab == *name) {
-            text += &match course.sources(part).len() {
-                0 | 1 => format!("- `{}`\n", part.file()),
-                _ => format!(
-                    "- `{}`, and its modules in `{}`\n",
-                    part.file(),
-                    part.folder()
-                ),
-            };
-        }
-    }
-    text + include_str!("commands.md")
 }

@@ -171,7 +171,7 @@ impl Record {
         self.files.keys().chain(self.top.keys())
     }
 
-    fn text(&self, path: &str) -> Option<&String> {
+    pub fn text(&self, path: &str) -> Option<&String> {
         self.files.get(path).or(self.top.get(path))
     }
 

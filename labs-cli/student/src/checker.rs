@@ -2,47 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use labs_course::{Part, Result};
-use labs_runner::harness::cargo::{Build, Diagnostic, Target, labs_to_build};
-use labs_runner::harness::outcome::{Status, shorten};
-use labs_runner::verdict::{Answer, CleanCopy, Verdict, Work};
+use labs_course::{Lab, Part, Result, Test};
+use labs_runner::harness::cargo::Diagnostic;
+use labs_runner::harness::outcome::{Outcome, Status};
+use labs_runner::verdict::{Answer, CleanCopy, Compiled, StyleResult, Tests, Verdict, Work};
 
+use super::own_tests::{self, OwnTests};
 use super::report::Standing;
 
 pub(crate) struct Checker<'a> {
     copy: CleanCopy<'a>,
     answers: Vec<Answer<'a>>,
-    /// The labs that were asked for in the last build, and what came of it.
-    labs: Vec<String>,
-    build: Build,
+    /// The parts that were asked for in the last build, and what came of it.
+    wanted: Vec<&'a Part>,
+    compiled: Compiled<'a>,
+    /// By lab, the tests in that build.
+    tests: BTreeMap<String, Vec<Test>>,
     /// The parts that have been tested so far, each on its own account.
     known: BTreeMap<String, Standing>,
 }
 
 impl<'a> Checker<'a> {
-    /// Builds the labs of `parts`.
-    pub fn new(copy: CleanCopy<'a>, work: &Work, parts: &[&Part]) -> Result<Checker<'a>> {
-        let mut checker = Checker {
-            answers: Answer::all_in(copy.course, work),
-            copy,
-            labs: labs_to_build(parts).into_iter().map(String::from).collect(),
-            build: Build::default(),
-            known: BTreeMap::new(),
-        };
-        checker.build_all()?;
-        Ok(checker)
-    }
-
-    /// A part that is refused stays as it was handed out.
-    fn build_all(&mut self) -> Result<()> {
-        let allowed: Vec<&Answer> = self
-            .answers
+    /// Builds the tests of `parts`.
+    pub fn new(mut copy: CleanCopy<'a>, work: &Work, parts: &[&Part]) -> Result<Checker<'a>> {
+        let course = copy.course;
+        let answers = Answer::all_in(course, work);
+        let wanted = parts
             .iter()
-            .filter(|answer| self.copy.allows(answer))
-            .collect();
-        let labs: Vec<&str> = self.labs.iter().map(String::as_str).collect();
-        self.build = self.copy.build(&allowed, &labs, Target::GradedTests)?;
-        Ok(())
+            .map(|part| course.part(&part.name))
+            .collect::<Result<Vec<_>>>()?;
+        let compiled = compile(&mut copy, &answers, &wanted)?;
+        Ok(Checker {
+            copy,
+            answers,
+            wanted,
+            compiled,
+            tests: BTreeMap::new(),
+            known: BTreeMap::new(),
+        })
     }
 
     /// How `part` stands. What it is built on is looked at only once that matters.
@@ -51,22 +48,39 @@ impl<'a> Checker<'a> {
         part: &Part,
         is_assigned: impl Fn(&str) -> bool,
     ) -> Result<Standing> {
+        let course = self.copy.course;
+        let part = course.part(&part.name)?;
         let mut standing = self.on_its_own_account(part)?;
-        if !matches!(standing.status, Status::Passed | Status::NotStarted) {
-            let course = self.copy.course;
+        if ![Status::Passed, Status::NotStarted, Status::Refused].contains(&standing.status) {
             let is_needed =
                 |need: &&Part| part.needs.contains(&need.name) && is_assigned(&need.name);
             let mut needs: Vec<&Part> = course.parts().filter(is_needed).collect();
             needs.sort_by_key(|need| need.needs.len());
-            standing.blame(self.blocker(&standing, &needs)?);
+            let blocker = self.blocker(&standing, &needs)?;
+            if let Some(failure) = blocker
+                .as_ref()
+                .and_then(|name| self.compiled.failures.get(name))
+            {
+                // The test met the starter that stood in for that part, which says nothing of it.
+                (standing.problem, standing.outcomes) = (failure.problem.clone(), Vec::new());
+            } else if let (None, Some(answer)) = (&blocker, self.answer(part)) {
+                let first = standing
+                    .outcomes
+                    .iter()
+                    .position(|outcome| !outcome.passed());
+                let first = first.map_or(&mut [][..], |at| &mut standing.outcomes[at..=at]);
+                self.copy
+                    .name_callers(&self.compiled, &answer, &standing.tests, first)?;
+            }
+            standing.blame(blocker);
         }
         Ok(standing)
     }
 
     pub fn try_bonus(&self, standing: &mut Standing) -> Result<()> {
-        if standing.has_bonus_to_try() && self.build.programs.contains_key(&standing.part.lab) {
+        if standing.has_bonus_to_try() {
             standing.bonus = Some(self.copy.try_bonus(
-                &self.build,
+                &self.compiled.build,
                 &standing.part,
                 &standing.tests,
             )?);
@@ -74,11 +88,33 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    fn on_its_own_account(&mut self, part: &Part) -> Result<Standing> {
+    pub fn try_style(&mut self, standing: &mut Standing) -> Result<()> {
+        if let Some(answer) = self
+            .answer(&standing.part)
+            .filter(|_| standing.has_style_to_try())
+        {
+            standing.style = self.copy.style(&self.compiled, &answer)?;
+        }
+        Ok(())
+    }
+
+    pub fn own_tests(&mut self, lab: &Lab, work: &Work) -> Result<OwnTests> {
+        own_tests::run(&mut self.copy, &self.compiled.lay, lab, work)
+    }
+
+    fn answer(&self, part: &Part) -> Option<Answer<'a>> {
+        self.answers
+            .iter()
+            .find(|answer| answer.part.name == part.name)
+            .cloned()
+    }
+
+    fn on_its_own_account(&mut self, part: &'a Part) -> Result<Standing> {
         if !self.known.contains_key(&part.name) {
-            if !self.labs.contains(&part.lab) {
-                self.labs.push(part.lab.clone());
-                self.build_all()?;
+            if self.wanted.iter().all(|it| it.name != part.name) {
+                self.wanted.push(part);
+                self.compiled = compile(&mut self.copy, &self.answers, &self.wanted)?;
+                self.tests.clear();
             }
             let standing = self.examine(part)?;
             self.known.insert(part.name.clone(), standing);
@@ -87,12 +123,7 @@ impl<'a> Checker<'a> {
     }
 
     fn examine(&mut self, part: &Part) -> Result<Standing> {
-        let Some(answer) = self
-            .answers
-            .iter()
-            .find(|answer| answer.part.name == part.name)
-            .cloned()
-        else {
+        let Some(answer) = self.answer(part) else {
             let problem = format!(
                 "{} is missing; `labs reset {}` puts the starter back.",
                 part.file(),
@@ -103,118 +134,64 @@ impl<'a> Checker<'a> {
                 Verdict::untested(Status::NotStarted, problem),
             ));
         };
-        match self.copy.settled_by_reading(&answer) {
-            Some(verdict)
-                if verdict.status == Status::Refused
-                    || self.build.programs.contains_key(&part.lab) =>
-            {
-                return Ok(Standing::new(part, verdict));
+        if let Some(verdict) = self.copy.settled_by_reading(&answer) {
+            return Ok(Standing::new(part, verdict));
+        }
+        let lab = self.copy.course.lab(&part.lab)?;
+        let mut tests = Vec::new();
+        if !self.compiled.failures.contains_key(&part.name) {
+            if !self.tests.contains_key(&lab.name) {
+                self.tests.insert(
+                    lab.name.clone(),
+                    self.copy
+                        .list_tests(&self.compiled.build, lab, Tests::All)?,
+                );
             }
-            Some(_) => return self.not_built(part, true),
-            None => {}
+            let is_its =
+                |test: &&Test| lab.graded_part(test).is_some_and(|it| it.name == part.name);
+            tests.extend(self.tests[&lab.name].iter().filter(is_its).cloned());
         }
-        let mut standing = self.tested(&self.build, &answer)?;
-        if standing.status == Status::Refused {
-            // Any part of the lab could be the one that made the compiler stray.
-            let alone = self
-                .copy
-                .build(&[&answer], &[&part.lab], Target::GradedTests)?;
-            standing = self.tested(&alone, &answer)?;
-            standing.tests.retain(|test| !test.is_bonus);
-            self.build_all()?;
-        }
-        if standing.status == Status::BuildFailed {
-            return self.not_built(part, false);
-        }
-        Ok(standing)
-    }
-
-    fn tested(&self, build: &Build, answer: &Answer) -> Result<Standing> {
-        let (part, tests) = (answer.part, self.copy.list_tests(build, answer.part)?);
-        let traces = &self.copy.course.lab(&part.lab)?.traces;
-        Ok(Standing {
-            has_trace: traces.iter().any(|trace| trace.parts.contains(&part.name)),
-            tests: tests.clone(),
-            ..Standing::new(part, self.copy.decide(build, answer, &tests)?)
-        })
-    }
-
-    /// Finds whose fault it is that the tests of `part` were not built.
-    fn not_built(&self, part: &Part, is_starter: bool) -> Result<Standing> {
-        let errors = self.copy.errors_for(&self.build, &part.lab)?;
-        let (culprit, problem) = match self.changed_signature(part, &errors)? {
-            _ if errors.is_empty() => (
-                None,
-                format!(
-                    "Cargo could not build {}:\n{}",
-                    part.lab,
-                    shorten(&self.build.log)
-                ),
-            ),
-            Some((changed, change)) => {
-                (Some(changed.part), format!("In {}, {change}", changed.main))
-            }
-            None => {
-                let is_own = |error: &&&Diagnostic| {
-                    self.culprit(error, part)
-                        .is_some_and(|it| it.name == part.name)
-                };
-                let shown = errors.iter().find(is_own).unwrap_or(&errors[0]);
-                (self.culprit(shown, part), shorten(&shown.rendered))
-            }
-        };
-        let mut standing = Standing::new(part, Verdict::untested(Status::BuildFailed, problem));
-        match culprit.filter(|culprit| culprit.name != part.name) {
-            Some(_) if is_starter => standing.status = Status::NotStarted,
-            other => standing.blame(other.map(|culprit| culprit.name.clone())),
-        }
-        Ok(standing)
-    }
-
-    /// An answer that goes into the tests of `part`, has none of the `errors` itself, and has
-    /// changed a signature; and how.
-    fn changed_signature(
-        &self,
-        part: &Part,
-        errors: &[&Diagnostic],
-    ) -> Result<Option<(&Answer<'a>, String)>> {
-        let course = self.copy.course;
-        let labs = course.with_used_labs(&[course.lab(&part.lab)?]);
-        let mut suspects = self.answers.iter().filter(|answer| {
-            labs.iter().any(|lab| lab.name == answer.part.lab)
-                && !errors.iter().any(|error| answer.has_error(error))
+        let verdict = self.copy.decide(&self.compiled, &answer, &tests)?;
+        let is_own =
+            |said: &&Diagnostic| answer.has_error(said) && !said.rendered.contains("labs_");
+        let warnings = self.compiled.build.warnings.iter().filter(is_own);
+        let warnings = warnings.map(|it| {
+            format!(
+                "{}:{}: {}",
+                it.file.as_deref().unwrap_or_default(),
+                it.line,
+                it.message
+            )
         });
-        Ok(suspects.find_map(|answer| {
-            Some((
-                answer,
-                answer.changed_signature(&self.copy.starters[&answer.part.name])?,
-            ))
-        }))
-    }
-
-    /// The part whose files an error is in, or else the one that it points to or names. An error
-    /// in a helper that several parts use counts as that of the one that is `asked` about.
-    fn culprit(&self, error: &Diagnostic, asked: &Part) -> Option<&'a Part> {
-        let parts = || self.copy.course.parts();
-        let holders = self.answers.iter().filter(|answer| answer.has_error(error));
-        let holder = holders
-            .map(|answer| answer.part)
-            .min_by_key(|part| part.name != asked.name);
-        let is_pointed_to = |part: &&Part| {
-            error
-                .files
+        let counted = tests.iter().filter(|test| !test.is_bonus);
+        Ok(Standing {
+            has_trace: lab
+                .traces
                 .iter()
-                .any(|file| part.owns(file) || file.ends_with(&format!("/{}.rs", part.name)))
-        };
-        holder.or_else(|| parts().find(is_pointed_to)).or_else(|| {
-            parts().find(|part| part.lab == error.lab && error.message.contains(&part.name))
+                .any(|trace| trace.parts.contains(&part.name)),
+            compiler_warnings: warnings.collect(),
+            whole_weight: counted.map(|test| lab.weight(part, test)).sum(),
+            style: if verdict.outcomes.iter().any(Outcome::passed) {
+                Vec::new()
+            } else {
+                StyleResult::unearned(part)
+            },
+            tests,
+            ..Standing::new(part, verdict)
         })
     }
 
-    /// The part, if any, that must be mended before the failure of `standing` can mean anything.
-    fn blocker(&mut self, standing: &Standing, needs: &[&Part]) -> Result<Option<String>> {
+    /// The part, if any, that must be fixed before the failure of `standing` can mean anything.
+    fn blocker(&mut self, standing: &Standing, needs: &[&'a Part]) -> Result<Option<String>> {
         let Some(failure) = standing.first_failure() else {
-            return Ok(None);
+            // An error in the one part may come of a signature that another has changed.
+            let is_changed =
+                |need: &&&Part| self.copy.changed_signature(&self.answers, need).is_some();
+            let changed = needs
+                .iter()
+                .find(is_changed)
+                .filter(|_| standing.status == Status::BuildFailed);
+            return Ok(changed.map(|need| need.name.clone()));
         };
         if failure.met_todo {
             let owner = failure
@@ -237,4 +214,17 @@ impl<'a> Checker<'a> {
         }
         Ok(None)
     }
+}
+
+/// Builds the tests of those of `wanted` that have any to run. A part that is refused has its starter.
+fn compile<'a>(
+    copy: &mut CleanCopy<'a>,
+    answers: &[Answer<'a>],
+    wanted: &[&'a Part],
+) -> Result<Compiled<'a>> {
+    let mut laid = answers.to_vec();
+    laid.retain(|answer| copy.settled_by_reading(answer).is_none());
+    let mut wanted = wanted.to_vec();
+    wanted.retain(|part| laid.iter().any(|answer| answer.part.name == part.name));
+    copy.compile(laid, &wanted, Tests::All)
 }

@@ -1,7 +1,7 @@
 //! Tells a student's work from the handout, and notices edits that grading will not use.
 
 use labs_course::source::words;
-use labs_course::{Course, Part, Sources};
+use labs_course::{Course, Lab, Part, Sources};
 use labs_runner::verdict::{
     Answer, Work, closed_in_grading, helper_names, only_adds_helpers, screen_own_tests,
 };
@@ -11,30 +11,32 @@ use super::Workspace;
 impl Workspace {
     /// The labs with their files as they were handed out.
     pub(crate) fn as_handed_out(&self) -> Course {
-        let mut given = self.course.clone();
-        if let Some(record) = &self.record {
-            given.files.retain(|path, _| !path.contains('/'));
-            for path in record.files.keys() {
-                // An old record does not have the contents of a file that is not text.
-                let contents =
-                    record
-                        .contents(path)
-                        .or(self.course.files.get(path).map(Vec::as_slice));
-                given
-                    .files
-                    .extend(contents.map(|contents| (path.clone(), contents.into())));
-            }
+        let Some(record) = &self.record else {
+            return self.course.clone();
+        };
+        // An old record does not have the top files, nor the contents of a file that is not text.
+        let mut files = self.course.files.clone();
+        files.retain(|path, _| !path.contains('/') && record.text("Cargo.toml").is_none());
+        for path in record.paths() {
+            let contents = record
+                .contents(path)
+                .or(self.course.files.get(path).map(Vec::as_slice));
+            files.extend(contents.map(|contents| (path.clone(), contents.into())));
         }
-        given
+        self.course.with_files(files)
     }
 
-    /// Every Rust file in the labs.
+    /// Every Rust file in the labs, and their manifests.
     pub(crate) fn work(&self) -> Work {
-        let paths = self
-            .course
-            .files
-            .keys()
-            .filter(|path| path.ends_with(".rs"));
+        let is_work = |path: &&String| {
+            path.ends_with(".rs")
+                || self
+                    .course
+                    .labs
+                    .iter()
+                    .any(|lab| lab.manifest_file() == **path)
+        };
+        let paths = self.course.files.keys().filter(is_work);
         paths
             .map(|path| (path.clone(), self.course.text(path)))
             .collect()
@@ -47,9 +49,10 @@ impl Workspace {
     }
 
     /// A warning for each thing that would go otherwise in grading than under `cargo test`.
-    pub(crate) fn warnings(&self, given: &Course, work: &Work) -> Vec<String> {
+    /// Unless the check `is_confined`, that includes what the sandbox would stop.
+    pub(crate) fn warnings(&self, given: &Course, work: &Work, is_confined: bool) -> Vec<String> {
         let mut warnings = self.edit_warnings(given, work);
-        for (path, source) in work {
+        for (path, source) in work.iter().filter(|(path, _)| path.ends_with(".rs")) {
             if str::from_utf8(&self.course.files[path]).is_err()
                 || self.course.files[path].contains(&0)
             {
@@ -58,7 +61,7 @@ impl Workspace {
                 ));
             }
             let is_new = !given.files.contains_key(path);
-            if is_new && path.contains("/src/") || given.owner(path).is_some() {
+            if !is_confined && (is_new && is_in(path, "src") || given.owner(path).is_some()) {
                 let advice = "Use a plain name, like \"debug.log\"";
                 warnings.extend(closed_in_grading(path, source).map(|it| format!("{it} {advice}")));
             }
@@ -80,18 +83,21 @@ impl Workspace {
             let is_own = given
                 .owner(path)
                 .is_some_and(|part| self.is_assigned(&part.name))
-                || path.ends_with("/tests/mine.rs");
-            let is_used =
-                path.contains("/src/") || path.contains("/tests/") || path.ends_with(".toml");
+                || path.ends_with("tests/mine.rs");
+            let is_used = is_in(path, "src") || is_in(path, "tests") || path.ends_with(".toml");
             is_used && !is_own
         };
         let warning = |path: &String| {
             let (before, now) = (given.text(path), self.course.text(path));
             // Reformatting a file, or adding a comment to it, changes nothing that is run.
-            let is_same = match path.strip_suffix("/src/lib.rs") {
-                Some(lab) => only_adds_helpers(given, lab, work),
-                None if path.ends_with(".rs") => words(&before) == words(&now),
-                None => before == now,
+            let is_same = match given
+                .lab_of(path)
+                .and_then(|lab| Some((lab, lab.inner(path)?)))
+            {
+                Some((lab, "src/lib.rs")) => only_adds_helpers(given, lab, work),
+                Some((lab, "Cargo.toml")) => only_adds_allowed_crates(lab, &before, &now),
+                _ if path.ends_with(".rs") => words(&before) == words(&now),
+                _ => before == now,
             };
             let change = if self.course.files.contains_key(path) {
                 "edited"
@@ -114,11 +120,35 @@ impl Workspace {
     }
 }
 
+fn is_in(path: &str, folder: &str) -> bool {
+    path.rsplit('/').skip(1).any(|name| name == folder)
+}
+
+/// Tells whether a manifest has gained nothing but libraries that `lab` allows.
+fn only_adds_allowed_crates(lab: &Lab, before: &str, now: &str) -> bool {
+    let rest = |text: &str| {
+        let mut manifest = text.parse::<toml::Table>().ok()?;
+        let dependencies = manifest
+            .entry("dependencies")
+            .or_insert(toml::Table::new().into());
+        dependencies
+            .as_table_mut()?
+            .retain(|name, _| !lab.crates.contains_key(name));
+        Some(manifest)
+    };
+    rest(before) == rest(now)
+}
+
 /// A warning if the new file `path` is in `src`, but in no module that grading can use.
 fn unused_module(given: &Course, work: &Work, path: &str) -> Option<String> {
-    let (lab, inner) = path
-        .split_once("/src/")
-        .filter(|_| given.owner(path).is_none())?;
+    let lab = given.lab_of(path).filter(|_| given.owner(path).is_none())?;
+    let (inner, library) = (
+        lab.inner(path)?.strip_prefix("src/")?,
+        lab.path("src/lib.rs"),
+    );
+    if given.owner(&library).is_some() {
+        return None;
+    }
     let name = inner.split(['/', '.']).next()?;
     if helper_names(given, lab, work)
         .iter()
@@ -126,7 +156,7 @@ fn unused_module(given: &Course, work: &Work, path: &str) -> Option<String> {
     {
         return None;
     }
-    let root = words(work.get(&format!("{lab}/src/lib.rs"))?);
+    let root = words(work.get(&library)?);
     match root
         .windows(3)
         .position(|three| three == ["mod", name, ";"])
@@ -137,7 +167,7 @@ fn unused_module(given: &Course, work: &Work, path: &str) -> Option<String> {
         )),
         None if name == "main" || name == "bin" => None,
         None => Some(format!(
-            "{path} is new; for grading to use it, add `mod {name};` to {lab}/src/lib.rs"
+            "{path} is new; for grading to use it, add `mod {name};` to {library}"
         )),
     }
 }

@@ -17,8 +17,8 @@ impl Workspace {
         let part = self.course.part(name)?;
         if part.hints.is_empty() {
             return Ok(format!(
-                "There are no hints for {}; read {}/README.md.",
-                part.name, part.lab
+                "There are no hints for {}; read {}README.md.",
+                part.name, part.lab_folder
             ));
         }
         // Losing the count does no harm, so it lives among the build products.

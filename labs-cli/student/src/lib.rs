@@ -4,6 +4,7 @@ mod check;
 mod checker;
 mod edits;
 mod help;
+mod own_tests;
 mod pictures;
 mod printout;
 mod report;
@@ -14,7 +15,7 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use labs_course::{Course, Error, Part, Result, lab_folders};
+use labs_course::{Course, Error, Part, Result, lab_folders, workspace_around};
 use labs_handout::{RECORD_FILE, Record};
 pub use printout::{Cover, Printout};
 pub use report::Report;
@@ -73,17 +74,22 @@ impl Workspace {
 
     /// The text of `path` as it was handed out.
     fn original(&self, path: &str) -> Option<&str> {
-        self.record.as_ref()?.files.get(path).map(String::as_str)
+        self.record.as_ref()?.text(path).map(String::as_str)
     }
 }
 
 /// The top of the workspace that `folder` is in, with no update left half done.
 fn root_around(folder: &Path) -> Result<&Path> {
-    let is_root = |root: &&Path| {
-        root.join(RECORD_FILE).is_file()
-            || root.join("Cargo.toml").is_file() && !lab_folders(root).is_empty()
+    let is_handout = |root: &&Path| root.join(RECORD_FILE).is_file();
+    let is_course = |root: &&Path| {
+        root.join("Cargo.toml").is_file()
+            && !lab_folders(root).is_empty()
+            && workspace_around(root).is_none()
     };
-    let Some(root) = folder.ancestors().find(is_root) else {
+    let Some(root) = folder
+        .ancestors()
+        .find(|root| is_handout(root) || is_course(root))
+    else {
         return Err(Error::Request(format!(
             "{} is not inside a lab workspace; go to the folder that your course handed out",
             folder.display()

@@ -49,14 +49,17 @@ impl Workspace {
 
     /// The path in the zip, and the contents, of the picture that `lab` calls `name`.
     fn find_picture(&self, lab: &Lab, name: &str) -> Result<(String, Vec<u8>), String> {
-        let advice = format!("put it in {}/, and write ![](its-name.jpg)", lab.name);
+        let advice = format!(
+            "put it beside {}, and write ![](its-name.jpg)",
+            lab.answers_file()
+        );
         if name.contains("://") || name.starts_with("data:") {
             return Err(format!("is not a file on this computer; {advice}"));
         }
         // Editors take a path that starts with `/` to be from the top of the workspace.
         let from_top = name.trim_start_matches('/');
         let places = [
-            self.root.join(&lab.name).join(name),
+            self.root.join(&lab.folder).join(name),
             self.root.join(from_top),
         ];
         let Some(path) = places.iter().find(|path| path.is_file()) else {
@@ -71,13 +74,13 @@ impl Workspace {
             return Err(format!("is over the limit of {limit} MB; make it smaller"));
         }
         let bytes = fs::read(path).map_err(unreadable)?;
-        Ok((place_in_zip(&lab.name, name), bytes))
+        Ok((place_in_zip(&lab.folder, name), bytes))
     }
 }
 
 /// A picture keeps its place if that is one that grading reads, and otherwise goes beside the
 /// answers.
-fn place_in_zip(lab: &str, name: &str) -> String {
+fn place_in_zip(folder: &str, name: &str) -> String {
     let name = name.trim_start_matches("./");
     let is_plain = |folder: &str| {
         !folder.is_empty()
@@ -86,8 +89,8 @@ fn place_in_zip(lab: &str, name: &str) -> String {
             && !["target", "tests", "examples", "benches"].contains(&folder)
     };
     if name.split('/').all(is_plain) {
-        return format!("{lab}/{name}");
+        return format!("{folder}{name}");
     }
     let file = Path::new(name).file_name().unwrap_or_default();
-    format!("{lab}/{}", file.to_string_lossy())
+    format!("{folder}{}", file.to_string_lossy())
 }

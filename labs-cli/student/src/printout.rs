@@ -2,21 +2,16 @@
 
 use std::time::Duration;
 
-use labs_course::source::words;
 use labs_course::{Error, Lab, Output, Part, Result};
 use labs_document::{Block, Document, pictures_in};
 use labs_files::Files;
 use labs_files::text::{one_line, plain_words};
-use labs_runner::harness::cargo::{Build, Target};
+use labs_runner::harness::cargo::{Build, Target, run_build, workspace_command};
 use labs_runner::harness::example::{NoOutput, example_result, shown_output};
 use labs_runner::harness::outcome::{Status, shorten};
-use labs_runner::harness::suite::limits;
+use labs_runner::harness::suite::{Program, limits};
 
-use super::check::run_tests;
 use super::{Report, Workspace};
-
-/// The processor time for each of the student's own tests.
-const OWN_TEST_SECONDS: u64 = 5;
 
 /// What the manual and the messages write where a name goes.
 const EXAMPLE_NAMES: [&str; 2] = ["your name", "your partner"];
@@ -120,7 +115,7 @@ impl Workspace {
                     self.add_output(&mut printout, lab, output, time_limit)?;
                 }
             }
-            self.add_own_tests(&mut printout, lab)?;
+            self.add_own_tests(&mut printout, lab);
         }
 
         let standings = printout.report.standings.iter();
@@ -219,10 +214,21 @@ impl Workspace {
         output: &Output,
         limit: Duration,
     ) -> Result<()> {
-        let build = self.build(&[&lab.name], Target::Example(&output.example), &|| false)?;
-        let result = match self.program(&build, &lab.name) {
+        let mut cargo = workspace_command(
+            &self.root,
+            &self.course,
+            &lab.name,
+            Target::Example(&output.example),
+        )?;
+        let build = run_build(&mut cargo, false, &|| false)?;
+        let result = match build.examples.get(&lab.name) {
             None => Err(NoOutput::Uncompiled(first_error(&build))),
-            Some(program) => {
+            Some(path) => {
+                let program = Program {
+                    path: path.clone(),
+                    root: self.root.clone(),
+                    folder: lab.folder.clone(),
+                };
                 let (policy, mut supervision) = limits(limit.as_secs() + 1, &|| false);
                 supervision.wall_limit = limit;
                 let mut command = program.command(&policy, &std::env::temp_dir())?;
@@ -247,57 +253,44 @@ impl Workspace {
         Ok(())
     }
 
-    fn add_own_tests(&self, printout: &mut Printout, lab: &Lab) -> Result<()> {
+    fn add_own_tests(&self, printout: &mut Printout, lab: &Lab) {
         let file = lab.own_tests_file();
-        let (source, heading) = (
-            self.course.text(&file),
-            Block::Heading(format!("Own tests ({file})")),
-        );
-        let is_untouched = self
-            .original(&file)
-            .map_or(words(&source).is_empty(), |starter| starter == source);
-        if is_untouched || source.is_empty() {
+        let heading = Block::Heading(format!("Own tests ({file})"));
+        let Some(own) = printout
+            .report
+            .own_tests
+            .iter()
+            .find(|own| own.file == file)
+            .cloned()
+        else {
             if lab.own_tests {
                 printout.gaps.push(format!("{file}: no tests of your own"));
                 printout.add(heading);
                 printout.add(Block::Paragraph("None were written.".into()));
             }
-            return Ok(());
-        }
+            return;
+        };
         printout.add(heading);
-        printout.add(Block::Source(source));
+        printout.add(Block::Source(self.course.text(&file)));
         printout.add(Block::Subheading("Results".into()));
-
-        let build = self.build(&[&lab.name], Target::OwnTests, &|| false)?;
-        let Some(program) = self.program(&build, &lab.name) else {
+        if let Some(error) = own.error {
             printout.gaps.push(format!("{file}: does not compile"));
             printout.add(Block::Paragraph(
                 "No results: the code does not compile.".into(),
             ));
-            printout.add(Block::Verbatim(first_error(&build)));
-            return Ok(());
-        };
-        let tests = program.tests()?;
-        let mut results = Vec::new();
-        for test in &tests {
-            for outcome in run_tests(
-                &program,
-                &tests,
-                [test].into_iter(),
-                OWN_TEST_SECONDS,
-                &|| false,
-            )? {
-                results.push(format!("{}: {}", outcome.test, outcome.status.in_words()));
-                let said = outcome.printed.lines().chain(outcome.explanation.lines());
-                results.extend(said.map(|line| format!("    {line}")));
-            }
+            return printout.add(Block::Verbatim(error));
         }
-        printout.add(Block::Verbatim(if tests.is_empty() {
+        let mut results = Vec::new();
+        for outcome in &own.outcomes {
+            results.push(format!("{}: {}", outcome.test, outcome.status.in_words()));
+            let said = outcome.printed.lines().chain(outcome.explanation.lines());
+            results.extend(said.map(|line| format!("    {line}")));
+        }
+        printout.add(Block::Verbatim(if results.is_empty() {
             "(no tests)".into()
         } else {
             results.join("\n")
         }));
-        Ok(())
     }
 }
 

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use labs_course::Part;
+use labs_course::{Part, Test};
 use labs_runner::harness::outcome::{Outcome, Status};
-use labs_runner::harness::suite::Test;
-use labs_runner::verdict::Verdict;
+use labs_runner::verdict::{StyleResult, Verdict, points_for};
 use serde_json::json;
+
+use crate::own_tests::OwnTests;
 
 /// How many of the last lines that the student's code printed are shown with a failure.
 const PRINTED_LINES: usize = 8;
@@ -18,6 +19,7 @@ pub struct Report {
     pub(crate) standings: Vec<Standing>,
     pub(crate) warnings: Vec<String>,
     pub(crate) unanswered: Vec<String>,
+    pub(crate) own_tests: Vec<OwnTests>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +36,12 @@ pub(crate) struct Standing {
     pub bonus: Option<Vec<Outcome>>,
     /// Whether `labs trace` can show it at work.
     pub has_trace: bool,
+    /// The compiler's warnings for its files, each as `file:line: message`.
+    pub compiler_warnings: Vec<String>,
+    /// What its tests weigh together, without those for a bonus.
+    pub whole_weight: f64,
+    /// Empty until it has been looked at, or where the lab gives no points for it.
+    pub style: Vec<StyleResult>,
 }
 
 impl Standing {
@@ -47,6 +55,9 @@ impl Standing {
             outcomes: verdict.outcomes,
             bonus: None,
             has_trace: false,
+            compiler_warnings: Vec::new(),
+            whole_weight: 0.0,
+            style: StyleResult::unearned(part),
         }
     }
 
@@ -62,6 +73,39 @@ impl Standing {
 
     pub fn has_bonus_to_try(&self) -> bool {
         self.status == Status::Passed && self.bonus.is_none() && self.bonus_tests() > 0
+    }
+
+    pub fn has_style_to_try(&self) -> bool {
+        self.style.is_empty() && self.part.clippy_points + self.part.rustfmt_points > 0.0
+    }
+
+    /// What the visible tests and its style have earned it.
+    pub fn points(&self) -> f64 {
+        let for_style: f64 = self.style.iter().map(|result| result.points).sum();
+        (100.0 * (points_for(self.part.points, &self.outcomes, self.whole_weight) + for_style))
+            .round()
+            / 100.0
+    }
+
+    /// The most that a check can give it. Only grading tries a student's own tests on faults.
+    pub fn max(&self) -> f64 {
+        (100.0 * (self.part.most_points() - self.part.own_tests_points)).round() / 100.0
+    }
+
+    /// Why each tool gave no points for style, once the part passes a test.
+    pub fn missed_style(&self) -> Vec<String> {
+        let missed = self
+            .style
+            .iter()
+            .filter(|it| it.points < it.max && self.passed() > 0);
+        missed
+            .map(|it| {
+                format!(
+                    "{}: {} gives 0 of {} points.\n{}",
+                    self.part.name, it.tool, it.max, it.problem
+                )
+            })
+            .collect()
     }
 
     fn bonus_tests(&self) -> usize {
@@ -228,6 +272,9 @@ impl Report {
                 writeln!(out, "\n{reason}")?;
             }
         }
+        for reason in self.standings.iter().flat_map(Standing::missed_style) {
+            writeln!(out, "\n{reason}")?;
+        }
         let passed = self
             .standings
             .iter()
@@ -252,6 +299,10 @@ impl Report {
                 "lab": standing.part.lab,
                 "status": standing.status,
                 "blocked_by": standing.blocked_by,
+                "points": standing.points(),
+                "max": standing.max(),
+                "style": standing.style,
+                "compiler_warnings": standing.compiler_warnings,
                 "tests": standing.graded_tests(),
                 "tests_passed": standing.passed(),
                 "bonus_tests": standing.bonus_tests(),

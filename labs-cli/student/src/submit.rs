@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use labs_course::manifest::{MANIFEST_FILE, Manifest};
-use labs_course::{Error, Lab, Result, workspace_files};
+use labs_course::{Error, Lab, Result, dependency_names, workspace_files};
 use labs_document::Paper;
 use labs_files::text::{decode, plain_words};
 use labs_files::{Files, fingerprint, write_zip};
-use labs_handout::{RECORD_FILE, Record, readme};
+use labs_handout::{RECORD_FILE, Record, page_of, readme};
 
 use super::{Cover, Workspace};
 
@@ -83,13 +83,21 @@ impl Workspace {
         let given = self.as_handed_out();
         let mut files = workspace_files(&given, labs)?;
         let is_packed = |path: &str| {
-            labs.iter()
-                .any(|lab| path.starts_with(&format!("{}/", lab.name)))
+            self.course
+                .lab_of(path)
+                .is_some_and(|of| labs.iter().any(|lab| lab.name == of.name))
         };
         let handed_out = files.clone();
         for (path, bytes) in self.course.files.iter().filter(|it| is_packed(it.0)) {
             if path.ends_with(".rs") || labs.iter().any(|lab| lab.answers_file() == *path) {
                 files.insert(path.clone(), bytes.clone());
+            }
+        }
+        // Grading must see which libraries the student has added.
+        for file in labs.iter().map(|lab| lab.manifest_file()) {
+            let [ours, theirs] = [&given, &self.course].map(|it| dependency_names(&it.text(&file)));
+            if theirs.iter().any(|name| !ours.contains(name)) {
+                files.insert(file.clone(), self.course.text(&file).into());
             }
         }
         // A part that was moved, as to `PART/mod.rs`, must not come back as its starter.
@@ -99,7 +107,7 @@ impl Workspace {
             let parts = || labs.iter().flat_map(|lab| &lab.parts);
             let [assigned, solved] = [&record.assigned, &record.solved]
                 .map(|names| Vec::from_iter(parts().filter(|part| names.contains(&part.name))));
-            files.insert("README.md".into(), readme(&given, &assigned).into());
+            files.insert(page_of(&given).into(), readme(&given, &assigned).into());
             let [assigned, solved] =
                 [assigned, solved].map(|parts| parts.iter().map(|it| it.name.clone()).collect());
             let mut origin = record.origin.clone();

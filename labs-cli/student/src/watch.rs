@@ -73,7 +73,11 @@ impl Workspace {
             }
         };
         let start = |mut watcher: Box<dyn Watcher>| {
-            let mut folders = self.course.labs.iter().map(|lab| self.root.join(&lab.name));
+            let mut folders = self
+                .course
+                .labs
+                .iter()
+                .map(|lab| self.root.join(&lab.folder));
             folders.try_for_each(|folder| watcher.watch(&folder, RecursiveMode::Recursive))?;
             Ok(watcher)
         };
@@ -90,7 +94,8 @@ impl Workspace {
     /// The name, time and size of each file of each lab.
     fn stamps(&self) -> Vec<(String, Option<(SystemTime, u64)>)> {
         let labs = self.course.labs.iter();
-        let files = labs.flat_map(|lab| lab_files(&self.root.join(&lab.name)).unwrap_or_default());
+        let files =
+            labs.flat_map(|lab| lab_files(&self.root.join(&lab.folder)).unwrap_or_default());
         let stamp = |file: std::fs::Metadata| Some((file.modified().ok()?, file.len()));
         files
             .map(|(name, path)| (name, path.metadata().ok().and_then(stamp)))

@@ -133,7 +133,14 @@ fn edits_that_will_not_be_graded_and_files_that_rust_cannot_read_are_named() {
 #[test]
 fn a_save_interrupts_a_check_that_is_stuck() {
     let desk = Desk::new("--only vertical");
-    let started = desk.root.join("started");
+    let has_started = || {
+        let folders = std::fs::read_dir(desk.root.join("target/labs-check"));
+        folders
+            .into_iter()
+            .flatten()
+            .flatten()
+            .any(|it| it.path().join("started").exists())
+    };
     let limit =
         desk.read("queens/lab.toml")
             .replacen("points = 10", "points = 10\nseconds = 3600", 1);
@@ -142,7 +149,7 @@ fn a_save_interrupts_a_check_that_is_stuck() {
         "vertical",
         check_with(
             "vertical",
-            &format!("std::fs::write({started:?}, \"\"); {}", faults::SLEEP),
+            &format!("std::fs::write(\"started\", \"\"); {}", faults::SLEEP),
         ),
     );
 
@@ -152,7 +159,7 @@ fn a_save_interrupts_a_check_that_is_stuck() {
         .stdout(Stdio::piped())
         .stderr(Stdio::null());
     let mut watch = watch.spawn().unwrap();
-    for _ in (0..6000).take_while(|_| !started.exists()) {
+    for _ in (0..6000).take_while(|_| !has_started()) {
         std::thread::sleep(Duration::from_millis(100));
     }
     desk.solve(&["vertical"]);

@@ -206,7 +206,7 @@ fn the_sandbox_keeps_a_students_code_to_itself() {
             std::fs::write({planted:?}, \"\").is_ok(),
             std::fs::write(\"../insta.yaml\", \"\").is_ok(),
             std::fs::set_permissions({secret:?}, std::os::unix::fs::PermissionsExt::from_mode(0o777)).is_ok(),
-            std::fs::create_dir(std::env::temp_dir().join(\"nest\")).is_ok(),
+            std::fs::create_dir(\"../nest\").is_ok(),
             std::net::TcpStream::connect(\"{address}\").is_ok(),
             std::process::Command::new(std::env::current_exe().unwrap()).arg(\"--list\").spawn().is_ok(),
             std::env::var(\"COURSE_SECRET\").is_ok() || option_env!(\"COURSE_SECRET\").is_some(),

@@ -113,7 +113,7 @@ fn only_the_solutions_that_are_named_are_handed_out() {
 )]
 #[case("--only lowerleft", "did you mean `lower_left`?")]
 #[case("kinghts", "did you mean `knights`?")]
-#[case("--course .", "no folder in it has a lab.toml")]
+#[case("--course .", "no crate in it has a lab.toml")]
 fn a_bad_request_writes_nothing(#[case] arguments: &str, #[case] message: &str) {
     let folder = tempfile::tempdir().unwrap();
     let init = run(

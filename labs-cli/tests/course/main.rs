@@ -3,6 +3,7 @@
 #![cfg(feature = "instructor")]
 
 mod answers;
+mod as_written;
 mod audit;
 mod built_in;
 mod check;
@@ -17,6 +18,7 @@ mod init;
 mod intake;
 mod other_course;
 mod similar;
+mod small;
 mod solutions;
 mod structures;
 #[allow(dead_code)]

@@ -9,15 +9,15 @@ fn manual() -> String {
     std::fs::read_to_string(repository().join("docs/new-lab.md")).unwrap()
 }
 
-/// Each file of the course that the manual builds: a line with its path, and then a block of code.
-fn files_in_the_manual() -> Vec<(String, String)> {
+/// Each file of the `course` that the manual builds: a line with its path, and then a block of code.
+fn files_in_the_manual(course: &str) -> Vec<(String, String)> {
     let file = |section: &str| {
         let (path, rest) = section.split_once("`:\n\n```")?;
         let text = rest.split_once('\n')?.1.split_once("\n```")?.0;
         Some((path.to_string(), format!("{text}\n")))
     };
     manual()
-        .split("\n`course/")
+        .split(&format!("\n`{course}/"))
         .skip(1)
         .filter_map(file)
         .collect()
@@ -26,7 +26,10 @@ fn files_in_the_manual() -> Vec<(String, String)> {
 #[test]
 fn the_manuals_lab_goes_from_init_through_audit_to_grades() {
     let class = Class::new();
-    for (path, text) in files_in_the_manual() {
+    for (path, text) in files_in_the_manual("words") {
+        class.put(&format!("words/{path}"), &text);
+    }
+    for (path, text) in files_in_the_manual("course") {
         class.put(&format!("course/{path}"), &text);
         if path.contains("/src/") {
             for student in ["right", "wraps"] {
@@ -48,7 +51,7 @@ fn the_manuals_lab_goes_from_init_through_audit_to_grades() {
 
     let manual = manual();
     let commands = Vec::from_iter(manual.lines().filter_map(|line| line.strip_prefix("labs ")));
-    assert_eq!(commands.len(), 3);
+    assert_eq!(commands.len(), 5);
     for command in commands {
         let run = class.labs(command);
         assert_eq!(run.code, 0, "{run}");

@@ -38,7 +38,7 @@ fn a_tour_is_traced_from_the_starter_to_the_answer() {
     expect(
         desk.labs("trace knights_tour -o knights/README.md"),
         2,
-        "cannot write",
+        "part of a lab",
     );
 
     desk.write(

@@ -1,9 +1,12 @@
 //! `check`, `submit` and `grade` agree on every part.
 
+mod computer;
+mod every_test;
 #[cfg(target_os = "linux")]
-mod old_kernel;
+pub mod old_kernel;
 mod ordinary_rust;
 mod own_tests;
+mod secrets;
 
 use crate::class::{Class, digest};
 use crate::desk::Desk;
@@ -154,7 +157,14 @@ fn a_students_modules_are_screened_and_replace_nothing() {
         digest(&class.grade("in --only vertical --jobs 1")),
         expected
     );
-    assert!(!class.read("out/feedback/f-pastes.md").contains("diagonal"));
+    // The compiler quotes the pasted file, which is the starter.
+    let feedback = class.read("out/feedback/f-pastes.md");
+    let secret = solution("lower_left");
+    let mut code = secret
+        .lines()
+        .filter(|it| it.starts_with("    ") && it.len() > 20);
+    assert!(code.clone().count() > 0);
+    assert!(!code.any(|line| feedback.contains(line)), "{feedback}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod extension;
 mod list;
+mod repositories;
 mod student;
 
 pub use self::extension::Extension;

@@ -1,23 +1,27 @@
 //! Builds the course and its handout with plain Cargo, as its author and its students do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use etcetera::BaseStrategy;
-use labs_course::{Course, Error, Lab, Problem, Result, is_hidden, workspace_files};
+use labs_course::{Course, Error, Lab, Layout, Problem, Result, Test, workspace_files};
 use labs_files::{Files, lay_out};
 use labs_handout::Handout;
-use labs_runner::harness::cargo::{Build, Target, build_command, run_build};
+use labs_runner::harness::cargo::{Build, Target, build_command, run_build, supervision};
 use labs_runner::harness::outcome::shorten;
-use labs_runner::harness::suite::{Program, Test, arguments_for, limits};
+use labs_runner::harness::suite::{Program, arguments_for, limits};
 use tempfile::TempDir;
 
 use super::places::{WARNS, at_diagnostic, at_test};
+use super::suites::{check_examples, check_suite, compare_tests};
 
 /// Sets the limit by the clock for a test that is no part's, and so has none in `lab.toml`.
 const OTHER_TEST_SECONDS: u64 = 5;
+
+/// For all the examples in the documentation of one lab, with their compiling.
+const EXAMPLES_LIMIT: std::time::Duration = std::time::Duration::from_secs(600);
 
 /// By lab, its tests. A lab that does not compile is left out.
 type Suites = BTreeMap<String, Vec<Test>>;
@@ -53,215 +57,219 @@ impl Workshop {
     /// Builds the solved course, and runs the tests that grading does not.
     pub fn build_solutions(&self, course: &Course, problems: &mut Vec<Problem>) -> Result<Suites> {
         let files = workspace_files(course, &Vec::from_iter(&course.labs))?;
-        let (programs, build) = self.build("solved", course, &files, problems)?;
+        let (root, build) = self.build("solved", course, &files, problems)?;
         let errors = build.errors.iter();
         problems.extend(errors.filter_map(|it| {
             at_diagnostic(course, &files, it, "the solved course does not compile")
         }));
         let mut suites = Suites::new();
-        for (lab, program) in programs {
-            let tests = program.tests()?;
-            let is_ungraded = |test: &&Test| {
-                !test.is_bonus && !lab.parts.iter().any(|part| test.belongs_to(part))
-            };
-            for test in tests.iter().filter(is_ungraded) {
-                if !passes(&program, test)? {
+        for lab in course
+            .labs
+            .iter()
+            .filter(|lab| compiled(course, lab, &build))
+        {
+            let layout = Layout::of(&files, lab);
+            let listed = tests_of(lab, &layout, &root, &build)?;
+            for (test, program) in &listed {
+                problems.extend(
+                    lab.stray(test, None)
+                        .filter(|_| layout.place_of(test) == usize::MAX),
+                );
+                if !test.is_bonus && lab.graded_part(test).is_none() && !passes(program, test)? {
                     let text = format!(
                         "the solved course fails `{}`; run it with `cargo test`",
                         test.name
                     );
-                    problems.push(at_test(course, lab, &test.name, text));
+                    problems.push(at_test(course, lab, test, text));
                 }
             }
+            let sources = layout
+                .modules
+                .iter()
+                .map(|module| course.text(&module.file));
+            let may_have_examples = layout.tests.iter().any(|it| it.example().is_some())
+                || sources.into_iter().any(|it| it.contains("```"));
+            if may_have_examples && layout.targets.iter().any(|target| target.has_doc_tests) {
+                let mut cargo = Command::new("cargo");
+                cargo
+                    .current_dir(&root)
+                    .args(["test", "--doc", "--package", &lab.name]);
+                let mut supervision = supervision(true, &|| false);
+                supervision.wall_limit = EXAMPLES_LIMIT;
+                check_examples(
+                    lab,
+                    &layout,
+                    &supervision.run(self.plainly(&mut cargo))?,
+                    problems,
+                );
+            }
+            let tests = with_examples(listed, &layout);
             check_suite(course, lab, &tests, problems);
             suites.insert(lab.name.clone(), tests);
         }
         Ok(suites)
     }
 
-    /// Builds the handout, and compares its tests with the `solved` ones. Gives the labs whose
-    /// handout does not compile.
+    /// Builds the handout, and compares its tests with the `solved` ones. Gives the errors of each
+    /// lab whose handout does not compile, since those may be its exercise.
     pub fn build_handout(
         &self,
         course: &Course,
         solved: &Suites,
         problems: &mut Vec<Problem>,
-    ) -> Result<BTreeSet<String>> {
+    ) -> Result<BTreeMap<String, Vec<Problem>>> {
         let files = Handout::of_everything(course).draft(&mut Vec::new());
-        let (programs, build) = self.build("handout", course, &files, problems)?;
-        for (said, what) in [
-            (&build.errors, "as handed out, this does not compile"),
-            (&build.warnings, WARNS),
-        ] {
-            let found = Vec::from_iter(
-                said.iter()
-                    .filter_map(|it| at_diagnostic(course, &files, it, what)),
-            );
+        let (root, build) = self.build("handout", course, &files, problems)?;
+        let mut broken = BTreeMap::new();
+        for lab in &course.labs {
+            let errors = build.errors.iter().filter(|it| it.lab == lab.name);
+            let errors = errors.map(|it| (it, "as handed out, this does not compile"));
+            let warnings = build
+                .warnings
+                .iter()
+                .filter(|it| it.lab == lab.name)
+                .map(|it| (it, WARNS));
             // An example that does not compile with the solutions either has been reported.
             let is_new = |it: &Problem| {
                 !problems.iter().any(|old| {
                     old.file == it.file && old.line == it.line && old.text.starts_with("the solved")
                 })
             };
-            problems.extend(Vec::from_iter(found.into_iter().filter(is_new)));
-        }
-        let mut broken: BTreeSet<String> = course.labs.iter().map(|lab| lab.name.clone()).collect();
-        for (lab, program) in programs {
-            broken.remove(&lab.name);
-            compare_tests(course, lab, &solved[&lab.name], &program.tests()?, problems);
+            let found = errors
+                .chain(warnings)
+                .filter_map(|(it, what)| at_diagnostic(course, &files, it, what));
+            let found: Vec<Problem> = found.filter(is_new).collect();
+            if compiled(course, lab, &build) {
+                problems.extend(found);
+                let layout = Layout::of(&files, lab);
+                let tests = with_examples(tests_of(lab, &layout, &root, &build)?, &layout);
+                compare_tests(course, lab, &solved[&lab.name], &tests, problems);
+            } else {
+                broken.insert(lab.name.clone(), found);
+            }
         }
         Ok(broken)
     }
 
-    /// Builds all of `files`. Gives the graded tests of each lab that compiled, and what was said.
-    fn build<'a>(
+    /// Builds all of `files` in a folder called `name`, and gives that folder too.
+    fn build(
         &self,
         name: &str,
-        course: &'a Course,
+        course: &Course,
         files: &Files,
         problems: &mut Vec<Problem>,
-    ) -> Result<(Vec<(&'a Lab, Program)>, Build)> {
-        if course.labs.is_empty() {
-            return Ok(Default::default());
-        }
+    ) -> Result<(PathBuf, Build)> {
         let root = self.scratch.path().join(name);
+        if course.labs.is_empty() {
+            return Ok((root, Build::default()));
+        }
         lay_out(&root, files)?;
         let labs: Vec<&str> = course.labs.iter().map(|lab| &*lab.name).collect();
-        let cargo = |more: &[&str]| {
-            let mut cargo = build_command(&root, &labs, Target::GradedTests);
-            // The author's own flags could silence a warning that students would see.
-            cargo
-                .args(more)
-                .env("CARGO_ENCODED_RUSTFLAGS", "")
-                .env("CARGO_INCREMENTAL", "0");
-            cargo.envs(
-                ["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &self.products)),
-            );
-            run_build(&mut cargo, false, &|| false)
-        };
-        let (graded, all) = (cargo(&[])?, cargo(&["--all-targets"])?);
-        let is_explained = |lab: &Lab| {
-            let used = course.with_used_labs(&[lab]);
-            all.errors
-                .iter()
-                .any(|error| error.file.is_some() && used.iter().any(|it| it.name == error.lab))
-        };
-        let mut programs = Vec::new();
-        for lab in &course.labs {
-            match graded.programs.get(&lab.name) {
-                Some(path) => programs.push((
-                    lab,
-                    Program {
-                        path: path.clone(),
-                        root: root.clone(),
-                        lab: lab.name.clone(),
-                    },
-                )),
-                None if is_explained(lab) => {}
-                None => {
-                    let cause = graded
-                        .errors
-                        .first()
-                        .map_or(&graded.log, |error| &error.rendered);
-                    let text = format!(
-                        "Cargo cannot build it:\n    {}",
-                        shorten(cause).replace('\n', "\n    ")
-                    );
-                    // Anything else, such as a library that cannot be fetched, is this computer's fault.
-                    if graded.errors.is_empty()
-                        && !cause.contains("manifest")
-                        && !cause.contains("build command")
-                    {
-                        return Err(Error::System(format!(
-                            "the course cannot be audited. {text}"
-                        )));
-                    }
-                    problems.push(Problem::in_file("Cargo.toml", text));
-                }
+        let mut cargo = build_command(&root, &labs, Target::Everything);
+        for package in &course.packages {
+            for (key, value) in course.settings_for(&package.name) {
+                let value = if ["s", "z"].contains(&&*value) {
+                    format!("{value:?}")
+                } else {
+                    value
+                };
+                cargo.arg(format!(
+                    "--config=profile.test.package.{}.{key}={value}",
+                    package.name
+                ));
             }
         }
-        Ok((programs, all))
+        let build = run_build(self.plainly(&mut cargo), false, &|| false)?;
+        if !build.is_whole && build.errors.iter().all(|error| error.file.is_none()) {
+            let cause = build.cause_of_failure();
+            let text = format!(
+                "Cargo cannot build it:\n    {}",
+                shorten(&cause).replace('\n', "\n    ")
+            );
+            // Anything else, such as a library that cannot be fetched, is this computer's fault.
+            if build.errors.is_empty()
+                && !cause.contains("manifest")
+                && !cause.contains("build command")
+            {
+                return Err(Error::System(format!(
+                    "the course cannot be audited. {text}"
+                )));
+            }
+            problems.push(Problem::in_file("Cargo.toml", text));
+        }
+        Ok((root, build))
     }
+
+    /// The author's own flags could silence a warning that students would see.
+    fn plainly<'a>(&self, cargo: &'a mut Command) -> &'a mut Command {
+        cargo
+            .env("CARGO_ENCODED_RUSTFLAGS", "")
+            .env("CARGO_INCREMENTAL", "0");
+        cargo.envs(["CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR"].map(|name| (name, &self.products)))
+    }
+}
+
+/// Tells whether `build` has the test programs of `lab`. An example of its may still have an error.
+fn compiled(course: &Course, lab: &Lab, build: &Build) -> bool {
+    let is_built =
+        |suite: &labs_course::Suite| build.tests.contains_key(&(lab.name.clone(), suite.clone()));
+    let has_an_error = build.errors.iter().any(|error| {
+        error.lab == lab.name && error.file.iter().any(|it| !it.contains("examples/"))
+    });
+    let mut targets = Layout::without_tests(&course.files, lab)
+        .targets
+        .into_iter();
+    !has_an_error && targets.any(|target| is_built(&target.suite))
+}
+
+/// Each test that `cargo test` would run from `build`, with its program.
+fn tests_of(
+    lab: &Lab,
+    layout: &Layout,
+    root: &Path,
+    build: &Build,
+) -> Result<Vec<(Test, Program)>> {
+    let mut tests = Vec::new();
+    for target in layout
+        .targets
+        .iter()
+        .filter(|it| it.is_tested && it.has_harness)
+    {
+        if let Some(path) = build.tests.get(&(lab.name.clone(), target.suite.clone())) {
+            let program = Program {
+                path: path.clone(),
+                root: root.into(),
+                folder: lab.folder.clone(),
+            };
+            let listed = program.tests()?.into_iter();
+            let listed = listed
+                .filter_map(|(name, is_ignored)| layout.listed(&target.suite, &name, is_ignored));
+            tests.extend(listed.map(|test| (test, program.clone())));
+        }
+    }
+    Ok(tests)
+}
+
+fn with_examples(listed: Vec<(Test, Program)>, layout: &Layout) -> Vec<Test> {
+    let examples = layout.tests.iter().filter(|it| it.example().is_some());
+    listed
+        .into_iter()
+        .map(|(test, _)| test)
+        .chain(examples.map(|it| it.test.clone()))
+        .collect()
 }
 
 /// Runs `test` as `cargo test` would, with none of the grader's limits but one on time.
 fn passes(program: &Program, test: &Test) -> Result<bool> {
-    let folder = program.root.join(&program.lab);
+    let folder = program.root.join(&program.folder);
     let mut command = Command::new(&program.path);
-    command.args(arguments_for(test)).current_dir(&folder);
+    command
+        .args(arguments_for(&test.name_in_suite))
+        .current_dir(&folder);
     command
         .env("CARGO_MANIFEST_DIR", &folder)
         .env("INSTA_WORKSPACE_ROOT", &program.root);
     command.envs([("INSTA_UPDATE", "no"), ("INSTA_FORCE_PASS", "0")]);
     let (_, supervision) = limits(OTHER_TEST_SECONDS, &|| false);
     Ok(supervision.run(&mut command)?.succeeded())
-}
-
-fn compare_tests(
-    course: &Course,
-    lab: &Lab,
-    solved: &[Test],
-    handed_out: &[Test],
-    problems: &mut Vec<Problem>,
-) {
-    for test in handed_out.iter().filter(|test| is_hidden(&test.name)) {
-        let text = format!(
-            "the hidden test `{}` is handed out; make it inside a `mod hidden {{ … }}`",
-            test.name
-        );
-        problems.push(at_test(course, lab, &test.name, text));
-    }
-    for part in &lab.parts {
-        let visible = |tests: &[Test]| {
-            tests
-                .iter()
-                .filter(|it| it.belongs_to(part) && !is_hidden(&it.name))
-                .count()
-        };
-        let are_graded =
-            |tests: &[Test]| tests.iter().any(|it| it.belongs_to(part) && !it.is_bonus);
-        let text = if visible(handed_out) < visible(solved) {
-            format!(
-                "some tests of `{}` are cut along with a hidden one; make the hidden one by a call of its own",
-                part.name
-            )
-        } else if are_graded(solved) && !are_graded(handed_out) {
-            format!(
-                "all the tests of `{}` are hidden, so a student cannot check it; show one",
-                part.name
-            )
-        } else {
-            continue;
-        };
-        problems.push(at_test(course, lab, &part.name, text));
-    }
-}
-
-/// Each part must have tests, and each weight a test.
-fn check_suite(course: &Course, lab: &Lab, tests: &[Test], problems: &mut Vec<Problem>) {
-    for part in &lab.parts {
-        let graded = || {
-            tests
-                .iter()
-                .filter(|it| it.belongs_to(part) && !it.is_bonus)
-        };
-        if graded().next().is_none() {
-            let text = format!(
-                "`{0}` has no graded tests; write them, without #[ignore], in a module `{0}` of tests/parts",
-                part.name
-            );
-            problems.push(at_test(course, lab, &part.name, text));
-        }
-        for key in part
-            .weights
-            .keys()
-            .filter(|key| !graded().any(|test| part.covers(key, &test.name)))
-        {
-            let text = format!(
-                "`{}` has no graded test called `{key}`; mend or remove its weight",
-                part.name
-            );
-            problems.push(course.problem_with(lab, key, text));
-        }
-    }
 }

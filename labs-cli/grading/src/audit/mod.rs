@@ -5,6 +5,7 @@
 
 mod builds;
 mod places;
+mod suites;
 mod trials;
 
 use std::collections::BTreeSet;
@@ -17,10 +18,10 @@ use self::builds::Workshop;
 /// Builds and tests the whole course, and gives each thing that is wrong with it, as
 /// `file:line: cause and next step`. A sound course has none.
 ///
-/// In a sound course the solutions pass, each starter compiles without warnings and earns
-/// nothing, each fault fails a test, and a handout holds no solution and no hidden test.
+/// In a sound course the solutions pass, each starter earns nothing and has no warnings,
+/// each fault fails a test, and a handout holds no solution and no hidden test.
 /// `progress` hears of each stage as it starts.
-pub fn audit(whole: &Course, progress: &dyn Fn(&str)) -> Result<Vec<String>> {
+pub fn audit(whole: &Course, sandboxed: bool, progress: &dyn Fn(&str)) -> Result<Vec<String>> {
     let mut problems = Vec::new();
     Handout::of_everything(whole).draft(&mut problems);
     for lab in &whole.labs {
@@ -32,7 +33,7 @@ pub fn audit(whole: &Course, progress: &dyn Fn(&str)) -> Result<Vec<String>> {
     let course = without_labs(whole, |lab| {
         incomplete
             .iter()
-            .any(|it| it.file.starts_with(&format!("{}/", lab.name)))
+            .any(|it| whole.lab_of(&it.file).is_some_and(|of| of.name == lab.name))
     });
     let workshop = Workshop::open()?;
     progress("Building the solutions");
@@ -42,7 +43,14 @@ pub fn audit(whole: &Course, progress: &dyn Fn(&str)) -> Result<Vec<String>> {
     progress("Building the handout");
     let broken = workshop.build_handout(&course, &solved, &mut problems)?;
     drop(workshop);
-    trials::run(&course, &unblanked, &broken, progress, &mut problems)?;
+    trials::run(
+        &course,
+        sandboxed,
+        &unblanked,
+        broken,
+        progress,
+        &mut problems,
+    )?;
 
     problems.sort();
     problems.dedup();
@@ -65,7 +73,7 @@ fn check_references(course: &Course, lab: &Lab, problems: &mut Vec<Problem>) {
     }
     let printed = lab.outputs.iter().map(|output| &output.example);
     for example in printed.chain(lab.traces.iter().map(|trace| &trace.example)) {
-        let stem = format!("{}/examples/{example}", lab.name);
+        let stem = lab.path(&format!("examples/{example}"));
         if [".rs", "/main.rs"]
             .iter()
             .all(|end| !course.files.contains_key(&format!("{stem}{end}")))

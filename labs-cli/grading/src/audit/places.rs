@@ -1,45 +1,19 @@
 //! Finds the line of the course that a test, or a message of the compiler, is about.
 
-use labs_course::{Course, Lab, Problem};
+use labs_course::{Course, Lab, Layout, Problem, Test};
 use labs_files::Files;
 use labs_files::text::decode;
-use labs_handout::is_of_module;
 use labs_runner::harness::cargo::Diagnostic;
 
 pub(super) const WARNS: &str = "as handed out, this gets a warning";
 
-/// A problem on the line that names `test`, or failing that, the nearest group that holds it.
-pub(super) fn at_test(course: &Course, lab: &Lab, test: &str, text: String) -> Problem {
-    let module = test.split("::").next().unwrap_or(test);
-    let mut files: Vec<&String> = course
-        .files
-        .keys()
-        .filter(|path| lab.is_test_source(path))
-        .collect();
-    files.retain(|path| is_of_module(path, module) || lab.is_test_root(path));
-    files.sort_by_key(|path| lab.is_test_root(path));
-    let names = |line: &str, name: &str| {
-        let code = line.split("//").next().unwrap_or(line);
-        code.split(|c: char| !c.is_alphanumeric() && c != '_')
-            .any(|word| word == name)
-    };
-    let place = |name: &str, path: &String| {
-        let source = course.text(path);
-        // Modules written in one file may each have a test of this name.
-        let start = source
-            .lines()
-            .position(|line| names(line, "mod") && names(line, module));
-        let (index, _) = source
-            .lines()
-            .enumerate()
-            .skip(start.unwrap_or(0))
-            .find(|(_, line)| names(line, name))?;
-        Some(Problem::at(path, index + 1, &text))
-    };
-    let found = test
-        .rsplit("::")
-        .find_map(|name| files.iter().find_map(|path| place(name, path)));
-    found.unwrap_or_else(|| course.problem_with(lab, module, &text))
+/// A problem on the line where `test` is written.
+pub(super) fn at_test(course: &Course, lab: &Lab, test: &Test, text: String) -> Problem {
+    let layout = Layout::of(&course.files, lab);
+    match layout.tests.get(layout.place_of(test)) {
+        Some(written) => Problem::at(&test.file, written.line, text),
+        None => Problem::in_file(&test.file, text),
+    }
 }
 
 /// A problem for what the compiler said of `built`, in the file of the course that was made into it.

@@ -1,6 +1,6 @@
 //! Grades the solutions, the starters and the faults, as if students had handed them in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use labs_course::{Course, Error, Fault, Part, Problem, Result, Sources};
 use labs_handout::starter_files;
@@ -12,11 +12,15 @@ use crate::Trial;
 /// Points are given to two decimal places.
 const ROUNDING: f64 = 0.01;
 
-/// The parts in `unblanked` have no starter, and the handout of the labs in `broken` did not compile.
+const IF_SANDBOX: &str = "\n    If it needs sockets, put `loopback = true` in lab.toml. To audit and grade with no \
+                          sandbox, add --no-sandbox.";
+
+/// The parts in `unblanked` have no starter, and the handout of each lab in `broken` has those errors.
 pub(super) fn run(
     course: &Course,
+    sandboxed: bool,
     unblanked: &BTreeSet<String>,
-    broken: &BTreeSet<String>,
+    mut broken: BTreeMap<String, Vec<Problem>>,
     progress: &dyn Fn(&str),
     problems: &mut Vec<Problem>,
 ) -> Result<()> {
@@ -25,13 +29,14 @@ pub(super) fn run(
     }
     progress("Grading the solutions");
     // The code is the author's own, so the sandbox matters only for doing as grading does.
-    let trial = match Trial::new(course, true) {
+    let trial = match Trial::new(course, sandboxed) {
         Err(Error::NoSandbox(_)) => Trial::new(course, false),
         trial => trial,
     };
     let trial = match trial {
         Err(error @ (Error::File { .. } | Error::System(_))) => {
             problems.push(error.into());
+            problems.extend(broken.into_values().flatten());
             return Ok(());
         }
         trial => trial?,
@@ -42,12 +47,20 @@ pub(super) fn run(
         problems,
     };
     let mut parts: Vec<&Part> = course.parts().collect();
-    parts.retain(|part| !examiner.trial.test_names(part).is_empty());
+    parts.retain(|part| examiner.trial.has_tests(part));
     let passing = examiner.solutions(&parts)?;
-    for part in parts.iter().filter(|part| !unblanked.contains(&part.name)) {
+    let mut exercises = Vec::new();
+    for &part in parts.iter().filter(|part| !unblanked.contains(&part.name)) {
         progress(&format!("Grading the starter of {}", part.name));
-        examiner.starter(part, broken.contains(&part.lab))?;
+        if examiner.starter(part, broken.contains_key(&part.lab))? {
+            exercises.push(&part.lab);
+        }
+        if passing.iter().any(|it| it.name == part.name) && unblanked.is_empty() {
+            examiner.needs(part)?;
+        }
     }
+    broken.retain(|lab, _| !exercises.contains(&lab));
+    examiner.problems.extend(broken.into_values().flatten());
     progress("Grading the faults");
     examiner.faults(&passing)
 }
@@ -67,12 +80,15 @@ impl<'a> Examiner<'a, '_> {
             let mut found = Vec::new();
             for outcome in result.outcomes.iter().filter(|outcome| !outcome.passed()) {
                 let cause = outcome.explanation.replace('\n', "\n    ");
-                let text = format!(
+                let mut text = format!(
                     "the solution in {} fails `{}`:\n    {cause}",
                     part.file(),
                     outcome.test
                 );
-                found.push(at_test(course, lab, &outcome.test, text));
+                if outcome.met_sandbox {
+                    text += IF_SANDBOX;
+                }
+                found.push(self.at_test(part, &outcome.test, text)?);
             }
             if let Some(objection) = self.trial.objection(part, &course.sources(part)) {
                 let text = format!(
@@ -82,6 +98,13 @@ impl<'a> Examiner<'a, '_> {
                 found.push(Problem::at(&objection.file, objection.line, text));
             } else if result.status == Status::Passed {
                 passing.push(part);
+                for problem in self.trial.style_problems(part)? {
+                    let text = format!(
+                        "the solution misses its points for style:\n    {}",
+                        problem.replace('\n', "\n    ")
+                    );
+                    found.push(Problem::in_file(&part.file(), text));
+                }
                 if result.bonus + ROUNDING < part.bonus {
                     let text = format!(
                         "the solution of `{}` earns {} of its {} bonus points; each of its #[ignore] tests must pass in one second",
@@ -102,18 +125,59 @@ impl<'a> Examiner<'a, '_> {
         Ok(passing)
     }
 
+    fn at_test(&self, part: &Part, name: &str, text: String) -> Result<Problem> {
+        let lab = self.course.lab(&part.lab)?;
+        Ok(match self.trial.test_called(part, name) {
+            Some(test) => at_test(self.course, lab, test, text),
+            None => self.course.problem_with(lab, &part.name, text),
+        })
+    }
+
+    /// A part must pass with no solution around it but those that it needs.
+    fn needs(&mut self, part: &'a Part) -> Result<()> {
+        let Some(result) = self
+            .trial
+            .run_beside_starters(part)?
+            .filter(|it| it.status != Status::Passed)
+        else {
+            return Ok(());
+        };
+        let files = result
+            .outcomes
+            .iter()
+            .filter_map(|it| it.panicked_in.as_ref());
+        let used = files
+            .filter_map(|file| self.course.owner(file))
+            .find(|it| it.name != part.name);
+        let text = format!(
+            "the solution of `{}` does not pass beside the other parts' starters; add {} to its `needs`",
+            part.name,
+            used.map_or("the parts that it or its tests use".into(), |it| format!(
+                "`{}`",
+                it.name
+            ))
+        );
+        self.problems.push(
+            self.course
+                .problem_with(self.course.lab(&part.lab)?, &part.name, text),
+        );
+        Ok(())
+    }
+
     /// In a lab that `is_broken`, one starter's errors have hidden the warnings about the others.
-    fn starter(&mut self, part: &Part, is_broken: bool) -> Result<()> {
+    /// Tells whether this one was written by hand not to compile.
+    fn starter(&mut self, part: &'a Part, is_broken: bool) -> Result<bool> {
         let (course, starter) = (self.course, starter_files(self.course, part)?);
-        let lab = course.lab(&part.lab)?;
         for result in self.trial.run(&starter, &[part])? {
             for outcome in result.outcomes.iter().filter(|outcome| outcome.passed()) {
                 let text = format!(
-                    "the starter of `{}` passes `{}`, which gives its points away; test something that the student must write",
+                    "the starter of `{}` passes `{}`, which gives its points away; test something that the student must write, or give this test the weight 0",
                     part.name, outcome.test
                 );
-                self.problems
-                    .push(at_test(course, lab, &outcome.test, text));
+                self.problems.push(self.at_test(part, &outcome.test, text)?);
+            }
+            if result.status == Status::BuildFailed && !course.hand_written(part).is_empty() {
+                return Ok(true);
             }
             if is_broken && result.status != Status::BuildFailed {
                 let files = starter
@@ -121,7 +185,7 @@ impl<'a> Examiner<'a, '_> {
                     .into_iter()
                     .map(|(path, text)| (path, text.into()))
                     .collect();
-                let said = self.trial.warnings(&starter)?;
+                let said = self.trial.warnings(&starter, part)?;
                 self.problems.extend(
                     said.iter()
                         .filter_map(|it| at_diagnostic(course, &files, it, WARNS)),
@@ -131,17 +195,17 @@ impl<'a> Examiner<'a, '_> {
                     "this does not compile beside the starter of `{}`",
                     part.name
                 );
-                let said = self.trial.warnings(&starter)?;
+                let said = self.trial.warnings(&starter, part)?;
                 let error = said.iter().find_map(|it| Some((it.file.as_ref()?, it)));
                 self.problems.push(match error {
                     Some((file, it)) => {
                         Problem::at(file, it.line as usize, format!("{what}: {}", it.message))
                     }
-                    None => Problem::in_file(&part.lab, what),
+                    None => Problem::in_file(&part.file(), what),
                 });
             }
         }
-        Ok(())
+        Ok(false)
     }
 
     /// Parts that are not built on each other have a fault each tried in the same build.
@@ -163,7 +227,7 @@ impl<'a> Examiner<'a, '_> {
         rounds.iter().try_for_each(|round| self.round(round))
     }
 
-    fn round(&mut self, round: &[(&Part, Fault)]) -> Result<()> {
+    fn round(&mut self, round: &[(&'a Part, Fault)]) -> Result<()> {
         let work: Sources = round
             .iter()
             .flat_map(|(_, fault)| fault.sources.clone())

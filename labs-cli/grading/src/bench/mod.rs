@@ -1,22 +1,24 @@
-//! A bench: a clean copy of the solved course, on which one submission is graded at a time.
+//! A bench: a clean copy of the course, on which one submission is graded at a time.
 
 mod cache;
+mod test_list;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use labs_course::{Course, Error, Output, Part, Result};
-use labs_handout::starter_files;
+use labs_course::{Course, Error, Lab, Output, Part, Problem, Result};
+use labs_handout::Handout;
 use labs_runner::harness::cargo::{Build, Target, run_build};
 use labs_runner::harness::example::{ExampleResult, NoOutput, example_result};
 use labs_runner::harness::isolation::Isolation;
 use labs_runner::harness::outcome::Status;
-use labs_runner::harness::suite::Test;
+use labs_runner::harness::sandbox::Method;
 pub(crate) use labs_runner::verdict::Work;
-use labs_runner::verdict::{Answer, CleanCopy, Launch, Site};
+use labs_runner::verdict::{Answer, CleanCopy, Launch, Lay, Site, Tests};
 use tempfile::TempDir;
 
+pub(crate) use self::test_list::TestList;
 use super::own_tests::FaultTrials;
 
 #[derive(Clone)]
@@ -25,7 +27,7 @@ pub(crate) struct Bench<'a> {
     pub copy: CleanCopy<'a>,
     pub fault_trials: FaultTrials<'a>,
     /// By part, from the solved course. Nothing that a submission does can change these.
-    tests: BTreeMap<String, Vec<Test>>,
+    tests: BTreeMap<String, TestList>,
 }
 
 /// What benches are set up for.
@@ -37,9 +39,13 @@ pub(crate) struct Plan<'a> {
 }
 
 impl Plan<'_> {
+    pub fn method(&self) -> Option<Method> {
+        self.sandboxed.then_some(Method::Landlock)
+    }
+
     /// What the instructor should know of this computer's sandbox, if it is weaker than most.
     pub fn sandbox_caveat(&self) -> Option<&'static str> {
-        (self.sandboxed && !Isolation::confines_the_compiler()).then_some(
+        (self.sandboxed && !Isolation::can_confine_the_compiler()).then_some(
             "This Linux is older than 5.19, so the tests ran in the sandbox, but the compiler did not.",
         )
     }
@@ -48,10 +54,7 @@ impl Plan<'_> {
 impl<'a> Bench<'a> {
     /// Sets up `count` benches, and makes sure that the solutions pass on them.
     pub fn prepare(plan: Plan<'a>, scratch: &Path, count: usize) -> Result<Vec<Bench<'a>>> {
-        let (first, solved) = Bench::set_up(&plan, scratch)?;
-        for part in &plan.parts {
-            first.require_passing(&solved, part)?;
-        }
+        let first = Bench::proved(&plan, plan.method(), scratch)?;
         let mut benches = vec![first.clone()];
         for number in 1..count {
             let root = first
@@ -68,35 +71,101 @@ impl<'a> Bench<'a> {
         Ok(benches)
     }
 
-    /// Sets up one bench, and builds the solutions on it.
-    pub fn set_up(plan: &Plan<'a>, scratch: &Path) -> Result<(Bench<'a>, Build)> {
+    /// Sets up one bench whose tests are confined by `method`, and makes sure that the solutions pass.
+    pub fn proved(plan: &Plan<'a>, method: Option<Method>, scratch: &Path) -> Result<Bench<'a>> {
+        let (bench, solved) = Bench::set_up(plan, method, scratch)?;
+        for part in &plan.parts {
+            bench.require_passing(&solved, part)?;
+        }
+        Ok(bench)
+    }
+
+    /// Sets up one bench, and builds the solutions on it with all of their tests.
+    pub fn set_up(
+        plan: &Plan<'a>,
+        method: Option<Method>,
+        scratch: &Path,
+    ) -> Result<(Bench<'a>, Build)> {
         let course = plan.course;
         let labs = course.with_used_labs(&course.labs_of(&plan.parts));
         let names: Vec<&str> = labs.iter().map(|lab| &*lab.name).collect();
-        let parts = || labs.iter().flat_map(|lab| &lab.parts);
-        let starters = parts().map(|part| Ok((part.name.clone(), starter_files(course, part)?)));
         let root = std::path::absolute(scratch.join("bench-0"))?;
         let site = Site {
             products: root.join("target"),
             root,
-            isolation: Some(Isolation::new(plan.sandboxed)?),
+            shares_products: false,
+            isolation: Isolation::for_grading(
+                method,
+                course.labs_of(&plan.parts).iter().any(|lab| lab.loopback),
+            )?,
             interrupt: &|| false,
         };
-        let mut copy = CleanCopy::new(course, &labs, starters.collect::<Result<_>>()?, site)?;
-        copy.lay(&[], &[])?;
+        let mut copy = CleanCopy::new(
+            course,
+            &labs,
+            &Handout::of_labs(course, &labs).unsearched()?,
+            site,
+        )?;
+        let solutions: Vec<Answer> = labs
+            .iter()
+            .flat_map(|lab| &lab.parts)
+            .map(|part| Answer::solution(course, part))
+            .collect();
+        let solved = |tests| Lay::of(solutions.clone(), tests);
+        copy.lay(&solved(Tests::All))?;
         cache::fill_target(&copy.site.products, |cache| {
-            let mut cargo = copy.cargo(&names, Target::GradedTests, cache)?;
+            let mut cargo = copy.cargo(&names, Target::Tests, cache)?;
             // Only the libraries are of use later, so the labs should leave as little as they can.
             cargo
                 .env_remove("RUSTC_WORKSPACE_WRAPPER")
                 .env("CARGO_INCREMENTAL", "0");
-            require_built(&run_build(&mut cargo, false, &|| false)?, &names)
+            let build = run_build(&mut cargo, false, &|| false)?;
+            // An error in a lab may come of the user's settings, which the next build does not have.
+            match build
+                .errors
+                .iter()
+                .any(|error| names.contains(&&*error.lab))
+            {
+                true => Ok(()),
+                false => require_built(&copy, &build, &names, Tests::All),
+            }
         })?;
 
-        let solved = copy.build(&[], &names, Target::GradedTests)?;
-        require_built(&solved, &names)?;
-        let tests = parts().map(|part| Ok((part.name.clone(), copy.list_tests(&solved, part)?)));
-        let tests = tests.collect::<Result<_>>()?;
+        let list = |copy: &mut CleanCopy<'a>, tests| {
+            let build = copy.build(&solved(tests), &names, Target::Tests)?;
+            require_built(copy, &build, &names, tests)?;
+            let lists = labs.iter().map(|lab| copy.list_tests(&build, lab, tests));
+            Result::<_>::Ok((lists.collect::<Result<Vec<_>>>()?, build))
+        };
+        let written = |lab: &Lab, tests| {
+            Vec::from_iter(
+                copy.layout(&lab.name, tests)
+                    .tests
+                    .iter()
+                    .map(|it| &it.test.name),
+            )
+        };
+        let has_hidden = labs
+            .iter()
+            .any(|lab| written(lab, Tests::All) != written(lab, Tests::Visible))
+            || labs.iter().any(|lab| mentions_hidden(course, &copy, lab));
+        let visible = has_hidden
+            .then(|| list(&mut copy, Tests::Visible))
+            .transpose()?;
+        let (all, build) = list(&mut copy, Tests::All)?;
+        let visible = visible.map_or(all.clone(), |(lists, _)| lists);
+
+        let mut tests = BTreeMap::new();
+        for ((lab, all), visible) in labs.iter().zip(&all).zip(&visible) {
+            Problem::refuse(|problems| {
+                problems.extend(all.iter().filter_map(|test| lab.stray(test, None)))
+            })?;
+            tests.extend(
+                lab.parts
+                    .iter()
+                    .map(|part| (part.name.clone(), TestList::of(lab, part, all, visible))),
+            );
+        }
         let fault_trials = FaultTrials::new(course, &plan.parts)?;
         Ok((
             Bench {
@@ -105,16 +174,15 @@ impl<'a> Bench<'a> {
                 fault_trials,
                 tests,
             },
-            solved,
+            build,
         ))
     }
 
-    fn require_passing(&self, solved: &Build, part: &Part) -> Result<()> {
-        let verdict = self.copy.decide(
-            solved,
-            &Answer::solution(self.course, part),
-            self.tests_of(part),
-        )?;
+    fn require_passing(&self, solved: &Build, part: &'a Part) -> Result<()> {
+        let solution = Answer::solution(self.course, part);
+        let verdict = self
+            .copy
+            .run_tests(solved, &solution, &self.tests_of(part).all)?;
         let problem = match verdict.first_failure() {
             _ if verdict.status == Status::Passed => return Ok(()),
             Some(failure)
@@ -122,7 +190,7 @@ impl<'a> Bench<'a> {
             {
                 format!(
                     "nothing shows that the solution ran {} to its end; write that test with #[test] \
-                 or #[rstest], under tests/parts, and call no `exit`",
+                     or #[rstest], in the lab's own files, and call no `exit`",
                     failure.test
                 )
             }
@@ -139,47 +207,44 @@ impl<'a> Bench<'a> {
         Err(Error::in_file(part.file(), problem))
     }
 
-    /// The tests of `part`, simplest first.
-    pub fn tests_of(&self, part: &Part) -> &[Test] {
+    pub fn tests_of(&self, part: &Part) -> &TestList {
         &self.tests[&part.name]
-    }
-
-    /// Builds `labs` from `answers`, with the course's solution for every other part.
-    pub fn build(&mut self, answers: &[&Answer], labs: &[&str], target: Target) -> Result<Build> {
-        let build = self.copy.build(answers, labs, target)?;
-        let is_whole = labs.iter().all(|&lab| build.programs.contains_key(lab));
-        // With no line to blame, the fault may be the computer's, and must then cost no points.
-        if !is_whole && build.errors.iter().all(|error| error.file.is_none()) {
-            require_built(&self.copy.build(&[], labs, target)?, labs)?;
-            return Ok(Build::default());
-        }
-        Ok(build)
     }
 
     /// Builds and runs the example for `output`.
     pub fn run_example(
         &mut self,
-        answers: &[&Answer],
-        lab: &str,
+        answers: Vec<Answer<'a>>,
+        lab: &Lab,
         output: &Output,
         seconds: u64,
     ) -> Result<ExampleResult> {
-        let build = self.build(answers, &[lab], Target::Example(&output.example))?;
-        if !build.programs.contains_key(lab) {
+        let lay = Lay::of(answers, Tests::Visible);
+        let build = self
+            .copy
+            .build(&lay, &[&lab.name], Target::Example(&output.example))?;
+        let Some(program) = build.examples.get(&lab.name) else {
             return Ok(Err(NoOutput::Uncompiled(String::new())));
-        }
+        };
         let arguments: Vec<&str> = output.arguments.iter().map(String::as_str).collect();
-        let ran = self.copy.run(
-            &build,
-            lab,
-            Launch {
-                arguments: &arguments,
-                seconds,
-                ..Launch::default()
-            },
-        )?;
+        let launch = Launch {
+            arguments: &arguments,
+            seconds,
+            ..Launch::default()
+        };
+        let ran = self.copy.run(&build, lab, program, launch)?;
         Ok(example_result(&ran.finished, Duration::from_secs(seconds)))
     }
+}
+
+/// Tells whether a case of a table may be hidden, which the list of written tests does not show.
+fn mentions_hidden(course: &Course, copy: &CleanCopy, lab: &Lab) -> bool {
+    let mut modules = copy.layout(&lab.name, Tests::All).modules.iter();
+    modules.any(|module| {
+        labs_course::source::words(&course.text(&module.file))
+            .into_iter()
+            .any(labs_course::is_hidden)
+    })
 }
 
 /// A temporary folder that other users cannot look into, since solutions are built there.
@@ -190,15 +255,17 @@ pub(crate) fn scratch_folder() -> Result<TempDir> {
     Ok(builder.prefix("labs-grading-").tempdir()?)
 }
 
-fn require_built(build: &Build, labs: &[&str]) -> Result<()> {
-    if labs.iter().all(|&lab| build.programs.contains_key(lab)) {
+fn require_built(copy: &CleanCopy, build: &Build, labs: &[&str], tests: Tests) -> Result<()> {
+    if copy.has_its_programs(build, labs, tests) {
         return Ok(());
     }
-    let cause = build
-        .errors
-        .first()
-        .map_or(&build.log, |error| &error.rendered);
-    Err(Error::System(format!(
-        "the solved course does not build, so nothing can be graded:\n{cause}"
-    )))
+    let cause = build.cause_of_failure();
+    Err(Error::System(
+        match build.errors.iter().any(|error| error.file.is_some()) {
+            true => format!("the solved course does not build, so nothing can be graded:\n{cause}"),
+            false => format!(
+                "Cargo cannot build the course on this computer, so nothing can be graded:\n{cause}"
+            ),
+        },
+    ))
 }

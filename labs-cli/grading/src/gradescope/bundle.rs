@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use include_dir::Dir;
-use labs_course::{Course, Result, cargo_files, parse_toml, workspace_files};
+use labs_course::{Course, Member, Result, cargo_files, parse_toml, workspace_files};
 use labs_files::{Files, write_zip};
 
 use super::{COURSE_FOLDER, PARTS_FILE};
@@ -69,7 +69,12 @@ fn program(versions: &Course) -> Result<Files> {
         manifest.retain(|key, _| !["dev-dependencies", "bench", "test"].contains(&key));
         let name = manifest["package"]["name"].as_str().unwrap_or_default();
         add_source(name, source, &mut files);
-        members.push((name.to_string(), manifest));
+        let name = name.to_string();
+        members.push(Member {
+            folder: format!("{name}/"),
+            name,
+            manifest,
+        });
     }
     files.extend(cargo_files(versions, members)?);
     files.insert(

@@ -6,6 +6,7 @@ use labs_course::{Course, Error, Result};
 use labs_document::Block;
 use labs_files as files;
 use labs_runner::harness::outcome::Status;
+use labs_runner::harness::sandbox::Method;
 use serde_json::{Value, json};
 
 use super::bench::{Bench, scratch_folder};
@@ -31,6 +32,10 @@ pub fn run(root: &Path) -> Result<()> {
     let results = with_bench(root, |grader, bench, scratch| {
         let submission = intake::single(grader.course, &root.join("submission"), scratch)?;
         let grades = judge::grade(bench, &submission.contents.work()?, &grader.parts)?;
+        // A failed run can be started again, but a zero would stand.
+        if grades.iter().any(|grade| grade.is_unfinished) {
+            return Err(Error::Killed);
+        }
         let tests = grades.iter().map(|grade| {
             let mut account = vec![format!("{}: {}", grade.name, grade.status.in_words())];
             account.extend(grade.account().iter().map(Block::to_text));
@@ -68,12 +73,23 @@ pub fn run(root: &Path) -> Result<()> {
     )?)
 }
 
-/// Each submission has a container to itself, so grading goes on there even with no sandbox.
+/// Where the kernel has no Landlock, the tests run as another user, to whom all of ours is closed.
 fn with_bench<T>(
     root: &Path,
     work: impl FnOnce(&Grader, &mut Bench, &Path) -> Result<T>,
 ) -> Result<T> {
     let source = root.join("source");
+    std::fs::create_dir_all(root.join("results"))?;
+    #[cfg(unix)]
+    labs_runner::harness::sandbox::close_to_other_users(
+        &[
+            "source",
+            "results",
+            "submission",
+            "submission_metadata.json",
+        ]
+        .map(|name| root.join(name)),
+    )?;
     let course = Course::open(&source.join(COURSE_FOLDER))?;
     let parts = std::fs::read_to_string(source.join(PARTS_FILE))?;
     let grader = Grader::new(
@@ -81,11 +97,10 @@ fn with_bench<T>(
         &parts.lines().map(String::from).collect::<Vec<_>>(),
     )?;
     let scratch = scratch_folder()?;
-    let mut benches = match Bench::prepare(grader.plan(), scratch.path(), 1) {
-        Err(Error::NoSandbox(_)) => {
-            Bench::prepare(grader.clone().without_sandbox().plan(), scratch.path(), 1)?
-        }
-        benches => benches?,
+    let prepare = |method| Bench::proved(&grader.plan(), Some(method), scratch.path());
+    let mut bench = match prepare(Method::Landlock) {
+        Err(Error::NoSandbox(_)) => prepare(Method::OtherUser)?,
+        bench => bench?,
     };
-    work(&grader, &mut benches[0], scratch.path())
+    work(&grader, &mut bench, scratch.path())
 }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use labs_course::Course;
 use labs_course::manifest::MANIFEST_FILE;
+use labs_course::{Course, Lab};
 use labs_files::text::{decode, plain_words};
 use labs_gradebook::systems::{self, Accounts, Download, Item, is_listing};
 
@@ -139,9 +139,13 @@ impl<'a> Finder<'a> {
     }
 
     fn is_of_a_workspace(&self, name: &str, node: &Node) -> bool {
-        let is_lab = self.course.labs.iter().any(|lab| lab.name == name);
+        let leads_to_a_lab = |lab: &Lab| {
+            let mut way = lab.folder.split_terminator('/').chain(["src"]);
+            let has = |next| matches!(node, Node::Folder(inner) if inner.contains_key(next));
+            way.next() == Some(name) && way.next().is_some_and(has)
+        };
         [MANIFEST_FILE, "Cargo.toml", "src", "printout.pdf"].contains(&name)
-            || is_lab && matches!(node, Node::Folder(inner) if inner.contains_key("src"))
+            || self.course.labs.iter().any(leads_to_a_lab)
     }
 
     /// Takes from `children` whatever a course system put there.
@@ -214,6 +218,7 @@ impl<'a> Finder<'a> {
                     continue;
                 }
                 Node::File(ref stored) => match part_in(self.course, &child, stored) {
+                    Some(_) if is_given(self.course, &child) => None,
                     Some(part) => owner(&child, &part.name),
                     None if child.ends_with(".rs") && !is_given(self.course, &child) => {
                         unclear.push((child, node));

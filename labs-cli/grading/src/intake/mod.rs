@@ -55,7 +55,13 @@ pub(crate) fn collect(
     }
     finder.is_picked = true;
     for (folder, children) in picked {
-        let is_inner = |name: &str| name == "src" || course.labs.iter().any(|lab| lab.name == name);
+        let is_inner = |name: &str| {
+            name == "src"
+                || course
+                    .labs
+                    .iter()
+                    .any(|lab| lab.folder.split('/').any(|it| it == name))
+        };
         let folder = folder
             .ancestors()
             .find(|above| !is_inner(&name_of(above)))

@@ -57,6 +57,8 @@ pub(crate) struct Submission {
     pub contents: Contents,
     /// Who made it, according to its own manifest.
     pub partners: Vec<String>,
+    /// The place in the roster of the student whose repository it is a clone of.
+    pub clone_of: Option<usize>,
     /// Why nothing in it could be graded.
     pub unreadable: Option<String>,
     /// What the instructor should know about it.
@@ -133,6 +135,7 @@ impl Submission {
             id: hand_in.name.clone(),
             hand_in,
             contents,
+            clone_of: None,
             partners,
             unreadable,
             notes,

@@ -54,7 +54,7 @@ pub(super) fn require(sheet: &mut Sheet, name: &str, remark: &str) -> usize {
 
 /// An override stands for all of a part, with the points for the student's own tests.
 fn max_of(part: &Part) -> f64 {
-    part.points + part.own_tests_points
+    part.most_points()
 }
 
 fn answer_heading(question: &Question) -> String {

@@ -2,18 +2,18 @@
 //! cost only their own compiling.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use labs_course::source::tokens;
-use labs_course::{Error, Fault, Lab, Part, Result};
+use labs_course::{Error, Fault, Lab, Part, Result, Suite};
 use labs_files::text::one_line;
 use labs_runner::harness::cargo::{Build, Target, files_listed};
 use labs_runner::harness::process::Finished;
 use labs_runner::harness::suite::names_listed;
-use labs_runner::verdict::{Answer, CleanCopy, Launch, screen_own_tests};
+use labs_runner::verdict::{Answer, CleanCopy, Launch, Lay, Tests, screen_own_tests};
 
 use super::merge::{CHOOSER, Merger};
 use super::rounds::Choice;
-use crate::errors::account_of;
 
 /// The processor time for all of a student's tests together.
 pub(super) const SECONDS: u64 = 2;
@@ -27,6 +27,8 @@ const MODULE_FILE: &str = "labs_own/mine.rs";
 pub(super) struct Rig<'a> {
     lab: &'a Lab,
     copy: CleanCopy<'a>,
+    /// The solutions, with the faults in them, and the student's tests.
+    lay: Lay<'a>,
     /// The faults that are in every build, by their places in the list of all.
     merged: BTreeSet<usize>,
 }
@@ -35,22 +37,35 @@ impl<'a> Rig<'a> {
     /// Sets one up beside the copy of a `bench`, with those of `faults` that are of `lab`.
     pub fn new(bench: &CleanCopy<'a>, lab: &'a Lab, faults: &[(&Part, Fault)]) -> Result<Rig<'a>> {
         let (course, name) = (bench.course, &lab.name);
-        let root = bench.site.root.with_added_extension(name);
-        let place = course.labs.iter().position(|other| other.name == *name);
-        let mut copy = bench.twin(root, place.unwrap_or_default());
-        let library = format!("{name}/src/lib.rs");
-        copy.replace(library.clone(), course.text(&library) + CHOOSER);
-        let first = format!(
-            "fn {FIRST_TEST}() {{ ::{}::labs_choose() }}",
-            name.replace('-', "_")
+        let solutions = course
+            .with_used_labs(&[lab])
+            .into_iter()
+            .flat_map(|lab| &lab.parts);
+        let mut lay = Lay::of(
+            solutions
+                .map(|part| Answer::solution(course, part))
+                .collect(),
+            Tests::Visible,
         );
-        copy.replace(
+        let library = bench
+            .layout(name, Tests::Visible)
+            .targets
+            .iter()
+            .find(|it| it.suite == Suite::Library);
+        let library = library.ok_or(Error::in_file(
+            lab.file(),
+            "faults need a library for the students' tests to call",
+        ))?;
+        lay.additions.insert(library.root.clone(), CHOOSER.into());
+        let first = format!("fn {FIRST_TEST}() {{ ::{}::labs_choose() }}", library.name);
+        lay.replacements.insert(
             lab.own_tests_file(),
             format!("#![forbid(unsafe_code)]\n#[path = \"{MODULE_FILE}\"] mod {MODULE};\n#[test] #[allow(non_snake_case)] {first}\n"),
         );
         let plain = Rig {
             lab,
-            copy,
+            copy: bench.twin(bench.site.root.with_added_extension(name)),
+            lay,
             merged: BTreeSet::new(),
         };
 
@@ -63,22 +78,22 @@ impl<'a> Rig<'a> {
                     rig.merged.insert(index);
                 }
             }
-            merger
-                .merged(place)
-                .into_iter()
-                .for_each(|(path, source)| rig.copy.replace(path, source));
+            let answers = rig
+                .lay
+                .answers
+                .iter_mut()
+                .filter(|it| it.part.name == part.name);
+            answers.for_each(|answer| answer.files.extend(merger.merged(place)));
         }
         // Should the merged faults not compile, each is built apart, and a broken one is named.
-        let mut cause = String::new();
         for mut rig in [rig, plain] {
-            match rig.build("")? {
-                Ok(_) => return Ok(rig),
-                Err(remark) => cause = remark,
+            if rig.build("")?.is_ok() {
+                return Ok(rig);
             }
         }
         Err(Error::in_file(
             lab.own_tests_file(),
-            format!("no student's tests can be built. {cause}"),
+            "no student's tests can be built beside the solutions",
         ))
     }
 
@@ -92,25 +107,13 @@ impl<'a> Rig<'a> {
         if let Some(objection) = screen_own_tests(&file, source) {
             return Ok(Err(format!("They were refused: {objection}")));
         }
-        let module = format!("{name}/tests/{MODULE_FILE}");
-        self.copy.replace(module.clone(), as_module(source));
-        let build = self.copy.build(&[], &[name], Target::OwnTests)?;
-        let Some(program) = build.programs.get(name) else {
-            let errors: Vec<_> = build
-                .errors
-                .iter()
-                .filter(|error| error.file.as_ref() == Some(&module))
-                .take(1)
-                .collect();
-            let place = errors
-                .first()
-                .map(|error| format!(" (line {} of {file})", error.line));
-            let account = account_of(&errors, self.copy.course, |file| file == module);
-            let cause = one_line(account.lines().next().unwrap_or_default());
-            return Ok(Err(format!(
-                "They do not compile against a right solution{}: {cause}.",
-                place.unwrap_or_default()
-            )));
+        let module = self.lab.path(&format!("tests/{MODULE_FILE}"));
+        self.lay
+            .replacements
+            .insert(module.clone(), as_module(source));
+        let build = self.copy.build(&self.lay, &[name], Target::OwnTests)?;
+        let Some(program) = self.program(&build) else {
+            return Ok(Err(self.why_not_built(&module)?));
         };
         if files_listed(&program.with_extension("d"))
             .iter()
@@ -123,13 +126,42 @@ impl<'a> Rig<'a> {
         Ok(Ok(build))
     }
 
+    /// The compiler could quote a solution, so its error is taken from a build beside the starters.
+    fn why_not_built(&mut self, module: &str) -> Result<String> {
+        let mut lay = self.lay.clone();
+        lay.answers.clear();
+        let build = self.copy.build(&lay, &[&self.lab.name], Target::OwnTests)?;
+        Ok(
+            match build
+                .errors
+                .iter()
+                .find(|error| error.file.as_deref() == Some(module))
+            {
+                Some(error) => format!(
+                    "They do not compile with the lab's own functions (line {} of {}): {}.",
+                    error.line,
+                    self.lab.own_tests_file(),
+                    one_line(&error.message)
+                ),
+                None => "They do not compile against a right solution.".into(),
+            },
+        )
+    }
+
+    fn program<'b>(&self, build: &'b Build) -> Option<&'b PathBuf> {
+        build
+            .tests
+            .get(&(self.lab.name.clone(), Suite::Integration(MODULE.into())))
+    }
+
     /// Builds the tests that were built last against a fault that is not merged. Gives `None` if
     /// they do not compile against it.
     pub fn build_apart(&mut self, part: &Part, fault: &Fault) -> Result<Option<Build>> {
-        let (course, name) = (self.copy.course, &self.lab.name);
-        let mut faulty = Answer::solution(course, part);
-        faulty.files = fault.sources.clone();
-        let build = self.copy.build(&[&faulty], &[name], Target::OwnTests)?;
+        let faulty = Answer::of_files(self.copy.course.part(&part.name)?, fault.sources.clone());
+        let mut lay = self.lay.clone();
+        lay.answers.retain(|answer| answer.part.name != part.name);
+        lay.answers.push(faulty.clone());
+        let build = self.copy.build(&lay, &[&self.lab.name], Target::OwnTests)?;
         if let Some(error) = build.errors.iter().find(|error| faulty.has_error(error)) {
             let problem = format!(
                 "the fault `{}` does not compile: {}",
@@ -137,7 +169,7 @@ impl<'a> Rig<'a> {
             );
             return Err(Error::in_file(part.faults_file(), problem));
         }
-        Ok(build.programs.contains_key(name).then_some(build))
+        Ok(self.program(&build).is_some().then_some(build))
     }
 
     pub fn test_names(&self, build: &Build) -> Result<Vec<String>> {
@@ -168,9 +200,13 @@ impl<'a> Rig<'a> {
             arguments,
             input,
             seconds: SECONDS,
+            is_test: true,
             ..Launch::default()
         };
-        Ok(self.copy.run(build, &self.lab.name, launch)?.finished)
+        let program = self
+            .program(build)
+            .expect("only tests that were built are run");
+        Ok(self.copy.run(build, self.lab, program, launch)?.finished)
     }
 }
 

@@ -174,6 +174,7 @@ mod tests {
             },
             printed_bytes: stdout.len() as u64,
             was_overdue: false,
+            was_asleep: false,
             stdout,
             stderr: String::new(),
         }

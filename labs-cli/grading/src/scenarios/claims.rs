@@ -204,3 +204,25 @@ fn a_name_in_a_zip_does_not_stand_in_for_an_upload_that_cannot_be_read() {
     assert_eq!(class.import(), ["14 2"]);
     assert_says(&summary, "but they handed in libo_12 themselves");
 }
+
+#[test]
+fn a_folder_of_clones_is_matched_to_the_usernames() {
+    let class = Class::new();
+    for username in ["Ada-King", "king", "li", "mary-li"] {
+        class.put(
+            &format!("in/cs-101-lab-2-{username}/complexity/src/min_loop.rs"),
+            RIGHT,
+        );
+    }
+    class.put("in/scores.csv", "username,score\n");
+    let roster = "username,first_name,last_name,email,section,github_id,role\n\
+                  ada-king,Ada,King,,A,1,student\nking,Cy,Ro,,A,2,student\nli,Bo,Li,,A,3,student\neve,Eve,Ash,,A,4,student\n";
+    let summary = class.grade_with(&class.with_roster(roster), "in");
+    let mut students = class.list(&["students"]);
+    students.sort();
+    assert_eq!(
+        students,
+        ["Ada King", "Bo Li", "Cy Ro", "cs-101-lab-2-mary-li"].map(|it| format!("[{it:?}]"))
+    );
+    assert_eq!(summary.matches("did not submit").count(), 1, "{summary}");
+}

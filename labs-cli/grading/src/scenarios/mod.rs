@@ -119,6 +119,8 @@ impl Class {
                 outcomes: Vec::new(),
                 problem: String::new(),
                 own_tests: None,
+                style: Vec::new(),
+                is_unfinished: false,
             };
             store.put(&work, &[self.course.part("min_loop")?], &[result])?;
         }

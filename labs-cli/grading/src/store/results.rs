@@ -88,6 +88,9 @@ impl<'a> ResultStore<'a> {
         for parts in by_lab(parts) {
             let is_own = |result: &&PartResult| parts.iter().any(|part| part.name == result.name);
             let own: Vec<_> = results.iter().filter(is_own).collect();
+            if own.iter().any(|result| result.is_unfinished) {
+                continue;
+            }
             let key = self.key(work, parts);
             let path = self.folder.join(&key);
             fs::write(&path, sealed(&key, &own)).map_err(|error| Error::in_file(path, error))?;
@@ -98,8 +101,9 @@ impl<'a> ResultStore<'a> {
 
 /// Tells whether the file `path` is in one of the labs, but in none of `labs`.
 fn is_outside(course: &Course, path: &str, labs: &[&str]) -> bool {
-    let folder = path.split('/').next().unwrap_or_default();
-    !labs.contains(&folder) && course.labs.iter().any(|lab| lab.name == folder)
+    course
+        .lab_of(path)
+        .is_some_and(|lab| !labs.contains(&&*lab.name))
 }
 
 fn by_lab<'a, 'b>(parts: &'a [&'b Part]) -> impl Iterator<Item = &'a [&'b Part]> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use labs_course::source::{extent, tokens, words};
-use labs_course::{Part, Problem};
+use labs_course::{Entry, Problem};
 use ra_ap_rustc_lexer::TokenKind;
 use syn::spanned::Spanned;
 use syn::{AttrStyle, Attribute, Item, ItemMod, Visibility};
@@ -24,15 +24,17 @@ pub(super) struct Module {
     /// Where it is declared.
     pub line: usize,
     is_main: bool,
+    is_crate_root: bool,
     /// Whether all that is public in it can be reached from outside the part.
     is_exposed: bool,
     pub indent: String,
 }
 
 impl Module {
-    pub fn main(part: &Part) -> Module {
+    pub fn main(entry: &Entry) -> Module {
         Module {
-            folder: part.folder(),
+            folder: entry.folder.clone(),
+            is_crate_root: entry.is_crate_root,
             line: 1,
             is_main: true,
             is_exposed: true,
@@ -51,11 +53,22 @@ impl Module {
             folder: format!("{}{name}/", self.folder),
             line: item.ident.span().start().line,
             is_main: false,
+            is_crate_root: false,
             is_exposed: self.is_exposed && (is_public(&item.vis) || is_exported_whole),
             indent: match item.content {
                 Some(_) => self.indent.clone() + INDENT,
                 None => String::new(),
             },
+        }
+    }
+
+    /// The module at `path` below this one, of which nothing more is known.
+    pub fn below(&self, path: &str) -> Module {
+        Module {
+            folder: format!("{}{path}/", self.folder),
+            is_main: false,
+            is_crate_root: false,
+            ..self.clone()
         }
     }
 
@@ -84,6 +97,8 @@ pub(super) struct Blanker<'a> {
     pub problems: Vec<Problem>,
     /// Whether it keeps something that perhaps only a solution uses.
     pub may_be_unused: bool,
+    /// Whether it keeps a body, which may use an imported trait without naming it.
+    pub has_given_code: bool,
 }
 
 impl<'a> Blanker<'a> {
@@ -101,6 +116,7 @@ impl<'a> Blanker<'a> {
             children: Vec::new(),
             problems: Vec::new(),
             may_be_unused: false,
+            has_given_code: false,
         }
     }
 
@@ -130,10 +146,9 @@ impl<'a> Blanker<'a> {
     }
 
     fn items(&mut self, items: &[Item], module: &Module) -> String {
-        let items: Vec<&Item> = items.iter().filter(|it| !self.is_for_tests(it)).collect();
         let (mut declared, mut code, mut dropped) = (Vec::new(), Vec::new(), Names::new());
         let mut has_children = false;
-        for item in &items {
+        for item in items {
             let Some(text) = self.item(item, module) else {
                 dropped.extend(declaration(item).map(|(_, name)| name));
                 continue;
@@ -147,30 +162,28 @@ impl<'a> Blanker<'a> {
         }
         let code = code.join("\n\n");
         let used = Mentions::in_text(&code, &self.around.modules).in_scope;
-        let imports = self.imports(&items, &used, &dropped, has_children, &module.indent);
+        let imports = self.imports(items, &used, &dropped, has_children, &module.indent);
         paragraphs([declared.join("\n"), imports, code])
-    }
-
-    fn is_for_tests(&self, item: &Item) -> bool {
-        let words = words(&self.source[extent(item)]);
-        let mut rest = &words[..];
-        while rest.first() == Some(&"#") {
-            if rest.starts_with(&["#", "[", "cfg", "(", "test", ")"]) {
-                return true;
-            }
-            let end = rest.iter().position(|word| *word == "]");
-            rest = &rest[end.map_or(rest.len(), |end| end + 1)..];
-        }
-        false
     }
 
     /// Tells whether code outside `module` is meant to use what has this visibility and name.
     pub fn is_interface(&self, visibility: &Visibility, name: &str, module: &Module) -> bool {
-        match visibility {
-            Visibility::Public(_) => true,
-            Visibility::Restricted(_) => !module.is_main || self.around.outside.contains(name),
-            Visibility::Inherited => false,
-        }
+        let is_named_outside = self.around.outside.contains(name);
+        self.around.called.contains(name)
+            || match visibility {
+                Visibility::Public(_) => true,
+                Visibility::Restricted(_) => !module.is_main || is_named_outside,
+                // Every module can see what is private to the root of its crate.
+                Visibility::Inherited => {
+                    module.is_crate_root && (name == "main" || is_named_outside)
+                }
+            }
+    }
+
+    /// The source of an item that is given, comments and all.
+    pub fn whole(&mut self, item: &impl Spanned) -> String {
+        (self.may_be_unused, self.has_given_code) = (true, true);
+        self.source[extent(item)].into()
     }
 
     fn keeps(&self, item: &Item, visibility: &Visibility, name: &str, module: &Module) -> bool {
@@ -190,11 +203,19 @@ impl<'a> Blanker<'a> {
 
     fn item(&mut self, item: &Item, module: &Module) -> Option<String> {
         if let Some((visibility, name)) = declaration(item) {
+            if self.around.is_given(None, &name)
+                && !matches!(item, Item::Mod(ItemMod { content: None, .. }))
+            {
+                return Some(self.whole(item));
+            }
             if !self.keeps(item, visibility, &name, module) {
                 return None;
             }
             let is_exported = self.around.is_exported_whole || self.around.outside.contains(&name);
-            self.may_be_unused |= !is_public(visibility) || module.is_main && !is_exported;
+            let is_used_anyway =
+                module.is_crate_root && (name == "main" || matches!(item, Item::Mod(_)));
+            self.may_be_unused |=
+                !is_used_anyway && (!is_public(visibility) || module.is_main && !is_exported);
         }
         let (whole, indent) = (extent(item), &module.indent);
         match item {
@@ -207,9 +228,20 @@ impl<'a> Blanker<'a> {
             Item::Mod(it) => Some(self.module(it, module)),
             Item::Enum(_) | Item::Type(_) | Item::Union(_) => Some(self.text(whole)),
             Item::Use(it) => is_public(&it.vis).then(|| self.text(whole)),
+            Item::Macro(it)
+                if it
+                    .ident
+                    .as_ref()
+                    .is_some_and(|name| self.around.is_given(None, &name.to_string())) =>
+            {
+                Some(self.whole(item))
+            }
             Item::Macro(it) => {
                 self.require_private(it);
                 None
+            }
+            Item::ExternCrate(_) if module.is_crate_root => {
+                Some(format!("#[allow(unused)]\n{}", self.text(whole)))
             }
             Item::ExternCrate(_) | Item::ForeignMod(_) => None,
             _ => {

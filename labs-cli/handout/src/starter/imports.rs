@@ -11,7 +11,7 @@ impl Blanker<'_> {
     /// code has `used` some names, and the items called `dropped` are gone.
     pub fn imports(
         &self,
-        items: &[&Item],
+        items: &[Item],
         used: &Names,
         dropped: &Names,
         has_children: bool,
@@ -25,6 +25,8 @@ impl Blanker<'_> {
             // Whether another module gets a name through this import is the compiler's knowledge.
             let may_be_used = |name: &str| {
                 used.contains(name)
+                    || self.around.called.contains(name)
+                    || self.has_given_code && name.starts_with(char::is_uppercase)
                     || (has_children || is_shared) && self.needed.contains(name)
                     || is_shared && self.around.outside.contains(name)
             };

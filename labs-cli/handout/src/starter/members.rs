@@ -13,6 +13,13 @@ impl Blanker<'_> {
         for member in &item.items {
             let whole = extent(member);
             let text = match member {
+                TraitItem::Fn(it)
+                    if self
+                        .around
+                        .is_given(Some(&item.ident), &it.sig.ident.to_string()) =>
+                {
+                    self.whole(it)
+                }
                 TraitItem::Fn(syn::TraitItemFn {
                     sig,
                     default: Some(body),
@@ -59,10 +66,18 @@ impl Blanker<'_> {
             this.may_be_unused |= is_interface && !is_public(visibility);
             is_interface || of_trait.is_some()
         };
+        let owner = match &*item.self_ty {
+            syn::Type::Path(it) => it.path.segments.last().map(|last| &last.ident),
+            _ => None,
+        };
+        let is_given =
+            |this: &Self, name: &syn::Ident| this.around.is_given(owner, &name.to_string());
         let mut members = Vec::new();
         for member in &item.items {
             let whole = extent(member);
             let text = match member {
+                ImplItem::Fn(it) if is_given(self, &it.sig.ident) => self.whole(it),
+                ImplItem::Const(it) if is_given(self, &it.ident) => self.whole(it),
                 ImplItem::Fn(it) if of_trait.is_some_and(|name| name.ident == "Drop") => {
                     self.destructor(whole, &it.block, &indent)
                 }

@@ -2,7 +2,8 @@
 //!
 //! The part's interface keeps its signatures and its documentation: what is public, what trait
 //! implementations hold, and whatever those name. Everything else is the solution: bodies, private
-//! items and fields, and plain comments. A file written by hand takes the place of a generated one.
+//! items and fields, and plain comments. What `given` names is kept whole, and so are the tests, with
+//! the signatures that they call. A file written by hand takes the place of a generated one.
 
 mod blanker;
 mod constant;
@@ -17,7 +18,9 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 
-use labs_course::source::words;
+use labs_course::source::{
+    add_tests, declared_modules, inline_tests, live_words, without_tests, words,
+};
 use labs_course::{Course, Part, Problem, Result, Sources, parse_rust};
 use syn::Item;
 
@@ -43,7 +46,9 @@ pub(super) fn starter(course: &Course, part: &Part, problems: &mut Vec<Problem>)
             files: course.hand_written(part),
             problems: Vec::new(),
         };
-        draft.add(&part.file(), &Module::main(part));
+        for entry in &part.entries {
+            draft.add(&entry.file, &Module::main(entry));
+        }
         let Draft {
             files,
             problems: found,
@@ -56,7 +61,22 @@ pub(super) fn starter(course: &Course, part: &Part, problems: &mut Vec<Problem>)
         }
         if needed.len() == known {
             problems.extend(found);
-            return files;
+            problems.extend(around.unknown_given(course));
+            let with_tests = |(path, text): (String, String)| {
+                let tests = inline_tests(&course.text(&path));
+                let is_kept = tests.is_empty()
+                    || inline_tests(&text)
+                        .iter()
+                        .map(|it| &it.text)
+                        .eq(tests.iter().map(|it| &it.text));
+                let text = if is_kept {
+                    text
+                } else {
+                    add_tests(&without_tests(&text), &tests).0
+                };
+                (path, text)
+            };
+            return files.into_iter().map(with_tests).collect();
         }
     }
 }
@@ -77,16 +97,22 @@ impl Draft<'_> {
             Some(text) => (self.around.part.hand_written_file(file), text.clone()),
             None => (file.into(), self.course.text(file)),
         };
-        let syntax = match parse_rust(&origin, &source) {
-            Ok(syntax) => syntax,
-            Err(problem) => return self.problems.push(problem),
-        };
         let mut blanker = Blanker::new(self.around, self.needed, file, &source);
-        if by_hand.is_some() {
-            blanker.children = declared_modules(&syntax.items, module, &words(&source));
-        } else {
-            self.files
-                .insert(file.into(), blanker.file(&syntax, module));
+        match (parse_rust(&origin, &without_tests(&source)), by_hand) {
+            (Ok(syntax), Some(_)) => {
+                blanker.children = modules_with_files(&syntax.items, module, &words(&source))
+            }
+            (Ok(syntax), None) => {
+                _ = self
+                    .files
+                    .insert(file.into(), blanker.file(&syntax, module))
+            }
+            // To fix its syntax may be the exercise.
+            (Err(_), Some(_)) => {
+                let declared = declared_modules(&live_words(&source));
+                blanker.children = declared.iter().map(|path| module.below(path)).collect();
+            }
+            (Err(problem), None) => return self.problems.push(problem),
         }
         self.problems.append(&mut blanker.problems);
 
@@ -99,7 +125,8 @@ impl Draft<'_> {
                 .find(is_there)
                 .or(places.iter().find(is_solved))
             {
-                Some(place) => self.add(place, &child),
+                Some(place) if self.around.part.owns(place) => self.add(place, &child),
+                Some(_) => {}
                 None => self.problems.push(Problem::at(
                     &origin,
                     child.line,
@@ -111,13 +138,13 @@ impl Draft<'_> {
 }
 
 /// The modules among `items` that have files of their own.
-fn declared_modules(items: &[Item], parent: &Module, file: &[&str]) -> Vec<Module> {
+fn modules_with_files(items: &[Item], parent: &Module, file: &[&str]) -> Vec<Module> {
     let mut modules = Vec::new();
     for item in items {
         if let Item::Mod(item) = item {
             let module = parent.child(item, file);
             match &item.content {
-                Some((_, inner)) => modules.extend(declared_modules(inner, &module, file)),
+                Some((_, inner)) => modules.extend(modules_with_files(inner, &module, file)),
                 None => modules.push(module),
             }
         }

@@ -9,13 +9,21 @@ const MARKER: &str = "std::marker::PhantomData";
 
 impl Blanker<'_> {
     pub fn structure(&mut self, item: &ItemStruct, module: &Module) -> String {
-        if item.fields.iter().all(|field| self.keeps_field(field)) {
+        if item
+            .fields
+            .iter()
+            .all(|field| self.keeps_field(item, field))
+        {
+            self.may_be_unused |= item
+                .fields
+                .iter()
+                .any(|field| matches!(field.vis, syn::Visibility::Inherited));
             return self.text(extent(item));
         }
         let kept: Vec<&Field> = item
             .fields
             .iter()
-            .filter(|it| self.keeps_field(it))
+            .filter(|it| self.keeps_field(item, it))
             .collect();
         self.may_be_unused |= kept.iter().any(|field| !is_public(&field.vis));
         let marker = self.marker(item);
@@ -29,7 +37,7 @@ impl Blanker<'_> {
             let fields = item
                 .fields
                 .iter()
-                .map(|field| match self.keeps_field(field) {
+                .map(|field| match self.keeps_field(item, field) {
                     true => self.text(extent(field)),
                     false => format!("/* Your private field goes here. */ {gap}"),
                 });
@@ -55,7 +63,17 @@ impl Blanker<'_> {
         )
     }
 
-    fn keeps_field(&self, field: &Field) -> bool {
+    fn keeps_field(&self, item: &ItemStruct, field: &Field) -> bool {
+        let is_named = match &field.ident {
+            Some(name) => {
+                let name = name.to_string();
+                self.around.is_given(Some(&item.ident), &name) || self.around.fields.contains(&name)
+            }
+            None => self.around.fields.contains(&item.ident.to_string()),
+        };
+        if is_named {
+            return true;
+        }
         let is_named_outside = |name: &syn::Ident| self.around.outside.contains(&name.to_string());
         match field.vis {
             syn::Visibility::Restricted(_) => field.ident.as_ref().is_some_and(is_named_outside),
@@ -69,14 +87,18 @@ impl Blanker<'_> {
         item: &ItemStruct,
         zero: impl Fn(&syn::Type) -> Option<String>,
     ) -> Option<String> {
-        let kept = || item.fields.iter().filter(|field| self.keeps_field(field));
+        let kept = || {
+            item.fields
+                .iter()
+                .filter(|field| self.keeps_field(item, field))
+        };
         let is_closed = kept().count() < item.fields.len();
         let marker = self.marker(item).filter(|_| is_closed).map(|_| MARKER);
         if matches!(item.fields, Fields::Unnamed(_)) && kept().count() > 0 {
             let values = item
                 .fields
                 .iter()
-                .map(|field| match self.keeps_field(field) {
+                .map(|field| match self.keeps_field(item, field) {
                     true => zero(&field.ty),
                     false => Some(marker.unwrap_or("()").into()),
                 });
@@ -103,7 +125,7 @@ impl Blanker<'_> {
             .iter()
             .map(|field| {
                 (
-                    self.keeps_field(field),
+                    self.keeps_field(item, field),
                     words(&self.source[extent(&field.ty)]),
                 )
             })

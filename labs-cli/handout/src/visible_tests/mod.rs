@@ -2,6 +2,7 @@
 
 mod cuts;
 mod in_macros;
+mod left_out;
 mod matcher;
 mod orphans;
 #[cfg(test)]
@@ -9,14 +10,15 @@ mod tests;
 
 use std::ops::Range;
 
-use labs_course::source::extent;
-use labs_course::{Lab, Problem, Sources, is_hidden, parse_rust};
+use labs_course::source::{extent, inline_tests, splice};
+use labs_course::{Lab, Layout, Problem, Sources, is_hidden, parse_rust};
 use labs_files::Files;
 use labs_files::text::decode;
 use syn::{Attribute, Item, ItemFn};
 
 use self::cuts::cut_out;
 use self::in_macros::Macros;
+pub(crate) use self::left_out::{drop_missing_targets, set_tests_aside};
 
 /// Removes from `files` the hidden tests of `lab`, with their snapshots and whatever only they use,
 /// and its test modules named in `left_out`. Gives the text of the hidden tests.
@@ -26,33 +28,46 @@ pub(super) fn keep_visible_tests(
     left_out: &[&str],
     problems: &mut Vec<Problem>,
 ) -> String {
-    let folder = format!("{}/tests/", lab.name);
+    let layout = Layout::without_tests(files, lab);
+    let is_test_code = |path: &str| layout.module_in(path).is_some_and(|it| it.is_test_code);
     let mut hidden = String::new();
     files.retain(|path, contents| {
-        let Some(path) = path.strip_prefix(&folder) else {
+        let is_of_tests = |inner: &&str| {
+            inner.starts_with("tests/") || inner.ends_with(".snap") || is_test_code(path)
+        };
+        let Some(inner) = lab.inner(path).filter(is_of_tests) else {
             return true;
         };
-        if is_hidden(path) && path.ends_with(".rs") {
+        if is_hidden(inner) && inner.ends_with(".rs") {
             hidden += &decode(contents);
         }
-        !is_hidden(path) && !left_out.iter().any(|module| is_of_module(path, module))
+        !is_hidden(inner) && !left_out.iter().any(|module| is_of_module(inner, module))
     });
 
-    let mut parsed = Vec::new();
+    // Each is a whole file of tests, or one inline item of some other file.
+    let mut pieces = Vec::new();
     for (path, contents) in files.iter() {
-        if path.starts_with(&folder) && path.ends_with(".rs") {
+        if lab.is_test_source(path) || is_test_code(path) {
             let source = decode(contents);
-            match parse_rust(path, &source) {
-                Ok(syntax) => parsed.push((path.clone(), source, syntax)),
-                Err(problem) if lab.is_test_source(path) => problems.push(problem),
-                // Elsewhere it may be the input of a test.
-                Err(_) => {}
-            }
+            pieces.push((path.clone(), 0..source.len(), source));
+        } else if layout.module_in(path).is_some() {
+            let tests = inline_tests(&decode(contents)).into_iter();
+            pieces.extend(tests.map(|test| (path.clone(), test.range, test.text)));
         }
     }
-    let macros = Macros::defined_in(parsed.iter().map(|(_, _, syntax)| syntax));
+    let mut parsed = Vec::new();
+    for (path, range, source) in pieces {
+        match parse_rust(&path, &source) {
+            Ok(syntax) => parsed.push((path, range, source, syntax)),
+            Err(problem) if layout.module_in(&path).is_some() => problems.push(problem),
+            // Elsewhere it may be the input of a test.
+            Err(_) => {}
+        }
+    }
+    let key = |path: &str, range: &Range<usize>| format!("{path}:{}", range.start);
+    let macros = Macros::defined_in(parsed.iter().map(|(.., syntax)| syntax));
     let mut visible = Sources::new();
-    for (path, source, syntax) in &parsed {
+    for (path, range, source, syntax) in &parsed {
         let mut finder = Finder {
             path,
             macros: macros.seen_from(syntax),
@@ -66,15 +81,19 @@ pub(super) fn keep_visible_tests(
             let is_left_out = |item: &&Item| matches!(item, Item::Mod(it) if left_out.iter().any(|name| it.ident == name));
             cuts.extend(syntax.items.iter().filter(is_left_out).map(extent));
         }
-        visible.insert(path.clone(), cut_out(source, cuts));
+        visible.insert(key(path, range), cut_out(source, cuts));
     }
     orphans::remove(&mut visible, &mut hidden);
 
-    for (path, source, _) in parsed {
-        if lab.is_test_source(&path) || visible[&path] != source {
-            let text = visible[&path].trim().to_string() + "\n";
-            files.insert(path, text.into());
-        }
+    for (path, range, source, _) in parsed.into_iter().rev() {
+        let (whole, rest) = (decode(&files[&path]), &visible[&key(&path, &range)]);
+        let text = match (range.len() == whole.len(), rest.trim()) {
+            _ if *rest == source => continue,
+            (true, rest) => format!("{rest}\n"),
+            (false, "") => cut_out(&whole, vec![range]),
+            (false, rest) => splice(&whole, vec![(range, rest.into())]),
+        };
+        files.insert(path, text.into());
     }
     orphans::remove_data(files, lab, &hidden);
     hidden
@@ -90,26 +109,37 @@ pub fn is_of_module(path: &str, module: &str) -> bool {
     marks.iter().any(|mark| path.contains(mark))
 }
 
-/// Removes from the `lab.toml` among `files` the weights of hidden tests, which would name them.
-pub(super) fn keep_visible_weights(files: &mut Files, lab: &Lab) {
-    if !lab
+/// Removes from the `lab.toml` among `files` the names of hidden tests.
+pub(super) fn keep_visible_names(files: &mut Files, lab: &Lab) {
+    let of_parts = lab
         .parts
         .iter()
-        .flat_map(|part| part.weights.keys())
-        .any(|key| is_hidden(key))
-    {
-        return;
-    }
-    let Ok(mut document) = decode(&files[&lab.file()]).parse::<toml_edit::DocumentMut>() else {
+        .flat_map(|part| part.weights.keys().chain(&part.tests));
+    let names: Vec<&String> = of_parts
+        .chain(lab.other_tests.keys())
+        .filter(|key| is_hidden(key))
+        .collect();
+    let document = decode(&files[&lab.file()]).parse::<toml_edit::DocumentMut>();
+    let Some(mut document) = document.ok().filter(|_| !names.is_empty()) else {
         return;
     };
-    for index in 0..lab.parts.len() {
-        let weights = document["part"][index].get_mut("weights");
-        if let Some(weights) = weights.and_then(|it| it.as_table_like_mut()) {
-            for key in lab.parts[index].weights.keys().filter(|key| is_hidden(key)) {
-                weights.remove(key);
-            }
-            weights.fmt();
+    let drop_names = |item: Option<&mut toml_edit::Item>| match item {
+        Some(toml_edit::Item::Value(toml_edit::Value::Array(list))) => {
+            list.retain(|name| !name.as_str().is_some_and(is_hidden));
+        }
+        Some(item) => item.as_table_like_mut().into_iter().for_each(|table| {
+            names.iter().for_each(|name| _ = table.remove(name));
+            table.fmt();
+        }),
+        None => {}
+    };
+    drop_names(document.get_mut("other_tests"));
+    for (index, part) in lab.parts.iter().enumerate() {
+        for (key, is_there) in [
+            ("weights", !part.weights.is_empty()),
+            ("tests", !part.tests.is_empty()),
+        ] {
+            drop_names(is_there.then(|| &mut document["part"][index][key]));
         }
     }
     files.insert(lab.file(), document.to_string().into());

@@ -37,7 +37,7 @@ pub(super) fn remove(tests: &mut Sources, hidden: &mut String) {
 /// Removes the data files of `lab` that the `hidden` text names, and no other file does.
 pub(super) fn remove_data(files: &mut Files, lab: &Lab, hidden: &str) {
     let is_orphan = |path: &&String| {
-        let Some(inner) = path.strip_prefix(&format!("{}/", lab.name)) else {
+        let Some(inner) = lab.inner(path).filter(|_| !labs_course::is_top_file(path)) else {
             return false;
         };
         let name = inner.rsplit('/').next().unwrap_or(inner);

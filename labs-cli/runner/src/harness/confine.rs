@@ -5,8 +5,10 @@
 //! the policy and then becomes the program that was asked for. On Windows, where no program
 //! can become another, it stays to watch; only the compiler is started that way there.
 
+use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{env, io};
@@ -30,6 +32,41 @@ pub struct Policy {
     /// On Unix, if there are any, only variables whose names start with one of these are passed on.
     pub environment: Vec<String>,
     pub sandbox: Option<Sandbox>,
+    pub compiler: CompilerSettings,
+}
+
+/// What is added to each run of the compiler. It comes last, and so overrides whatever the user has
+/// told Cargo.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct CompilerSettings {
+    /// By package.
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// The first files of the crates that may not use `unsafe`.
+    pub safe_roots: Vec<String>,
+    /// A program to run in place of the compiler, which is given as its first argument.
+    pub driver: Option<PathBuf>,
+}
+
+impl CompilerSettings {
+    fn add_to(&self, arguments: &mut Vec<OsString>) {
+        let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+        let Some(flags) = self.flags.get(&package) else {
+            return;
+        };
+        let is_safe_root = |it: &OsString| {
+            self.safe_roots
+                .contains(&it.to_string_lossy().replace('\\', "/"))
+        };
+        if arguments.iter().any(is_safe_root) {
+            arguments.push("--forbid=unsafe_code".into());
+        }
+        arguments.extend(flags.iter().map(OsString::from));
+        if let Some(driver) = &self.driver {
+            arguments.insert(0, driver.into());
+            // An error in one crate would hide the findings in those that use it.
+            arguments.push("--cap-lints=warn".into());
+        }
+    }
 }
 
 impl Policy {
@@ -53,6 +90,15 @@ impl Policy {
                 .env(POLICY_VARIABLE, serde_json::to_string(self)?);
         }
         Ok(command)
+    }
+
+    /// Tells why this computer cannot apply the policy, if it cannot.
+    pub fn why_not_possible(&self) -> io::Result<Option<String>> {
+        let mut trial = Command::new(env::current_exe()?);
+        let trial = trial
+            .env(POLICY_VARIABLE, serde_json::to_string(self)?)
+            .output()?;
+        Ok((!trial.status.success()).then(|| String::from_utf8_lossy(&trial.stderr).trim().into()))
     }
 
     pub fn allowance(&self) -> Allowance {
@@ -81,10 +127,25 @@ pub fn confine_if_asked() {
 }
 
 fn run_arguments(policy: &str) -> io::Result<Infallible> {
-    let mut arguments = env::args_os().skip(1);
-    let mut command = Command::new(arguments.next().ok_or(io::ErrorKind::InvalidInput)?);
+    let policy: Policy = serde_json::from_str(policy)?;
+    let mut arguments: Vec<OsString> = env::args_os().skip(1).collect();
+    policy.compiler.add_to(&mut arguments);
+    // With no program to run, this is a trial.
+    let Some((program, arguments)) = arguments.split_first() else {
+        #[cfg(target_os = "linux")]
+        if let Some(sandbox) = &policy.sandbox {
+            crate::harness::sandbox::enter(sandbox).map_err(io::Error::other)?;
+            // On some network drives, Landlock closes even what it is told to leave open.
+            sandbox
+                .readable
+                .iter()
+                .try_for_each(|path| std::fs::File::open(path).map(drop))?;
+        }
+        std::process::exit(0);
+    };
+    let mut command = Command::new(program);
     command.args(arguments).env_remove(POLICY_VARIABLE);
-    system::run_confined(command, &serde_json::from_str(policy)?)
+    system::run_confined(command, &policy)
 }
 
 #[cfg(windows)]
@@ -122,6 +183,10 @@ mod system {
 
     use super::*;
 
+    /// The user, and the group, that owns no file.
+    #[cfg(target_os = "linux")]
+    const NOBODY: u32 = 65534;
+
     pub fn run_confined(mut command: Command, policy: &Policy) -> io::Result<Infallible> {
         for (name, _) in env::vars_os().filter(|_| !policy.environment.is_empty()) {
             if !policy
@@ -143,6 +208,9 @@ mod system {
             rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;
             if let Some(sandbox) = &policy.sandbox {
                 crate::harness::sandbox::enter(sandbox).map_err(io::Error::other)?;
+                if sandbox.method == crate::harness::sandbox::Method::OtherUser {
+                    command.uid(NOBODY).gid(NOBODY);
+                }
             }
         }
         Err(command.exec())

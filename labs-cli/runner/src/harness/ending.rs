@@ -28,7 +28,9 @@ pub enum Ending {
     Exited,
     /// By an abort, a stack overflow or a signal.
     Aborted,
-    /// It passed the limit on the size of a file.
+    /// Something other than `labs` ended it, as the system does when memory is short.
+    Killed,
+    /// It passed a limit on what it may write.
     WroteTooMuch,
     OutOfTime,
     /// It was stopped for its use of memory. On Unix it aborts instead.
@@ -39,14 +41,17 @@ pub enum Ending {
 impl Ending {
     pub(super) fn of(status: ExitStatus) -> Ending {
         #[cfg(unix)]
-        match std::os::unix::process::ExitStatusExt::signal(&status) {
-            Some(signal) if signal == rustix::process::Signal::XCPU.as_raw() => {
-                return Ending::OutOfTime;
+        {
+            use rustix::process::Signal;
+            let signal = std::os::unix::process::ExitStatusExt::signal(&status);
+            match signal.and_then(Signal::from_named_raw) {
+                Some(Signal::XCPU) => return Ending::OutOfTime,
+                Some(Signal::XFSZ) => return Ending::WroteTooMuch,
+                Some(Signal::KILL | Signal::TERM | Signal::HUP | Signal::INT) => {
+                    return Ending::Killed;
+                }
+                _ => {}
             }
-            Some(signal) if signal == rustix::process::Signal::XFSZ.as_raw() => {
-                return Ending::WroteTooMuch;
-            }
-            _ => {}
         }
         let is_exception = |code: i32| cfg!(windows) && EXCEPTION_CODES.contains(&(code as u32));
         match status.code() {

@@ -27,7 +27,7 @@ pub fn example_result(run: &Finished, limit: Duration) -> ExampleResult {
         Ending::OutOfTime => NoOutput::OutOfTime(limit),
         Ending::Exited => NoOutput::GaveUp(shorten(&run.stderr)),
         Ending::Panicked => NoOutput::Panicked(shorten(&tidy_panic(split_at_panic(&run.stderr).1))),
-        Ending::Aborted | Ending::WroteTooMuch | Ending::OutOfMemory => {
+        Ending::Aborted | Ending::Killed | Ending::WroteTooMuch | Ending::OutOfMemory => {
             NoOutput::Crashed(why_it_crashed(run).into())
         }
     })

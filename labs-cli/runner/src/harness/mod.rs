@@ -10,4 +10,6 @@ mod job;
 pub mod outcome;
 pub mod process;
 pub mod sandbox;
+pub mod scratch;
 pub mod suite;
+mod toolchain;

@@ -20,6 +20,34 @@ const IF_TOO_SLOW: &str = "[if too slow] ";
 /// The advice for a timeout, where nothing more is known.
 pub const IF_ENDLESS: &str = "Look for a loop that never ends.";
 
+const IF_ASLEEP: &str = "Look for a lock that is taken twice, or for a thread that waits for a message which never comes.";
+
+const BY_THE_SANDBOX: &str = "The sandbox stopped this. A test may write only in its own folder and its temporary \
+     folder, so use a plain name such as \"debug.log\". It may read only the lab's data, and may not \
+     use the network or start programs.";
+
+/// How Rust shows the errors that the sandbox gives.
+const REFUSALS: [&str; 5] = [
+    "PermissionDenied",
+    "(os error 13)",
+    "code: 38,",
+    "(os error 38)",
+    "NetworkUnreachable",
+];
+
+/// Characters that look like a space, or like nothing.
+const INVISIBLE: [(char, &str); 9] = [
+    ('\t', "a tab"),
+    ('\u{a0}', "a no-break space"),
+    ('\u{ad}', "a soft hyphen"),
+    ('\u{2009}', "a thin space"),
+    ('\u{200b}', "a zero-width space"),
+    ('\u{200d}', "a zero-width joiner"),
+    ('\u{202f}', "a narrow no-break space"),
+    ('\u{3000}', "a wide space"),
+    ('\u{feff}', "a byte order mark"),
+];
+
 /// How a part, or one test, stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,6 +90,11 @@ pub struct Outcome {
     pub panicked_in: Option<String>,
     /// Whether that panic was a `todo!`.
     pub met_todo: bool,
+    pub is_hidden: bool,
+    /// What it counts for among the tests of its part.
+    pub weight: f64,
+    /// Whether it failed on something that the sandbox refused.
+    pub met_sandbox: bool,
 }
 
 impl Outcome {
@@ -98,6 +131,17 @@ impl Outcome {
                 (Status::Failed, tidy_panic(panic))
             }
             Ending::Succeeded if ran_to_its_end => (Status::Passed, String::new()),
+            Ending::Succeeded if is_missing(&run.stdout, test) => (
+                Status::Failed,
+                "This test is missing from the program. Keep the modules that the starter has."
+                    .into(),
+            ),
+            Ending::OutOfTime if run.was_asleep => (
+                Status::TimedOut,
+                format!(
+                    "{during}It was waiting, and doing no work, for over {seconds} s. {IF_ASLEEP}"
+                ),
+            ),
             Ending::OutOfTime if run.printed_bytes > FLOOD_BYTES => (
                 Status::TimedOut,
                 format!(
@@ -130,14 +174,37 @@ impl Outcome {
             .next()
             .and_then(|line| line.split_once(" panicked at "));
         Outcome {
-            test: test.into(),
-            status,
-            explanation: shorten(&explanation),
+            explanation: shorten(&explanation) + &invisible_characters(&explanation),
             printed: shorten(&(printed_by_the_test(&run.stdout, test).to_string() + before_panic)),
             panicked_in: place.and_then(|(_, place)| {
                 Some(place.split_once(".rs:")?.0.replace('\\', "/") + ".rs")
             }),
             met_todo,
+            ..Outcome::bare(test, status)
+        }
+    }
+
+    /// An outcome with nothing to tell but its status.
+    pub fn bare(test: &str, status: Status) -> Outcome {
+        Outcome {
+            test: test.into(),
+            status,
+            explanation: String::new(),
+            printed: String::new(),
+            panicked_in: None,
+            met_todo: false,
+            is_hidden: false,
+            weight: 1.0,
+            met_sandbox: false,
+        }
+    }
+
+    /// Says so, if this test ran in the sandbox and failed on something that was refused.
+    pub fn blame_the_sandbox(&mut self) {
+        let is_said = |sign: &&str| self.explanation.contains(sign) || self.printed.contains(sign);
+        if !self.passed() && REFUSALS.iter().any(is_said) {
+            self.met_sandbox = true;
+            self.explanation += &format!("\n\n{BY_THE_SANDBOX}");
         }
     }
 
@@ -154,6 +221,25 @@ impl Outcome {
     pub fn passed(&self) -> bool {
         self.status == Status::Passed
     }
+}
+
+/// Tells whether the runner finished without ever starting `test`.
+fn is_missing(stdout: &str, test: &str) -> bool {
+    stdout.contains("test result: ok.") && !stdout.contains(&format!("test {test} "))
+}
+
+/// A sentence for each character in `text` that a reader would not see, or would take for another.
+fn invisible_characters(text: &str) -> String {
+    let found = INVISIBLE.iter().filter(|(character, _)| {
+        text.contains(*character)
+            || !character.is_ascii() && text.contains(&character.escape_unicode().to_string())
+    });
+    found
+        .map(|(character, name)| {
+            let number = u32::from(*character);
+            format!("\n\nThe text above has {name} (U+{number:04X}), which you cannot see. It is not a plain space.")
+        })
+        .collect()
 }
 
 /// Tells whether `test` is marked `should_panic`. The runner says so before the test can print.
@@ -200,7 +286,7 @@ pub fn why_it_crashed(run: &Finished) -> &'static str {
     } else if run.ran_out_of_memory() {
         "It ran out of memory. Look for a vector that grows without end."
     } else if run.ending == Ending::WroteTooMuch {
-        "It wrote too large a file."
+        "It wrote too much to the disk. Look for a loop that writes files without end."
     } else if run.ending != Ending::Aborted {
         "The program ended in the middle of the test. Return a value instead of calling `exit`."
     } else {
@@ -220,7 +306,8 @@ pub fn split_at_panic(stderr: &str) -> (&str, &str) {
     )
 }
 
-/// The panic messages without the thread's name and number, which differ from run to run.
+/// The panic messages without the thread's name and number, which differ from run to run. A
+/// place in the lab's tests is left out, since the student cannot mend it there.
 pub fn tidy_panic(panic: &str) -> String {
     let mut lines = Vec::new();
     for line in panic
@@ -231,12 +318,18 @@ pub fn tidy_panic(panic: &str) -> String {
             .split_once(" panicked at ")
             .filter(|_| line.starts_with("thread '"))
         {
-            Some((_, place)) if place.replace('\\', "/").contains("/tests/parts") => {}
+            Some((_, place)) if is_in_tests(place) && !place.contains("mine.rs:") => {}
             Some((_, place)) => lines.push(format!("Panic at {}", place.replace('\\', "/"))),
             None => lines.push(line.into()),
         }
     }
     lines.join("\n")
+}
+
+/// Tells whether `path` is in a crate's `tests/`.
+pub(crate) fn is_in_tests(path: &str) -> bool {
+    let mut folders = path.rsplit(['/', '\\']).skip(1);
+    folders.find(|name| ["src", "tests"].contains(name)) == Some("tests")
 }
 
 /// Rewrites insta's account of a snapshot that differs as what was expected and what was found.

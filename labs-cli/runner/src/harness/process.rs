@@ -1,6 +1,7 @@
 //! Runs a program that may loop, sleep or print for ever, and keeps a bounded record of it.
 
 use std::io::{ErrorKind, Read, Write};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
@@ -13,11 +14,15 @@ use super::ending::Allowance;
 pub use super::ending::Ending;
 #[cfg(windows)]
 use super::job::Job;
+use super::scratch::is_too_full;
 
 const TICK: Duration = Duration::from_millis(40);
 
 /// How long the streams may stay open after the program's end. What it left behind can hold them.
 const STREAMS_GRACE: Duration = Duration::from_secs(10);
+
+/// How long a test program may take to start, as under a virus scanner or on a busy computer.
+const START_LIMIT: Duration = Duration::from_secs(120);
 
 /// A test that has started more processes than this is stopped.
 const MOST_PROCESSES: usize = 16;
@@ -37,6 +42,10 @@ pub struct Supervision<'a> {
     /// How much to keep from each end of each stream.
     pub kept_bytes: usize,
     pub input: &'a str,
+    /// Whether it prints as soon as it has started. The limits by the clock then count from there.
+    pub announces_itself: bool,
+    /// The folders whose contents are limited.
+    pub folders: &'a [&'a Path],
     /// Whether to end all that it started along with it. Ctrl+C does not reach such a group.
     pub own_group: bool,
     pub interrupt: Interrupt<'a>,
@@ -49,6 +58,16 @@ pub struct Finished {
     pub printed_bytes: u64,
     /// It was stopped by the clock on the wall, and not for its use of the processor.
     pub was_overdue: bool,
+    /// It was stopped for doing nothing but wait.
+    pub was_asleep: bool,
+}
+
+/// Why the wait for a program is over.
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    Ended(Ending),
+    Overdue,
+    Asleep,
 }
 
 impl Finished {
@@ -105,10 +124,9 @@ impl Supervision<'_> {
         let (open, all_closed) = mpsc::channel::<()>();
         let stdout = self.record(child.stdout.take().expect("it is piped"), open.clone());
         let stderr = self.record(child.stderr.take().expect("it is piped"), open);
-        let began = Instant::now();
-        let ending = self.wait(&mut child, &all_closed, limit_passed);
-        let was_overdue =
-            matches!(ending, Ok(Ending::OutOfTime)) && began.elapsed() > self.wall_limit;
+        let has_started =
+            || !self.announces_itself || stdout.lock().expect("no reader panics").total > 0;
+        let stop = self.wait(&mut child, &all_closed, has_started, limit_passed);
         #[cfg(windows)]
         match (job, self.allowance, child.try_wait()) {
             (Some(job), None, Ok(Some(_))) => job.release(),
@@ -121,13 +139,17 @@ impl Supervision<'_> {
             stdout.lock().expect("no reader panics"),
             stderr.lock().expect("no reader panics"),
         );
-        let ending = ending?;
+        let stop = stop?;
         Ok(Finished {
-            ending,
+            ending: match stop {
+                Stop::Ended(ending) => ending,
+                Stop::Overdue | Stop::Asleep => Ending::OutOfTime,
+            },
             stdout: stdout.text(),
             stderr: stderr.text(),
             printed_bytes: stdout.total + stderr.total,
-            was_overdue,
+            was_overdue: stop == Stop::Overdue,
+            was_asleep: stop == Stop::Asleep,
         })
     }
 
@@ -135,17 +157,23 @@ impl Supervision<'_> {
         &self,
         child: &mut Child,
         all_closed: &mpsc::Receiver<()>,
+        has_started: impl Fn() -> bool,
         limit_passed: impl Fn(&Child) -> Option<Ending>,
-    ) -> Result<Ending> {
-        let began = Instant::now();
-        let (mut last_look, mut idle) = (began, Duration::ZERO);
+    ) -> Result<Stop> {
+        let spawned = Instant::now();
+        let (mut began, mut last_look, mut idle) = (spawned, spawned, Duration::ZERO);
+        let too_full = |processes: &[u32]| {
+            (!self.folders.is_empty() && is_too_full(self.folders, processes))
+                .then_some(Ending::WroteTooMuch)
+        };
         loop {
             // The streams close an instant before the program ends.
             if all_closed.recv_timeout(TICK) == Err(RecvTimeoutError::Disconnected) {
                 thread::sleep(Duration::from_micros(200));
             }
             if let Some(status) = child.try_wait()? {
-                return Ok(limit_passed(child).unwrap_or(Ending::of(status)));
+                let limit = limit_passed(child).or_else(|| too_full(&[]));
+                return Ok(Stop::Ended(limit.unwrap_or(Ending::of(status))));
             }
             if last_look.elapsed() < TICK {
                 continue;
@@ -154,18 +182,30 @@ impl Supervision<'_> {
             if (self.interrupt)() {
                 return Err(Error::Interrupted);
             }
-            if let Some(ending) = limit_passed(child) {
-                return Ok(ending);
-            }
-            if self.idle_limit < self.wall_limit {
-                match is_idle(child) {
-                    Some(true) => idle += TICK,
-                    Some(false) => {}
-                    None => return Ok(Ending::OutOfTime),
+            if !has_started() {
+                if spawned.elapsed() > START_LIMIT {
+                    return Ok(Stop::Ended(Ending::Killed));
                 }
+                began = last_look;
+                continue;
             }
-            if began.elapsed() > self.wall_limit || idle > self.idle_limit {
-                return Ok(Ending::OutOfTime);
+            let (processes, is_idle) = match self.idle_limit < self.wall_limit {
+                true => family_of(child),
+                false => (Vec::new(), false),
+            };
+            let too_many = (processes.len() > MOST_PROCESSES + 1).then_some(Ending::OutOfTime);
+            if let Some(ending) = limit_passed(child)
+                .or(too_many)
+                .or_else(|| too_full(&processes))
+            {
+                return Ok(Stop::Ended(ending));
+            }
+            idle += TICK * u32::from(is_idle);
+            if idle > self.idle_limit {
+                return Ok(Stop::Asleep);
+            }
+            if began.elapsed() > self.wall_limit {
+                return Ok(Stop::Overdue);
             }
         }
     }
@@ -202,16 +242,15 @@ impl Supervision<'_> {
     }
 }
 
-/// Tells whether every thread of `child`, and of all that it started, is asleep. Gives `None` if
-/// it has started too much.
-fn is_idle(child: &Child) -> Option<bool> {
-    let (mut processes, mut all_asleep) = (vec![child.id().to_string()], true);
+/// `child` and all that it has started, and whether each of their threads is asleep.
+fn family_of(child: &Child) -> (Vec<u32>, bool) {
+    let (mut processes, mut all_asleep) = (vec![child.id()], true);
     for index in 0..=MOST_PROCESSES {
         let Some(process) = processes.get(index) else {
             break;
         };
         let Ok(threads) = std::fs::read_dir(format!("/proc/{process}/task")) else {
-            return Some(false);
+            return (processes, false);
         };
         for thread in threads.flatten() {
             let read = |name| std::fs::read_to_string(thread.path().join(name)).unwrap_or_default();
@@ -219,10 +258,14 @@ fn is_idle(child: &Child) -> Option<bool> {
             all_asleep &= read("stat")
                 .rsplit_once(") ")
                 .is_some_and(|(_, state)| state.starts_with(['S', 'Z']));
-            processes.extend(read("children").split_whitespace().map(String::from));
+            processes.extend(
+                read("children")
+                    .split_whitespace()
+                    .flat_map(str::parse::<u32>),
+            );
         }
     }
-    (processes.len() <= MOST_PROCESSES + 1).then_some(all_asleep)
+    (processes, all_asleep)
 }
 
 /// The start and the end of a stream.
@@ -266,6 +309,21 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn the_time_before_a_test_program_starts_does_not_count() {
+        let (_, mut supervision) = crate::harness::suite::limits(1, &|| false);
+        supervision.wall_limit = Duration::from_secs(3);
+        supervision.announces_itself = true;
+        let mut slow = Command::new("sh");
+        assert!(
+            supervision
+                .run(slow.args(["-c", "sleep 4; echo running"]))
+                .unwrap()
+                .succeeded()
+        );
+    }
 
     #[rstest]
     #[case("abcde", "abcde")]

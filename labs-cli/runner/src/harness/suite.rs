@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use labs_course::{Error, Part, Result};
+use labs_course::{Error, Result};
 
 use super::confine::Policy;
 use super::process::{Interrupt, Supervision};
@@ -17,42 +17,43 @@ const MEMORY_BYTES: u64 = 512 << 20;
 const FILE_BYTES: u64 = 16 << 20;
 const KEPT_BYTES: usize = 16 << 10;
 
-#[derive(Clone, Debug)]
-pub struct Test {
-    pub name: String,
-    /// Marked `#[ignore]`.
-    pub is_bonus: bool,
-}
-
-impl Test {
-    pub fn belongs_to(&self, part: &Part) -> bool {
-        self.name.split("::").next() == Some(&part.name)
-    }
-}
-
 /// A compiled test program or example of a lab.
 #[derive(Clone, Debug)]
 pub struct Program {
     pub path: PathBuf,
     pub root: PathBuf,
-    pub lab: String,
+    /// The folder of its lab, from `root`.
+    pub folder: String,
 }
 
 impl Program {
-    /// Listing runs none of the student's code, unless that is `unsafe`.
-    pub fn tests(&self) -> Result<Vec<Test>> {
-        list_tests(|arguments| {
-            let output = Command::new(&self.path).args(arguments).output();
+    /// The name of each test, and whether it is ignored. Listing runs none of a student's code,
+    /// unless that is `unsafe`.
+    pub fn tests(&self) -> Result<Vec<(String, bool)>> {
+        let list = |more: &[&str]| {
+            let output = Command::new(&self.path)
+                .args(["--list", "--format=terse"])
+                .args(more)
+                .output();
             let output = output.map_err(|error| Error::in_file(&self.path, error))?;
-            Ok(String::from_utf8_lossy(&output.stdout).into())
-        })
+            match output.status.code() {
+                Some(_) => Ok(names_listed(&String::from_utf8_lossy(&output.stdout))),
+                None => Err(Error::Killed),
+            }
+        };
+        let ignored = list(&["--ignored"])?;
+        let all = list(&[])?.into_iter();
+        Ok(all
+            .map(|name| (name.clone(), ignored.contains(&name)))
+            .collect())
     }
 
     /// A command that runs this program under `policy`, with no environment but what insta needs.
     pub fn command(&self, policy: &Policy, scratch: &Path) -> Result<Command> {
         let mut command = policy.command(&self.path, true)?;
-        command.current_dir(self.root.join(&self.lab));
+        command.current_dir(self.root.join(&self.folder));
         command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, scratch)));
+        command.env("CARGO_MANIFEST_DIR", self.root.join(&self.folder));
         command.env("INSTA_WORKSPACE_ROOT", &self.root);
         command.envs([
             ("INSTA_UPDATE", "no"),
@@ -61,19 +62,6 @@ impl Program {
         ]);
         Ok(command)
     }
-}
-
-/// The tests of a program. `run` gives what it prints when it is started with some arguments.
-fn list_tests(run: impl Fn(&[&str]) -> Result<String>) -> Result<Vec<Test>> {
-    let ignored = names_listed(&run(&["--list", "--format=terse", "--ignored"])?);
-    let test = |name| Test {
-        is_bonus: ignored.contains(&name),
-        name,
-    };
-    Ok(names_listed(&run(&["--list", "--format=terse"])?)
-        .into_iter()
-        .map(test)
-        .collect())
 }
 
 /// The names in what a test program prints for `--list`.
@@ -85,9 +73,9 @@ pub fn names_listed(listing: &str) -> Vec<String> {
 }
 
 /// The arguments that make a test program run only `test`, and let its output through.
-pub fn arguments_for(test: &Test) -> [&str; 5] {
+pub fn arguments_for(test: &str) -> [&str; 5] {
     [
-        &test.name,
+        test,
         "--exact",
         "--include-ignored",
         "--nocapture",
@@ -106,7 +94,7 @@ pub fn limits(seconds: u64, interrupt: Interrupt<'_>) -> (Policy, Supervision<'_
     };
     // Linux tells working from waiting, so there the clock on the wall is only a last resort, for a
     // computer so busy that a test gets a thirtieth of a processor. Elsewhere it is all that ends a
-    // test that waits, so it allows for half a processor and a slow start.
+    // test that waits, so it allows for half a processor.
     let wall_seconds = if cfg!(target_os = "linux") {
         30 * seconds + 60
     } else {
@@ -118,6 +106,8 @@ pub fn limits(seconds: u64, interrupt: Interrupt<'_>) -> (Policy, Supervision<'_
         allowance: Some(policy.allowance()),
         kept_bytes: KEPT_BYTES,
         input: "",
+        announces_itself: false,
+        folders: &[],
         own_group: false,
         interrupt,
     };

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use labs_course::source::{is_all_todo, tokens, words};
-use labs_course::{Course, Part, Sources};
+use labs_course::source::{
+    declared_modules, is_all_todo, live_words, tokens, without_tests, words,
+};
+use labs_course::{Course, Entry, Lab, Part, Sources, dependency_names};
 
 use super::Work;
 use super::helpers::{Helper, helpers_in};
-use super::live_code::{declared_modules, live_words};
-use super::screen::{Objection, screen_file};
+use super::layer::module_of;
+use super::screen::{Objection, screen_file, unlisted_crate};
 use super::signature::changed_signature;
 use crate::harness::cargo::Diagnostic;
 
@@ -28,30 +30,41 @@ pub struct Answer<'a> {
     /// given code, or another part's.
     pub files: Sources,
     pub(super) helpers: BTreeSet<Helper>,
+    /// The libraries that the student has added to the lab, though it does not allow them.
+    unlisted_crates: Vec<String>,
 }
 
 impl<'a> Answer<'a> {
-    /// Gives `None` if `work` does not have the file of `part`.
+    /// Gives `None` if `work` has none of the files that `part` starts from.
     pub fn gather(course: &Course, part: &'a Part, work: &Work) -> Option<Answer<'a>> {
-        let folder = format!("{}/src/", part.lab);
-        let mut answer = Answer {
-            part,
-            main: module_file(work, &format!("{folder}{}", part.name))?,
-            files: Sources::new(),
-            helpers: BTreeSet::new(),
+        let lab = course.lab(&part.lab).ok()?;
+        let entry = |entry: &Entry| {
+            let file = match entry.is_crate_root {
+                true => work.contains_key(&entry.file).then(|| entry.file.clone())?,
+                false => module_file(work, entry.folder.trim_end_matches('/'))?,
+            };
+            Some((file, entry.folder.clone()))
         };
-        let helpers = helpers_in(course, &part.lab, work);
-        let mut pending = vec![answer.main.clone()];
-        while let Some(path) = pending.pop() {
-            if !answer.may_take(course, &path) {
+        let mut pending: Vec<(String, String)> = part.entries.iter().filter_map(entry).collect();
+        let entries: Vec<String> = pending.iter().map(|(file, _)| file.clone()).collect();
+        let mut answer = Answer {
+            main: entries.first()?.clone(),
+            unlisted_crates: unlisted_crates(course, lab, work),
+            ..Answer::of_files(part, Sources::new())
+        };
+        let helpers = helpers_in(course, lab, work);
+        let module = |path: String| Some((module_file(work, &path)?, path + "/"));
+        while let Some((path, below)) = pending.pop() {
+            if answer.files.contains_key(&path)
+                || !entries.contains(&path) && !answer.may_take(course, &path)
+            {
                 continue;
             }
             let live = live_words(&work[&path]);
-            let below = folder_below(&path, &folder);
             let modules = declared_modules(&live).into_iter();
-            pending.extend(modules.filter_map(|name| module_file(work, &format!("{below}{name}"))));
+            pending.extend(modules.filter_map(|name| module(format!("{below}{name}"))));
             for helper in helpers.iter().filter(|helper| helper.is_used_by(&live)) {
-                if let Some(file) = module_file(work, &format!("{folder}{}", helper.name)) {
+                if let Some(file) = module(lab.path(&format!("src/{}", helper.name))) {
                     answer.helpers.insert(helper.clone());
                     pending.push(file);
                 }
@@ -71,12 +84,33 @@ impl<'a> Answer<'a> {
 
     /// The course's own files for `part`.
     pub fn solution(course: &Course, part: &'a Part) -> Answer<'a> {
+        Answer::of_files(part, course.sources(part))
+    }
+
+    /// An answer of exactly these files, which need no screening.
+    pub fn of_files(part: &'a Part, files: Sources) -> Answer<'a> {
         Answer {
             part,
             main: part.file(),
-            files: course.sources(part),
+            files,
             helpers: BTreeSet::new(),
+            unlisted_crates: Vec::new(),
         }
+    }
+
+    /// The same answer, with each file of `starter` that was not handed in.
+    pub fn completed(mut self, starter: &Sources) -> Answer<'a> {
+        for (path, source) in starter {
+            if self
+                .files
+                .keys()
+                .all(|own| module_of(own) != module_of(path))
+                && !self.part.has_the_usual_files()
+            {
+                self.files.insert(path.clone(), source.clone());
+            }
+        }
+        self
     }
 
     /// Tells whether `error` is in one of its files.
@@ -92,14 +126,14 @@ impl<'a> Answer<'a> {
         let is_same = |other: &String| other.eq_ignore_ascii_case(path);
         let is_free =
             !course.files.keys().any(is_same) && course.owner(&path.to_lowercase()).is_none();
-        let is_plain = path.len() <= LONGEST_PATH
-            && !UNREAD_FOLDERS.iter().any(|folder| path.contains(folder))
-            && path
+        let inner = path.strip_prefix(&self.part.lab_folder).unwrap_or(path);
+        let is_plain = inner.len() <= LONGEST_PATH
+            && !UNREAD_FOLDERS.iter().any(|folder| inner.contains(folder))
+            && inner
                 .trim_end_matches(".rs")
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "_-/".contains(c));
-        !self.files.keys().any(is_same)
-            && (path == self.main || is_plain && (is_free || self.part.owns(path)))
+        !self.files.keys().any(is_same) && is_plain && (is_free || self.part.owns(path))
     }
 
     /// The text of the part's own file.
@@ -123,7 +157,7 @@ impl<'a> Answer<'a> {
             });
             pieces.collect::<String>()
         };
-        let folder = format!("{}/src/", self.part.lab);
+        let folder = format!("{}src/", self.part.lab_folder);
         let moved = |path: &String| format!("{folder}{}", renamed(&path[folder.len()..]));
         let helpers = self.helpers.iter().map(|helper| Helper {
             name: renamed(&helper.name),
@@ -147,19 +181,20 @@ impl<'a> Answer<'a> {
 
     /// How it has changed a signature of `starter`, if it plainly has.
     pub fn changed_signature(&self, starter: &Sources) -> Option<String> {
-        let whole = |files: &Sources| files.values().cloned().collect::<Vec<_>>().join("\n");
+        let whole =
+            |files: &Sources| Vec::from_iter(files.values().map(|it| without_tests(it))).join("\n");
         changed_signature(
             &whole(starter),
-            &format!("{}\n{}", self.source(), whole(&self.files)),
+            &format!("{}\n{}", without_tests(self.source()), whole(&self.files)),
         )
     }
 
-    /// Tells whether its code is that of `starter`, whatever its comments and spacing are.
+    /// Tells whether its code is that of `starter`, whatever its comments, spacing and tests are.
     pub fn is_same_as(&self, starter: &Sources) -> bool {
         let is_same = |(path, source): (&String, &String)| {
             starter
                 .get(path)
-                .is_some_and(|given| words(given) == words(source))
+                .is_some_and(|given| words(&without_tests(given)) == words(&without_tests(source)))
         };
         self.files
             .iter()
@@ -167,12 +202,15 @@ impl<'a> Answer<'a> {
             .all(is_same)
     }
 
-    /// Tells whether none of its functions is written.
+    /// Tells whether it has functions, and none of them is written.
     pub fn is_all_todo(&self) -> bool {
-        self.files
-            .iter()
-            .filter(|(path, _)| self.is_own(path))
-            .all(|(_, source)| is_all_todo(source))
+        let own = || self.files.iter().filter(|(path, _)| self.is_own(path));
+        let has_a_gap = |source: &str| {
+            live_words(source)
+                .iter()
+                .any(|it| ["todo", "unimplemented"].contains(&it.text))
+        };
+        own().all(|(_, source)| is_all_todo(source)) && own().any(|(_, source)| has_a_gap(source))
     }
 
     fn is_own(&self, path: &str) -> bool {
@@ -181,10 +219,12 @@ impl<'a> Answer<'a> {
 
     /// What in it is not allowed, if anything is.
     pub fn objection(&self, starter: &Sources) -> Option<Objection> {
-        let starter = starter.values().cloned().collect::<Vec<_>>().join("\n");
-        let screen =
-            |path: &str, source: &str| screen_file(path, source, &self.part.forbidden, &starter);
-        let root = format!("{}/src/lib.rs", self.part.lab);
+        let starter = Vec::from_iter(starter.values().map(|it| without_tests(it))).join("\n");
+        let screen = |path: &str, source: &str| {
+            screen_file(path, source, &self.part.forbidden, &starter)
+                .or_else(|| unlisted_crate(path, source, &self.unlisted_crates))
+        };
+        let root = format!("{}src/lib.rs", self.part.lab_folder);
         let mut in_files = self
             .files
             .iter()
@@ -204,13 +244,19 @@ fn module_file(work: &Work, path: &str) -> Option<String> {
         .find(|file| work.contains_key(file))
 }
 
-/// The folder of the modules that the file `path`, in the folder `source`, declares.
-fn folder_below(path: &str, source: &str) -> String {
-    match path.strip_suffix("/mod.rs") {
-        _ if path.strip_prefix(source) == Some("main.rs") => source.into(),
-        Some(folder) => format!("{folder}/"),
-        None => format!("{}/", path.trim_end_matches(".rs")),
+/// The dependencies in the student's manifest for `lab` that the course neither has nor allows.
+fn unlisted_crates(course: &Course, lab: &Lab, work: &Work) -> Vec<String> {
+    let mut added = work
+        .get(&lab.manifest_file())
+        .map(|it| dependency_names(it))
+        .unwrap_or_default();
+    if !added.is_empty() {
+        let given = dependency_names(&course.text(&lab.manifest_file()));
+        added.retain(|name| {
+            !given.contains(name) && lab.crates.keys().all(|it| it.replace('-', "_") != *name)
+        });
     }
+    added
 }
 
 #[cfg(test)]

@@ -6,16 +6,20 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use labs_course::{Course, Lab, Result, Sources, workspace_files};
+use labs_course::{Course, Error, Lab, Layout, Part, Result, Sources, Suite, workspace_files};
 use labs_files::Files;
 use labs_files::text::decode;
 
 use super::answer::Answer;
-use super::overlay::{declare_first, lay_over, mark};
-use super::prints;
-use super::proof::add_witnesses;
+use super::cuts::{self, Cut};
+use super::layer::Layer;
+use super::overlay::declare_first;
 use super::screen::without_quoting;
-use crate::harness::cargo::{Build, Diagnostic, Target, build_command, files_listed, run_build};
+use super::{prints, proof};
+use crate::harness::cargo::{
+    Build, Diagnostic, Target, build_command, configure_crates, files_listed, run_build, set_apart,
+};
+use crate::harness::confine::CompilerSettings;
 use crate::harness::isolation::Isolation;
 use crate::harness::process::Interrupt;
 
@@ -25,9 +29,46 @@ pub struct Site<'a> {
     pub root: PathBuf,
     /// The build folder.
     pub products: PathBuf,
-    /// `None` on a student's own computer.
-    pub isolation: Option<Isolation>,
+    /// Whether some other workspace with the same crates may build there too.
+    pub shares_products: bool,
+    pub isolation: Isolation,
     pub interrupt: Interrupt<'a>,
+}
+
+/// Which of the course's tests go into a build.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tests {
+    /// Those that are handed out.
+    #[default]
+    Visible,
+    All,
+}
+
+/// What goes into one build. A part that has no answer here has its starter.
+#[derive(Clone, Default)]
+pub struct Lay<'a> {
+    pub answers: Vec<Answer<'a>>,
+    pub tests: Tests,
+    /// Whole files to put in, and text to add at the end of others.
+    pub replacements: Sources,
+    pub additions: Sources,
+    /// Without witnesses or anything else of ours.
+    pub(super) is_plain: bool,
+    /// Whether an answer that prints gets the macros that stop early.
+    pub(super) limits_prints: bool,
+    /// Whether a backtrace is to have line numbers.
+    pub(super) has_lines: bool,
+    pub(super) cuts: Vec<Cut>,
+}
+
+impl<'a> Lay<'a> {
+    pub fn of(answers: Vec<Answer<'a>>, tests: Tests) -> Lay<'a> {
+        Lay {
+            answers,
+            tests,
+            ..Lay::default()
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -37,66 +78,82 @@ pub struct CleanCopy<'a> {
     /// By part.
     pub starters: BTreeMap<String, Sources>,
     pub site: Site<'a>,
-    labs: Vec<&'a Lab>,
-    /// The files with no answer laid over them.
-    clean: Files,
-    /// By lab, where the compiler last listed what it read. It does that for a failed build too,
-    /// but then Cargo does not say where.
-    read_lists: BTreeMap<String, PathBuf>,
+    pub(super) labs: Vec<&'a Lab>,
+    all: Layer,
+    /// `None` where every test is visible.
+    visible: Option<Layer>,
+    /// The tests that are on the disk.
+    pub(super) laid: Tests,
+    /// Where the compiler has listed what it read, each with its lab. It does that for a failed
+    /// build too, but then Cargo does not say where.
+    read_lists: BTreeMap<PathBuf, String>,
 }
 
 impl<'a> CleanCopy<'a> {
-    /// Nothing is written until the first build.
+    /// A copy of `labs`, whose starters and visible tests are those in `handout`. Nothing is
+    /// written until the first build.
     pub fn new(
         course: &'a Course,
         labs: &[&'a Lab],
-        starters: BTreeMap<String, Sources>,
+        handout: &Files,
         site: Site<'a>,
     ) -> Result<CleanCopy<'a>> {
-        let mut clean = workspace_files(course, labs)?;
-        for lab in labs {
-            clean.retain(|path, _| !lab.is_kept_back(path) && *path != lab.answers_file());
-            add_witnesses(&mut clean, lab)?;
+        let starter = |part: &Part| {
+            let own = handout
+                .iter()
+                .filter(|(path, _)| path.ends_with(".rs") && part.owns(path));
+            (
+                part.name.clone(),
+                own.map(|(path, bytes)| (path.clone(), decode(bytes)))
+                    .collect(),
+            )
+        };
+        let mut witness = proof::MODULE.to_string();
+        if site.isolation.is_grading {
+            witness += &format!(
+                "_{}",
+                getrandom::u64().map_err(|it| Error::System(it.to_string()))?
+            );
         }
+        let layer = |files| Layer::new(course, labs, files, &witness);
         Ok(CleanCopy {
             course,
-            starters,
-            site,
+            starters: labs
+                .iter()
+                .flat_map(|lab| &lab.parts)
+                .map(starter)
+                .collect(),
             labs: labs.to_vec(),
-            clean,
+            all: layer(workspace_files(course, labs)?)?,
+            visible: site
+                .isolation
+                .is_grading
+                .then(|| layer(handout.clone()))
+                .transpose()?,
+            laid: Tests::Visible,
             read_lists: BTreeMap::new(),
+            site,
         })
     }
 
-    /// Makes it safe to build where another workspace with the same crates has its products.
-    ///
-    /// Cargo would take that one's for this one's, were a product not named for its settings too.
-    /// The libraries that both use are still built once. Each such copy needs its own `number`.
-    pub fn set_apart(&mut self, number: usize) {
-        /// One fewer than Cargo's own choice, so that the code is as good as the same.
-        const UNITS: usize = 255;
+    pub(super) fn layer(&self, tests: Tests) -> &Layer {
+        self.visible
+            .as_ref()
+            .filter(|_| tests == Tests::Visible)
+            .unwrap_or(&self.all)
+    }
 
-        for lab in &self.labs {
-            let setting = format!(
-                "\n[profile.dev.package.\"{}\"]\ncodegen-units = {}\n",
-                lab.name,
-                UNITS - number % UNITS
-            );
-            self.clean
-                .entry("Cargo.toml".into())
-                .or_default()
-                .extend(setting.bytes());
-        }
+    pub fn layout(&self, lab: &str, tests: Tests) -> &Layout {
+        &self.layer(tests).layouts[lab]
     }
 
     /// A second copy in `root`, which shares this one's build folder.
-    pub fn twin(&self, root: PathBuf, number: usize) -> CleanCopy<'a> {
+    pub fn twin(&self, root: PathBuf) -> CleanCopy<'a> {
         let mut twin = CleanCopy {
             read_lists: BTreeMap::new(),
             ..self.clone()
         };
-        twin.site.root = root;
-        twin.set_apart(number);
+        (twin.site.root, twin.site.shares_products) = (root, true);
         twin
     }
 
@@ -104,148 +161,202 @@ impl<'a> CleanCopy<'a> {
     pub fn moved_to(&self, root: PathBuf) -> CleanCopy<'a> {
         let mut moved = self.clone();
         moved.site.products = root.join("target");
-        moved.read_lists.values_mut().for_each(|list| {
-            *list = moved
-                .site
-                .products
-                .join(list.strip_prefix(&self.site.products).unwrap_or(list));
+        let lists = self.read_lists.iter().map(|(list, lab)| {
+            let inner = list.strip_prefix(&self.site.products).unwrap_or(list);
+            (moved.site.products.join(inner), lab.clone())
         });
+        moved.read_lists = lists.collect();
         // The test programs have the old folder's paths built in, so they must be built again.
-        for lab in &self.labs {
-            let _ = fs::remove_file(root.join(&lab.name).join("src/lib.rs"));
+        for target in self.all.layouts.values().flat_map(|layout| &layout.targets) {
+            let _ = fs::remove_file(root.join(&target.root));
         }
         moved.site.root = root;
         moved
     }
 
-    /// Changes a file for every later build.
-    pub fn replace(&mut self, path: String, source: String) {
-        self.clean.insert(path, source.into());
-    }
-
-    /// Builds `labs` from `answers`, and from the course's own files for the other parts.
-    pub fn build(&mut self, answers: &[&Answer], labs: &[&str], target: Target) -> Result<Build> {
-        let is_printing =
-            |answer: &&&Answer| answer.files.values().any(|source| prints::prints(source));
-        let mut printing: Vec<&str> = answers
-            .iter()
-            .filter(is_printing)
-            .map(|it| &*it.part.lab)
-            .collect();
-        printing.sort();
-        printing.dedup();
-        if !printing.is_empty() {
-            let build = self.build_once(answers, &printing, labs, target)?;
-            // The replaced macros could be the cause of an error, or confuse the account of one.
-            if !build
-                .errors
-                .iter()
-                .any(|error| printing.contains(&&*error.lab))
-            {
-                return Ok(build);
-            }
-            printing.retain(|lab| build.errors.iter().all(|error| error.lab != *lab));
-        }
-        self.build_once(answers, &printing, labs, target)
-    }
-
-    fn build_once(
-        &mut self,
-        answers: &[&Answer],
-        printing: &[&str],
-        labs: &[&str],
-        target: Target,
-    ) -> Result<Build> {
-        self.lay(answers, printing)?;
-        let before: Vec<_> = self
-            .read_lists
-            .values()
-            .map(|list| modified(list))
-            .collect();
+    /// Builds `target` for `labs`.
+    pub fn build(&mut self, lay: &Lay<'a>, labs: &[&str], target: Target) -> Result<Build> {
+        self.lay(lay)?;
+        let before: Vec<_> = self.read_lists.keys().map(|list| modified(list)).collect();
         let mut cargo = self.cargo(labs, target, &self.site.products)?;
-        let is_grading = self.site.isolation.is_some();
+        let is_grading = self.site.isolation.is_grading;
         cargo.args(is_grading.then_some("--offline"));
-        let mut build = run_build(&mut cargo, is_grading, self.site.interrupt)?;
-        for ((lab, list), before) in self.read_lists.iter().zip(before) {
-            if modified(list) != before {
-                build.read_lists.entry(lab.clone()).or_insert(list.clone());
-            }
+        if lay.has_lines || !is_grading {
+            configure_crates(&mut cargo, self.course, "debug=\"line-tables-only\"");
         }
+        let mut build = run_build(&mut cargo, is_grading, self.site.interrupt)?;
+        let changed = self
+            .read_lists
+            .iter()
+            .zip(before)
+            .filter(|((list, _), before)| modified(list) != *before);
+        build
+            .read_lists
+            .extend(changed.map(|((list, lab), _)| (list.clone(), lab.clone())));
+        build
+            .read_lists
+            .retain(|_, lab| self.labs.iter().any(|it| it.name == *lab));
         self.read_lists.extend(build.read_lists.clone());
         Ok(build)
     }
 
     /// The command that builds what is on the disk into `products`.
     pub fn cargo(&self, labs: &[&str], target: Target, products: &Path) -> Result<Command> {
-        let mut cargo = build_command(&self.site.root, labs, target);
-        match &self.site.isolation {
-            Some(isolation) => isolation.around_compiler(&mut cargo, &self.site.root, products)?,
-            None => _ = cargo.env("CARGO_TARGET_DIR", products),
+        let root = &self.site.root;
+        let mut settings = CompilerSettings::default();
+        for package in self.course.packages_for(&self.labs) {
+            let flags = self.course.settings_for(&package.name).into_iter();
+            settings.flags.insert(
+                package.name.clone(),
+                flags
+                    .map(|(key, value)| format!("-C{key}={value}"))
+                    .collect(),
+            );
         }
+        // With `unsafe`, a student's code could steal the secrets that prove a pass.
+        for lab in self.labs.iter().filter(|lab| !lab.allows_unsafe) {
+            let targets = self.all.layouts[&lab.name].targets.iter();
+            let code = targets.filter(|target| !matches!(target.suite, Suite::Integration(_)));
+            settings
+                .safe_roots
+                .extend(code.map(|target| target.root.clone()));
+        }
+        let mut cargo = build_command(root, labs, target);
+        if self.site.shares_products {
+            set_apart(&mut cargo, self.course, &format!("{root:?} {settings:?}"));
+        }
+        if let Target::Check = target {
+            settings.driver = Some(Isolation::tool(root, "clippy-driver", "clippy")?);
+        }
+        self.site
+            .isolation
+            .around_compiler(&mut cargo, root, products, settings)?;
         Ok(cargo)
     }
 
-    /// Makes the disk hold just `answers` over the clean files, with the printing macros replaced
-    /// in the labs named in `printing`.
-    pub fn lay(&self, answers: &[&Answer], printing: &[&str]) -> Result<()> {
-        let mut files = self.clean.clone();
-        for path in self
-            .clean
-            .keys()
-            .filter(|path| path.ends_with(".rs") && self.course.owner(path).is_some())
-        {
-            // This changes nothing, but `include!` refuses a file that starts with it.
-            mark(&mut files, path, "#![cfg(all())]");
-        }
-        lay_over(&mut files, answers);
-        for path in answers.iter().flat_map(|answer| answer.files.keys()) {
-            let lab = path.split('/').next().unwrap_or_default();
-            files.entry(path.clone()).and_modify(|source| {
-                let text = without_quoting(&decode(source));
-                *source = match printing.contains(&lab) {
-                    true => prints::without_imports(&text).into(),
-                    false => text.into(),
-                };
-            });
-        }
-        for lab in &self.labs {
-            let root = format!("{}/src/lib.rs", lab.name);
-            if printing.contains(&&*lab.name) {
-                declare_first(&mut files, &root, prints::DECLARATION);
-                files.insert(
-                    format!("{}/{}", lab.name, prints::FILE),
-                    prints::SOURCE.into(),
-                );
+    /// `answers`, and a starter for each other part.
+    fn completed(&self, answers: &[Answer<'a>]) -> Vec<Answer<'a>> {
+        let complete = |part: &'a Part| {
+            let starter = &self.starters[&part.name];
+            match answers.iter().find(|it| it.part.name == part.name) {
+                Some(answer) => answer.clone().completed(starter),
+                None => Answer::of_files(part, starter.clone()),
             }
-            // With `unsafe`, a student's code could steal the secrets that prove a pass.
-            if !lab.allows_unsafe {
-                for root in [root, format!("{}/src/main.rs", lab.name)] {
-                    mark(&mut files, &root, "#![forbid(unsafe_code)]");
-                }
+        };
+        self.labs
+            .iter()
+            .flat_map(|lab| &lab.parts)
+            .map(complete)
+            .collect()
+    }
+
+    /// The files of `lay`, with nothing cut yet.
+    pub(super) fn files_of(&self, lay: &Lay<'a>) -> Files {
+        let (layer, printing) = (self.layer(lay.tests), self.printing_labs(lay));
+        let base = if lay.is_plain {
+            &layer.plain
+        } else {
+            &layer.witnessed
+        };
+        base.with(&self.completed(&lay.answers), |answer, source| {
+            let source = without_quoting(&source);
+            match printing.iter().any(|lab| lab.name == answer.part.lab) {
+                true => prints::without_imports(&source),
+                false => source,
+            }
+        })
+    }
+
+    /// The labs whose printing macros are replaced.
+    pub(super) fn printing_labs(&self, lay: &Lay) -> Vec<&'a Lab> {
+        let prints = |lab: &&Lab| {
+            let answers = lay
+                .answers
+                .iter()
+                .filter(|answer| answer.part.lab == lab.name);
+            let layout = &self.all.layouts[&lab.name];
+            // What a program prints is its result.
+            let is_in_a_program = |path: &str| {
+                layout
+                    .module_in(path)
+                    .is_some_and(|it| it.suite != Suite::Library)
+            };
+            layout.module_in(&lab.path("src/lib.rs")).is_some()
+                && answers
+                    .flat_map(|it| &it.files)
+                    .any(|(path, source)| !is_in_a_program(path) && prints::prints(source))
+        };
+        self.labs
+            .iter()
+            .copied()
+            .filter(|lab| lay.limits_prints && !lay.is_plain && prints(lab))
+            .collect()
+    }
+
+    /// Makes the disk hold just the files of `lay`.
+    pub fn lay(&mut self, lay: &Lay<'a>) -> Result<()> {
+        let mut files = self.files_of(lay);
+        for (path, contents) in &mut files {
+            let cuts = || lay.cuts.iter().filter(|cut| cut.file == *path);
+            if cuts().next().is_some() {
+                *contents = cuts::without(&decode(contents), cuts()).into();
             }
         }
-        self.write(&files)
+        for lab in self.printing_labs(lay) {
+            declare_first(&mut files, &lab.path("src/lib.rs"), prints::DECLARATION);
+            files.insert(lab.path(prints::FILE), prints::SOURCE.into());
+        }
+        files.extend(
+            lay.replacements
+                .iter()
+                .map(|(path, text)| (path.clone(), text.clone().into())),
+        );
+        for (path, text) in &lay.additions {
+            files.entry(path.clone()).or_default().extend(text.bytes());
+        }
+        self.laid = lay.tests;
+        self.write(files)
     }
 
     /// Cargo goes by the time of a file, so only those that differ are written, and all anew.
-    fn write(&self, files: &Files) -> Result<()> {
-        for lab in &self.labs {
-            self.sweep(&lab.name, files)?;
+    fn write(&self, mut files: Files) -> Result<()> {
+        /// Cargo trims the lock file, and need not do that for every build. So it is written only
+        /// when it differs from this copy of it.
+        const ORIGINAL_LOCK: &str = "Cargo.lock.original";
+
+        let is_there = |path: &str, contents: &[u8]| {
+            fs::read(self.site.root.join(path)).is_ok_and(|it| it == contents)
+        };
+        if let Some(lock) = files
+            .remove("Cargo.lock")
+            .filter(|lock| !is_there(ORIGINAL_LOCK, lock))
+        {
+            files.extend([
+                ("Cargo.lock".into(), lock.clone()),
+                (ORIGINAL_LOCK.into(), lock),
+            ]);
         }
-        for (inner, contents) in files {
-            let path = self.site.root.join(inner);
-            // Cargo trims the lock file, and need not do that for every student.
-            let is_settled = inner == "Cargo.lock" && self.site.isolation.is_some();
-            if !fs::read(&path).is_ok_and(|found| is_settled || found == *contents) {
-                fs::create_dir_all(path.parent().unwrap_or(&path))?;
-                fs::write(path, contents)?;
+        for lab in &self.labs {
+            match lab.folder.strip_suffix('/') {
+                Some(folder) => _ = self.sweep(folder, &files)?,
+                None => ["src", "tests"]
+                    .iter()
+                    .try_for_each(|folder| self.sweep(folder, &files).map(drop))?,
             }
+        }
+        for (inner, contents) in files
+            .iter()
+            .filter(|(path, contents)| !is_there(path, contents))
+        {
+            let path = self.site.root.join(inner);
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            fs::write(path, contents)?;
         }
         Ok(())
     }
 
-    /// Removes from `folder` all that is not in `files`, so that nothing of one student's is there
-    /// for the next. Tells whether anything is left.
+    /// Removes from `folder` all that is not in `files`, so that nothing of one build is there for
+    /// the next. Tells whether anything is left.
     fn sweep(&self, folder: &str, files: &Files) -> Result<bool> {
         let mut is_used = false;
         for entry in fs::read_dir(self.site.root.join(folder))
@@ -263,25 +374,19 @@ impl<'a> CleanCopy<'a> {
         Ok(is_used)
     }
 
-    /// The errors of `build` that bear on the tests of `lab`.
-    pub fn errors_for<'b>(&self, build: &'b Build, lab: &str) -> Result<Vec<&'b Diagnostic>> {
-        let labs = self.course.with_used_labs(&[self.course.lab(lab)?]);
-        Ok(build
-            .errors
-            .iter()
-            .filter(|error| labs.iter().any(|lab| lab.name == error.lab))
-            .collect())
-    }
-
-    /// Tells whether, for `lab` or a lab that it uses, the compiler went for a file that is neither
-    /// in `src/` nor named by the course's own code.
-    pub(super) fn read_astray(&self, build: &Build, lab: &str) -> Result<bool> {
-        let tried = |error: &&Diagnostic| {
+    /// Tells whether the compiler went for a file that is neither in a lab's `src/` nor named by
+    /// the course's own code.
+    pub(super) fn read_other_files(&self, build: &Build) -> bool {
+        let tried = |error: &Diagnostic| {
             error.message.starts_with("couldn't read")
-                || error.file.iter().any(|file| file.contains("/src/.."))
+                || error.file.iter().any(|file| file.contains("src/.."))
         };
-        let read = |lab: &&Lab| {
-            let folder = format!("{}/src/", lab.name);
+        let read = |(list, lab): (&PathBuf, &String)| {
+            let folder = self
+                .course
+                .lab(lab)
+                .map(|lab| lab.path("src/"))
+                .unwrap_or_default();
             let is_named = |file: &str| {
                 let name = file.rsplit('/').next().unwrap_or(file);
                 let literals = [format!("\"{name}\""), format!("/{name}\"")];
@@ -296,16 +401,19 @@ impl<'a> CleanCopy<'a> {
                         .any(|literal| decode(source).contains(literal))
                 })
             };
-            let mut files = build
-                .read_lists
-                .get(&lab.name)
-                .into_iter()
-                .flat_map(|list| files_listed(list));
-            files
-                .any(|file| (!file.starts_with(&folder) || file.contains("..")) && !is_named(&file))
+            // What a build script writes is in the build folder.
+            let is_generated = |file: &str| {
+                Path::new(file).starts_with(self.site.products.join("debug/build"))
+                    && !file.contains("..")
+            };
+            let mut files = files_listed(list).into_iter();
+            files.any(|file| {
+                (!file.starts_with(&folder) || file.contains(".."))
+                    && !is_named(&file)
+                    && !is_generated(&file)
+            })
         };
-        let labs = self.course.with_used_labs(&[self.course.lab(lab)?]);
-        Ok(self.errors_for(build, lab)?.iter().any(tried) || labs.iter().any(read))
+        build.errors.iter().any(tried) || build.read_lists.iter().any(read)
     }
 }
 

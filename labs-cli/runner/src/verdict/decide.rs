@@ -1,14 +1,16 @@
 //! The rules that give a part its status.
 
+use labs_course::layout::Form;
 use labs_course::source::words;
-use labs_course::{Part, Result};
+use labs_course::{Lab, Part, Result, Test};
 
 use super::answer::Answer;
-use super::clean_copy::CleanCopy;
-use super::order::in_written_order;
+use super::clean_copy::{CleanCopy, Tests};
+use super::compile::Compiled;
+use super::proof::FIRST_TEST;
 use crate::harness::cargo::Build;
 use crate::harness::outcome::{IF_ENDLESS, Outcome, Status};
-use crate::harness::suite::{BONUS_SECONDS, Program, Test};
+use crate::harness::suite::BONUS_SECONDS;
 
 const IF_SIMPLER_TESTS_PASSED: &str = "The tests before this one passed, so it may be right but too slow here, and need a \
      formula or a quicker method. If not, look for a loop that never ends.";
@@ -20,7 +22,7 @@ pub struct Verdict {
     pub status: Status,
     /// Simplest first. At home they stop at the first that runs out of time.
     pub outcomes: Vec<Outcome>,
-    /// Why its tests were not run. For a failed build, the caller knows what may be told.
+    /// Why its tests were not run.
     pub problem: String,
 }
 
@@ -38,52 +40,75 @@ impl Verdict {
     }
 }
 
-impl CleanCopy<'_> {
-    /// Tells whether `answer` may be compiled.
-    pub fn allows(&self, answer: &Answer) -> bool {
-        self.starters
-            .get(&answer.part.name)
-            .is_some_and(|starter| answer.objection(starter).is_none())
+/// The share of `points` that `outcomes` earn, among tests that weigh `whole_weight` together.
+pub fn points_for(points: f64, outcomes: &[Outcome], whole_weight: f64) -> f64 {
+    let passed = outcomes.iter().filter(|outcome| outcome.passed());
+    // An empty sum is a zero with a minus sign.
+    points * (0.0 + passed.map(|outcome| outcome.weight).sum::<f64>())
+        / whole_weight.max(f64::MIN_POSITIVE)
+}
+
+impl<'a> CleanCopy<'a> {
+    pub fn is_untouched(&self, answer: &Answer) -> bool {
+        answer.is_same_as(&self.starters[&answer.part.name])
     }
 
-    /// The verdict on an answer that is untouched or not allowed.
+    /// The verdict on an answer that is not allowed, or that is a starter with nothing but gaps.
     pub fn settled_by_reading(&self, answer: &Answer) -> Option<Verdict> {
-        let starter = &self.starters[&answer.part.name];
-        if answer.is_same_as(starter) {
+        if answer.is_all_todo() && self.is_untouched(answer) {
             return Some(Verdict::untested(Status::NotStarted, ""));
         }
-        Some(Verdict::untested(
-            Status::Refused,
-            answer.objection(starter)?.to_string(),
-        ))
+        let objection = answer.objection(&self.starters[&answer.part.name])?;
+        Some(Verdict::untested(Status::Refused, objection.to_string()))
     }
 
-    /// The tests of `part` in `build`, simplest first.
-    pub fn list_tests(&self, build: &Build, part: &Part) -> Result<Vec<Test>> {
-        let Some(path) = build.programs.get(&part.lab) else {
-            return Ok(Vec::new());
-        };
-        let program = Program {
-            path: path.clone(),
-            root: self.site.root.clone(),
-            lab: part.lab.clone(),
-        };
-        Ok(in_written_order(self.course, part, &program.tests()?))
+    /// The tests of `lab` in `build`, simplest first.
+    pub fn list_tests(&self, build: &Build, lab: &Lab, tests: Tests) -> Result<Vec<Test>> {
+        let (layer, layout) = (self.layer(tests), self.layout(&lab.name, tests));
+        let mut found = Vec::new();
+        for suite in &layer.suites[&lab.name] {
+            if let Some(path) = build.tests.get(&(lab.name.clone(), suite.clone())) {
+                let listed = self.program(lab, path).tests()?.into_iter();
+                let listed = listed.filter(|(name, _)| !name.ends_with(FIRST_TEST));
+                found.extend(
+                    listed.filter_map(|(name, is_ignored)| layout.listed(suite, &name, is_ignored)),
+                );
+            }
+        }
+        for written in layout
+            .tests
+            .iter()
+            .filter(|it| lab.graded_part(&it.test).is_some())
+        {
+            // An answer may have lost the module that a test is in, and must then fail that test.
+            let is_sure = written.form == Form::Function
+                && !written.is_conditional
+                && !self.site.isolation.is_grading;
+            let is_lost = is_sure && !found.iter().any(|test| written.gives(test));
+            if is_lost || layer.must_not_compile(&lab.name, &written.test) {
+                found.push(written.test.clone());
+            }
+        }
+        found.sort_by_cached_key(|test| layout.place_of(test));
+        Ok(found)
     }
 
-    /// Runs `tests`, but not those for a bonus, from a `build` that holds `answer`.
-    pub fn decide(&self, build: &Build, answer: &Answer, tests: &[Test]) -> Result<Verdict> {
+    /// Runs `tests`, but not those for a bonus, on `answer`.
+    pub fn decide(&self, compiled: &Compiled, answer: &Answer, tests: &[Test]) -> Result<Verdict> {
+        let verdict = match compiled.failures.get(&answer.part.name) {
+            Some(failure) => failure.clone(),
+            None => self.run_tests(&compiled.build, answer, tests)?,
+        };
+        if verdict.status == Status::Passed || !self.is_untouched(answer) {
+            return Ok(verdict);
+        }
+        // Where the starter does not compile, its error is the exercise.
+        Ok(Verdict::untested(Status::NotStarted, verdict.problem))
+    }
+
+    /// What `tests` find in a `build` that holds `answer`, even if that is its starter.
+    pub fn run_tests(&self, build: &Build, answer: &Answer, tests: &[Test]) -> Result<Verdict> {
         let part = answer.part;
-        if self.read_astray(build, &part.lab)? {
-            return Ok(Verdict::untested(
-                Status::Refused,
-                "It pulls in another file at compile time.",
-            ));
-        }
-        if !build.programs.contains_key(&part.lab) {
-            return Ok(Verdict::untested(Status::BuildFailed, ""));
-        }
-
         let mut verdict = Verdict::untested(Status::Passed, "");
         for test in tests.iter().filter(|test| !test.is_bonus) {
             let is_sound_so_far = !verdict.outcomes.is_empty() && verdict.first_failure().is_none();
@@ -92,19 +117,16 @@ impl CleanCopy<'_> {
             } else {
                 IF_ENDLESS
             };
-            let outcome = self.run_test(build, &part.lab, test, part.seconds, advice)?;
+            let outcome = self.run_test(build, part, test, part.seconds, advice)?;
             // The rest would most likely meet the same loop, and at home nobody counts points.
-            let is_enough = outcome.status == Status::TimedOut && self.site.isolation.is_none();
+            let is_enough = outcome.status == Status::TimedOut && !self.site.isolation.is_grading;
             verdict.outcomes.push(outcome);
             if is_enough {
                 break;
             }
         }
         if verdict.outcomes.is_empty() {
-            let problem = format!(
-                "It has no tests: {}/tests/parts has no module of its name.",
-                part.lab
-            );
+            let problem = "It has no tests that count.";
             return Ok(Verdict::untested(Status::Failed, problem));
         }
         let is_own_todo = |outcome: &Outcome| {
@@ -138,7 +160,7 @@ impl CleanCopy<'_> {
                 .last()
                 .is_none_or(|last| last.status != Status::TimedOut)
             {
-                outcomes.push(self.run_test(build, &part.lab, test, BONUS_SECONDS, IF_BONUS)?);
+                outcomes.push(self.run_test(build, part, test, BONUS_SECONDS, IF_BONUS)?);
             }
         }
         Ok(outcomes)

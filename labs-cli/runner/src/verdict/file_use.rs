@@ -1,14 +1,15 @@
 //! Finds what a student's own computer lets their code do with files, but the sandbox will not.
 //!
-//! Only Linux has that sandbox, so at home this is found by reading, and is only a warning.
+//! Only Linux has that sandbox. Elsewhere this is found by reading, and is only a warning.
 
-use super::live_code::{Word, live_words, starts_with, tails};
+use labs_course::source::{Word, live_words, starts_with, tails};
+
 use super::screen::Objection;
 
 /// Text that starts so is a path wherever it stands. Other text with a `/` first may be a picture.
 const USUAL_FOLDERS: [&str; 5] = ["/tmp/", "/var/", "/home/", "/Users/", "/mnt/"];
 
-/// The first place where `source` names a file by its full path, or makes a folder.
+/// The first place where `source` names a file outside its own folder.
 pub fn closed_in_grading(file: &str, source: &str) -> Option<Objection> {
     let words = live_words(source);
     tails(&words).find_map(|tail| {
@@ -16,8 +17,11 @@ pub fn closed_in_grading(file: &str, source: &str) -> Option<Objection> {
         let opens_from_the_root = calls(&["open", "create", "create_new", "write"])
             && quoted(tail.get(2)).starts_with('/')
             && quoted(tail.get(2)) != "/dev/null";
-        let reason = if calls(&["create_dir", "create_dir_all"]) {
-            "it makes a folder"
+        let reason = if ["../", "..\\"]
+            .iter()
+            .any(|up| quoted(tail.first()).starts_with(up))
+        {
+            "it names a file outside its own folder"
         } else if opens_from_the_root || is_full_path(quoted(tail.first())) {
             "it names a file by its full path"
         } else {
@@ -60,7 +64,7 @@ mod tests {
     #[case::formatted(r#"format!("/Users/ada/{n}.txt")"#, "full path")]
     #[case::drive(r#"Path::new("C:\\logs\\a")"#, "full path")]
     #[case::raw_drive(r#"Path::new(r"C:\temp\a.log")"#, "full path")]
-    #[case::folder(r#"fs::create_dir_all("logs")"#, "makes a folder")]
+    #[case::above(r#"fs::write("../debug.log", text)"#, "outside its own folder")]
     fn what_the_sandbox_would_stop_is_found(#[case] code: &str, #[case] words: &str) {
         let found = closed_in_grading("a.rs", &format!("// A log.\n{code}")).unwrap();
         assert!(found.line == 2 && found.reason.contains(words), "{found}");

@@ -5,11 +5,10 @@
 
 use std::collections::BTreeSet;
 
-use labs_course::Course;
-use labs_course::source::words;
+use labs_course::source::{Word, live_words, starts_with, tails, words};
+use labs_course::{Course, Lab};
 
 use super::Work;
-use super::live_code::{Word, live_words, starts_with, tails};
 
 /// Crates that are always there, and files that Cargo gives a meaning of its own.
 const RESERVED: [&str; 6] = ["std", "core", "alloc", "lib", "main", "bin"];
@@ -54,15 +53,18 @@ impl Helper {
 }
 
 /// The helpers that `work` has in `lab`. If it has no `lib.rs`, each file beside it is one.
-pub(super) fn helpers_in(course: &Course, lab: &str, work: &Work) -> Vec<Helper> {
-    let folder = format!("{lab}/src/");
+pub(super) fn helpers_in(course: &Course, lab: &Lab, work: &Work) -> Vec<Helper> {
+    let folder = lab.path("src/");
     let new = work
         .keys()
         .filter(|path| !course.files.contains_key(*path) && course.owner(path).is_none());
     let mut names: BTreeSet<&str> = new
         .filter_map(|path| path.strip_prefix(&folder)?.split(['/', '.']).next())
         .collect();
-    if names.is_empty() {
+    // A `lib.rs` that the student writes is compiled as it is, with the modules that it declares.
+    let library = lab.path("src/lib.rs");
+    if names.is_empty() || !course.files.contains_key(&library) || course.owner(&library).is_some()
+    {
         return Vec::new();
     }
     let given = GivenCode::of(course, lab);
@@ -98,8 +100,8 @@ pub(super) fn helpers_in(course: &Course, lab: &str, work: &Work) -> Vec<Helper>
 }
 
 /// Tells whether grading keeps all that `work` has changed in the `lib.rs` of `lab`.
-pub fn only_adds_helpers(course: &Course, lab: &str, work: &Work) -> bool {
-    let path = format!("{lab}/src/lib.rs");
+pub fn only_adds_helpers(course: &Course, lab: &Lab, work: &Work) -> bool {
+    let path = lab.path("src/lib.rs");
     let (helpers, given) = (helpers_in(course, lab, work), course.text(&path));
     let is_kept = |item: &[Word], helper: &Helper| {
         declares(item, &helper.name)
@@ -119,7 +121,7 @@ pub fn only_adds_helpers(course: &Course, lab: &str, work: &Work) -> bool {
 }
 
 /// The names of the helpers that `work` has in `lab`.
-pub fn helper_names(course: &Course, lab: &str, work: &Work) -> Vec<String> {
+pub fn helper_names(course: &Course, lab: &Lab, work: &Work) -> Vec<String> {
     helpers_in(course, lab, work)
         .into_iter()
         .map(|helper| helper.name)
@@ -172,12 +174,12 @@ struct GivenCode {
 }
 
 impl GivenCode {
-    fn of(course: &Course, lab: &str) -> GivenCode {
+    fn of(course: &Course, lab: &Lab) -> GivenCode {
         let mut given = GivenCode {
             all: String::new(),
             at_the_root: String::new(),
         };
-        let folder = format!("{lab}/src/");
+        let folder = lab.path("src/");
         for path in course.files.keys() {
             if path.starts_with(&folder) && path.ends_with(".rs") && course.owner(path).is_none() {
                 let source = course.text(path) + "\n";

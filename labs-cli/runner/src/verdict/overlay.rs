@@ -24,22 +24,15 @@ pub fn lay_over(files: &mut Files, answers: &[&Answer]) {
         answer
             .helpers
             .iter()
-            .map(|helper| (&answer.part.lab, helper))
+            .map(|helper| (&answer.part.lab_folder, helper))
     });
-    for (lab, helper) in helpers.collect::<BTreeSet<(&String, &Helper)>>() {
-        let root = format!("{lab}/src/lib.rs");
+    for (folder, helper) in helpers.collect::<BTreeSet<(&String, &Helper)>>() {
+        let root = format!("{folder}src/lib.rs");
         if helper.lends_macros {
             declare_first(files, &root, &helper.declaration());
         } else if let Some(source) = files.get_mut(&root) {
             source.extend(format!("\n{}\n", helper.declaration().trim_end()).bytes());
         }
-    }
-}
-
-/// Puts `attribute` at the very start of the file `path`, if there is one.
-pub(super) fn mark(files: &mut Files, path: &str, attribute: &str) {
-    if let Some(contents) = files.get_mut(path) {
-        *contents = format!("{attribute} {}", decode(contents)).into();
     }
 }
 

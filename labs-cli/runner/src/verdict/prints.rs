@@ -3,9 +3,8 @@
 
 use std::process::Command;
 
-use labs_course::source::{is_code, tokens};
+use labs_course::source::{is_code, live_words, starts_with, tails, tokens};
 
-use super::live_code::{live_words, starts_with, tails};
 use crate::harness::suite::Program;
 
 /// The module with the replacements: its line for `lib.rs`, its file, and its source.

@@ -9,16 +9,31 @@ use std::fs;
 use std::ops::Range;
 use std::path::Path;
 
-use labs_course::source::{parse, splice};
-use labs_course::{Error, Lab, Result};
+use labs_course::source::{all_words, inline_tests, splice, starts_with};
+use labs_course::{Error, Lab, Layout, Result};
 use labs_files::Files;
 use labs_files::text::decode;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 const WITNESS: &str = include_str!("witness.rs.txt");
 
+/// What [`WITNESS`] calls its module.
+pub(super) const MODULE: &str = "labs_witness";
+
 /// The test in [`WITNESS`] that takes the secrets. Tests run in the order of their names.
 pub(super) const FIRST_TEST: &str = "A0_labs_start";
+
+/// The macros that an inline test's verdict rests on. The file around it could define its own.
+const TRUSTED_MACROS: [&str; 8] = [
+    "assert",
+    "assert_eq",
+    "assert_ne",
+    "format",
+    "matches",
+    "panic",
+    "unreachable",
+    "vec",
+];
 
 /// The file, in the test's temporary folder, that a secret is written to.
 const PROOF_FILE: &str = "proof";
@@ -60,29 +75,78 @@ impl Secrets {
     }
 }
 
-/// Puts a witness in each test of `lab`. No line moves, so line numbers in messages stay right.
-pub(super) fn add_witnesses(files: &mut Files, lab: &Lab) -> Result<()> {
-    for (path, contents) in files
-        .iter_mut()
-        .filter(|(path, _)| lab.is_test_source(path))
-    {
-        let witness = if lab.is_test_root(path) { WITNESS } else { "" };
-        *contents = (with_witnesses(path, &decode(contents))? + witness).into();
+/// Puts a witness in each test of `lab`, and its `module` into each of the `roots`. No line moves,
+/// so line numbers in messages stay right.
+///
+/// Inline tests are in the student's own crate, which could call that module if it knew the name.
+pub(super) fn add_witnesses(
+    files: &mut Files,
+    lab: &Lab,
+    layout: &Layout,
+    roots: &[String],
+    module: &str,
+) {
+    for (path, contents) in files.iter_mut() {
+        let (known, is_apart) = (layout.module_in(path), lab.is_test_source(path));
+        if known.is_none() && !is_apart {
+            continue;
+        }
+        let source = decode(contents);
+        let ranges = match is_apart || known.is_some_and(|it| it.is_test_code) {
+            true => Vec::from_iter(Some(0..source.len())),
+            false => inline_tests(&source)
+                .into_iter()
+                .map(|test| test.range)
+                .collect(),
+        };
+        let edits = ranges.into_iter().map(|range| {
+            let mut text = with_witnesses(&source[range.clone()]);
+            if !is_apart {
+                text = with_trusted_macros(&text);
+            }
+            (range, text.replace(MODULE, module))
+        });
+        let witness = if roots.contains(path) { WITNESS } else { "" };
+        *contents = (splice(&source, edits.collect()) + &witness.replace(MODULE, module)).into();
     }
-    Ok(())
 }
 
 type Edits = Vec<(Range<usize>, String)>;
 
 /// This goes by tokens, since a test in a macro's rules or arguments is not in the syntax tree.
-fn with_witnesses(path: &str, source: &str) -> Result<String> {
-    parse(path, source)?;
-    let tokens = source
-        .parse()
-        .map_err(|error| Error::in_file(path, error))?;
+/// Text that is not Rust, such as the input of a test, stays as it is.
+fn with_witnesses(source: &str) -> String {
     let mut edits = Edits::new();
-    find_tests(tokens, &mut edits);
-    Ok(splice(source, edits))
+    find_tests(source.parse().unwrap_or_default(), &mut edits);
+    splice(source, edits)
+}
+
+fn with_trusted_macros(source: &str) -> String {
+    let words = all_words(source);
+    let is_its_own = |name: &str| {
+        let mut statements = words.split(|word| word.text == ";");
+        statements.any(|it| {
+            it.iter().any(|word| word.text == "use") && it.iter().any(|word| word.text == name)
+        }) || words
+            .windows(3)
+            .any(|three| starts_with(three, &["macro_rules", "!", name]))
+    };
+    let calls = (0..words.len()).filter(|&at| {
+        let name = words[at].text;
+        TRUSTED_MACROS.contains(&name)
+            && ["(", "[", "{"]
+                .iter()
+                .any(|bracket| starts_with(&words[at + 1..], &["!", bracket]))
+            && !(at >= 2 && starts_with(&words[at - 2..], &[":", ":"]))
+            && !is_its_own(name)
+    });
+    let edits = calls.map(|at| {
+        (
+            words[at].start..words[at].start,
+            format!("crate::{MODULE}::"),
+        )
+    });
+    splice(source, edits.collect())
 }
 
 fn find_tests(tokens: TokenStream, edits: &mut Edits) {
@@ -243,7 +307,7 @@ mod tests {
     )]
     #[case::helper_with_attributes("macro_rules! m { () => { $(#[$a])* fn $n() -> u8 { 1 } } }", 0)]
     fn every_test_gets_one_witness(#[case] source: &str, #[case] tests: usize) {
-        let edited = with_witnesses("a.rs", source).unwrap();
+        let edited = with_witnesses(source);
         assert_eq!(edited.matches("Witness::").count(), tests, "{edited}");
         assert!(syn::parse_file(&edited).is_ok(), "{edited}");
     }

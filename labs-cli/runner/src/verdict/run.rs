@@ -5,17 +5,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use labs_course::{Lab, Result, is_hidden};
-use tempfile::TempDir;
+use labs_course::{Error, Lab, Part, Result, Test, is_hidden, is_top_file};
 
 use super::clean_copy::CleanCopy;
 use super::prints;
 use super::proof::{FIRST_TEST, Secrets};
-use crate::harness::cargo::Build;
+use crate::harness::cargo::{Build, TRIES};
 use crate::harness::outcome::{Outcome, Status, should_panic};
 use crate::harness::process::{Ending, Finished};
-use crate::harness::sandbox::{Sandbox, Tenant};
-use crate::harness::suite::{Program, Test, arguments_for, limits};
+use crate::harness::sandbox::{Role, Sandbox};
+use crate::harness::scratch::Scratch;
+use crate::harness::suite::{Program, arguments_for, limits};
 
 /// One start of a lab's test program or example.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,9 @@ pub struct Launch<'a> {
     /// Whether it may read the data of hidden tests.
     pub is_hidden: bool,
     pub limits_prints: bool,
+    /// Whether it is a test program, and not an example.
+    pub is_test: bool,
+    pub shows_backtrace: bool,
     /// Files in its folder that are to swallow whatever is written to them. It takes a link to
     /// `/dev/null`, and Windows lets only an administrator make links.
     #[cfg_attr(not(unix), allow(dead_code))]
@@ -35,47 +38,90 @@ pub struct Launch<'a> {
 /// A run, and the folders that it had. They go when this does.
 pub struct Ran {
     pub finished: Finished,
-    temporary: TempDir,
-    current: TempDir,
+    pub was_confined: bool,
+    temporary: Scratch,
+    current: Scratch,
 }
 
 impl CleanCopy<'_> {
-    /// Runs one graded test of `lab`. `if_too_slow` is the advice for a timeout.
+    pub fn program(&self, lab: &Lab, path: &Path) -> Program {
+        Program {
+            path: path.into(),
+            root: self.site.root.clone(),
+            folder: lab.folder.clone(),
+        }
+    }
+
+    /// Runs one graded test of `part`. `if_too_slow` is the advice for a timeout.
     pub(super) fn run_test(
         &self,
         build: &Build,
-        lab: &str,
+        part: &Part,
         test: &Test,
         seconds: u64,
         if_too_slow: &str,
     ) -> Result<Outcome> {
-        let arguments = [&[FIRST_TEST][..], &arguments_for(test)].concat();
+        let lab = self.course.lab(&part.lab)?;
+        let program = build.tests.get(&(lab.name.clone(), test.suite.clone()));
+        let must_not_compile = self.layer(self.laid).must_not_compile(&lab.name, test);
+        let outcome = match program {
+            None if must_not_compile => Outcome::bare("", Status::Passed),
+            None => Outcome::bare("", Status::Failed),
+            Some(_) if must_not_compile => Outcome {
+                explanation: "This example in the documentation must not compile, but it does."
+                    .into(),
+                ..Outcome::bare("", Status::Failed)
+            },
+            Some(program) => self.run_witnessed(build, lab, program, test, seconds, if_too_slow)?,
+        };
+        Ok(Outcome {
+            test: test.name.clone(),
+            is_hidden: test.is_hidden,
+            weight: lab.weight(part, test),
+            ..outcome
+        })
+    }
+
+    fn run_witnessed(
+        &self,
+        build: &Build,
+        lab: &Lab,
+        program: &Path,
+        test: &Test,
+        seconds: u64,
+        if_too_slow: &str,
+    ) -> Result<Outcome> {
+        let name = &test.name_in_suite;
+        let arguments = [&[FIRST_TEST][..], &arguments_for(name)].concat();
         let attempt = |launch: Launch| {
             let secrets = Secrets::new()?;
             let ran = self.run(
                 build,
                 lab,
+                program,
                 Launch {
                     input: &secrets.as_input(),
                     ..launch
                 },
             )?;
-            let should_panic = should_panic(&ran.finished.stdout, &test.name);
+            let should_panic = should_panic(&ran.finished.stdout, name);
             let is_proved = secrets.are_proved_in(ran.temporary.path(), should_panic);
-            Result::<_>::Ok((
-                Outcome::judge(&test.name, &ran.finished, is_proved, seconds, if_too_slow),
-                ran,
-            ))
+            let mut outcome = Outcome::judge(name, &ran.finished, is_proved, seconds, if_too_slow);
+            if ran.was_confined {
+                outcome.blame_the_sandbox();
+            }
+            Result::<_>::Ok((outcome, ran))
         };
         let launch = Launch {
             arguments: &arguments,
             seconds,
-            is_hidden: is_hidden(&test.name),
+            is_hidden: test.is_hidden,
             limits_prints: true,
+            is_test: true,
             ..Launch::default()
         };
         let (mut outcome, mut ran) = attempt(launch)?;
-        // The computer may have held it up, as a virus scanner does a new program.
+        // A busy computer may have held it up.
         if ran.finished.was_overdue && outcome.status == Status::TimedOut {
             (outcome, ran) = attempt(launch)?;
         }
@@ -96,7 +142,7 @@ impl CleanCopy<'_> {
             .0;
         }
         // A student who is hunting a failure wants the last lines that were printed.
-        if self.site.isolation.is_none()
+        if !self.site.isolation.is_grading
             && outcome.status == Status::Failed
             && outcome.printed.contains(prints::CUT_SHORT)
         {
@@ -111,19 +157,22 @@ impl CleanCopy<'_> {
         Ok(outcome)
     }
 
-    /// Runs the program that `build` made for `lab`.
-    pub fn run(&self, build: &Build, lab: &str, launch: Launch) -> Result<Ran> {
-        let root = &self.site.root;
-        let program = Program {
-            path: build.programs[lab].clone(),
-            root: root.clone(),
-            lab: lab.into(),
-        };
-        let lab = self.course.lab(lab)?;
-        let folder = || tempfile::Builder::new().prefix("test-").tempdir_in(root);
-        let (temporary, current) = (folder()?, folder()?);
+    /// Runs a `program` that `build` made for `lab`, and runs it again if something outside ends it.
+    pub fn run(&self, build: &Build, lab: &Lab, program: &Path, launch: Launch) -> Result<Ran> {
+        for _ in 0..TRIES {
+            let ran = self.run_once(build, lab, &self.program(lab, program), launch)?;
+            if ran.finished.ending != Ending::Killed {
+                return Ok(ran);
+            }
+        }
+        Err(Error::Killed)
+    }
+
+    fn run_once(&self, build: &Build, lab: &Lab, program: &Program, launch: Launch) -> Result<Ran> {
+        let (root, folder) = (&self.site.root, self.site.root.join(&lab.folder));
+        let (temporary, current) = (Scratch::new_in(root)?, Scratch::new_in(root)?);
         let data = self.data_files(lab, launch.is_hidden);
-        let has_data = show_data(&root.join(&lab.name), &data, current.path())?;
+        let has_data = show_data(&folder, &data, current.path())?;
         #[cfg(unix)]
         for name in launch.discarded {
             for folder in [&temporary, &current] {
@@ -133,18 +182,23 @@ impl CleanCopy<'_> {
         }
 
         let binaries = self.binaries_under_test(build, lab);
+        let data_folders = data
+            .iter()
+            .filter_map(|path| Some(path.rsplit_once('/')?.0));
         let mut needs = Sandbox {
-            readable: data
-                .iter()
-                .map(|path| root.join(&lab.name).join(path))
+            readable: data.iter().map(|path| folder.join(path)).collect(),
+            listable: BTreeSet::from_iter(data_folders)
+                .into_iter()
+                .map(|path| folder.join(path))
                 .collect(),
             writable: vec![temporary.path().into()],
-            fillable: Vec::new(),
-            tenant: if binaries.is_empty() {
-                Tenant::Test
+            has_loopback: lab.loopback,
+            role: if binaries.is_empty() {
+                Role::Test
             } else {
-                Tenant::TestOfAProgram
+                Role::TestOfAProgram
             },
+            ..Sandbox::default()
         };
         needs
             .readable
@@ -159,23 +213,37 @@ impl CleanCopy<'_> {
 
         let (mut policy, mut supervision) = limits(launch.seconds, self.site.interrupt);
         supervision.input = launch.input;
-        supervision.own_group = self.site.isolation.is_some() || !binaries.is_empty();
-        policy.sandbox = self
-            .site
-            .isolation
-            .as_ref()
-            .and_then(|it| it.around_test(needs));
+        supervision.announces_itself = launch.is_test;
+        let folders = [temporary.path(), current.path()];
+        supervision.folders = &folders;
+        supervision.own_group = self.site.isolation.is_grading || !binaries.is_empty();
+        policy.sandbox = self.site.isolation.around_test(needs, root)?;
+        #[cfg(unix)]
+        let _grant = {
+            use crate::harness::sandbox::{Grant, Method};
+            let sandbox = policy
+                .sandbox
+                .as_ref()
+                .filter(|it| it.method == Method::OtherUser);
+            sandbox
+                .map(|it| Grant::of(it, root.parent().unwrap_or(root)))
+                .transpose()?
+        };
         let mut command = program.command(&policy, temporary.path())?;
-        command.args(launch.arguments).current_dir(&current);
+        command.args(launch.arguments).current_dir(current.path());
+        command.env("CARGO_PKG_NAME", &lab.name);
+        command.envs(launch.shows_backtrace.then_some(("RUST_BACKTRACE", "1")));
         for binary in &binaries {
             let name = binary.file_stem().unwrap_or_default().display();
             command.env(format!("CARGO_BIN_EXE_{name}"), binary);
         }
         if launch.limits_prints {
-            prints::limit(&mut command, &program);
+            prints::limit(&mut command, program);
         }
+        let finished = supervision.run(&mut command)?;
         Ok(Ran {
-            finished: supervision.run(&mut command)?,
+            finished,
+            was_confined: policy.sandbox.is_some(),
             temporary,
             current,
         })
@@ -184,28 +252,32 @@ impl CleanCopy<'_> {
     /// The files that a test may read, by their paths in `lab`: all but code, and in the lab's own
     /// folder only what a test names.
     fn data_files(&self, lab: &Lab, hidden_too: bool) -> Vec<&str> {
-        let paths = self
-            .course
-            .files
-            .keys()
-            .filter(|path| !lab.is_kept_back(path));
-        let inner = paths.filter_map(|path| path.strip_prefix(&lab.name)?.strip_prefix('/'));
+        let paths = self.layer(self.laid).plain.files.keys();
+        let own = paths.filter(|path| {
+            self.course
+                .lab_of(path)
+                .is_some_and(|it| it.name == lab.name)
+        });
         let is_data = |path: &&str| {
             !path.ends_with(".rs")
-                && !["ANSWERS.md", "lab.toml"].contains(path)
+                && *path != "lab.toml"
                 && (hidden_too || !is_hidden(path))
-                && (path.contains('/') || self.tests_mention(lab, path))
+                && (path.contains('/') && !is_top_file(path) || self.tests_mention(lab, path))
         };
-        inner.filter(is_data).collect()
+        own.filter_map(|path| lab.inner(path))
+            .filter(is_data)
+            .collect()
     }
 
     fn tests_mention(&self, lab: &Lab, text: &str) -> bool {
-        let mut tests = self
-            .course
-            .files
+        let files = self
+            .layout(&lab.name, self.laid)
+            .modules
             .iter()
-            .filter(|(path, _)| lab.is_test_source(path));
-        tests.any(|(_, source)| str::from_utf8(source).is_ok_and(|source| source.contains(text)))
+            .map(|module| &module.file);
+        let mut sources =
+            files.filter_map(|file| str::from_utf8(self.course.files.get(file)?).ok());
+        sources.any(|source| source.contains(text))
     }
 
     /// The programs of `lab`, if its tests start any.
@@ -255,7 +327,7 @@ impl Ran {
 
         let entries = [&self.temporary, &self.current]
             .into_iter()
-            .flat_map(fs::read_dir)
+            .flat_map(|folder| fs::read_dir(folder.path()))
             .flatten()
             .flatten();
         let written = entries.filter(|entry| {

@@ -1,14 +1,13 @@
 //! Refuses a file that reaches for other files as it is compiled, or uses a forbidden name.
 //!
-//! The compiler's own list of what it read catches most reaching after the fact. But while a part
-//! is graded alone, the solutions to the other parts are on that list by right, so a file that
-//! could quote them must not be compiled at all.
+//! The compiler's own list of what it read catches most reaching after the fact. But the solutions
+//! that a part needs are on that list by right, so a file that could quote them is not compiled at all.
 
 use std::fmt;
 
-use labs_course::source::{may_be_misread, tokens, words};
-
-use super::live_code::{Word, all_words, live_words, starts_with, tails};
+use labs_course::source::{
+    Word, all_words, live_words, may_be_misread, starts_with, tails, tokens, words,
+};
 
 const QUOTING_MACROS: [&str; 2] = ["include_str", "include_bytes"];
 
@@ -46,6 +45,28 @@ pub(super) fn screen_file(
         file: file.into(),
         line,
         reason,
+    })
+}
+
+/// The first use in `source` of one of the `crates` that its lab does not allow.
+pub(super) fn unlisted_crate(file: &str, source: &str, crates: &[String]) -> Option<Objection> {
+    if crates.is_empty() {
+        return None;
+    }
+    let words = live_words(source);
+    let word = (0..words.len()).find_map(|at| {
+        let before = at.checked_sub(1).map_or("", |before| words[before].text);
+        let is_a_path =
+            starts_with(&words[at + 1..], &[":", ":"]) || ["use", "crate"].contains(&before);
+        Some(words[at]).filter(|word| is_a_path && crates.iter().any(|name| name == word.text))
+    })?;
+    Some(Objection {
+        file: file.into(),
+        line: word.line,
+        reason: format!(
+            "it uses the crate `{}`, which is not one that this lab allows.",
+            word.text
+        ),
     })
 }
 
@@ -107,6 +128,9 @@ fn reach(words: &[Word]) -> Option<(usize, String)> {
             [name, ..] if QUOTING_MACROS.contains(&name) => pulls_in(&format!("{name}!")),
             ["include", "!", "(" | "[" | "{"] => pulls_in("include!"),
             ["include", "as", _] if in_use => pulls_in("include!"),
+            ["extern", "crate", "self"] => {
+                "it uses `extern crate self`, which changes the meaning of other files.".into()
+            }
             ["#", "[", "path"] => pulls_in("#[path]"),
             ["#", "!", "["] if bracketed(&tail[2..]).any(|word| word.text == "macro_use") => {
                 "it uses `#![macro_use]`, which changes the meaning of other files.".into()

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use labs_course::source::{is_all_todo, words};
 use labs_course::{Error, Lab, Part, Result, Trace};
-use labs_runner::harness::cargo::{Target, build_command, run_build};
+use labs_runner::harness::cargo::{Target, configure_crates, run_build, workspace_command};
 use labs_runner::harness::outcome::shorten;
 use labs_runner::harness::suite::Program;
 pub use run::{Ending, Recording};
@@ -108,17 +108,13 @@ impl Tracer<'_> {
 
     fn build(&self) -> Result<Program> {
         let (root, lab) = (&self.workspace.root, &self.lab.name);
-        let mut cargo = build_command(root, &[lab], Target::Example(&self.trace.example));
+        let course = &self.workspace.course;
+        let mut cargo = workspace_command(root, course, lab, Target::Example(&self.trace.example))?;
         // Unoptimised, a plain search of 6x6 and its record take all of the time allowed. The checks
         // for overflow stay on, and the test libraries are not built again.
-        for used in self.workspace.course.with_used_labs(&[self.lab]) {
-            cargo.args([
-                "--config",
-                &format!("profile.dev.package.{}.opt-level=2", used.name),
-            ]);
-        }
+        configure_crates(&mut cargo, course, "opt-level=2");
         let build = run_build(&mut cargo, false, &|| false)?;
-        let Some(path) = build.programs.get(lab) else {
+        let Some(path) = build.examples.get(lab) else {
             let cause = build.errors.first().map_or(&build.log, |it| &it.rendered);
             return Err(Error::Request(format!(
                 "{lab} does not compile, so it cannot be traced; `labs check` says what to fix\n\n{}",
@@ -128,7 +124,7 @@ impl Tracer<'_> {
         Ok(Program {
             path: path.clone(),
             root: root.clone(),
-            lab: lab.clone(),
+            folder: self.lab.folder.clone(),
         })
     }
 }

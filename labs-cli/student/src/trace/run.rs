@@ -67,8 +67,8 @@ pub(super) fn record(
 
     let bytes = fs::read(&file).map_err(|_| {
         Error::Request(format!(
-            "the trace of {} wrote no record; copy its examples/ again from your handout\n{}",
-            program.lab,
+            "the trace wrote no record; copy {}examples/ again from your handout\n{}",
+            program.folder,
             shorten(&run.stderr)
         ))
     })?;

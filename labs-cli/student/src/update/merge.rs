@@ -6,7 +6,7 @@
 use labs_course::source::extent;
 use labs_course::{Course, Error, Lab, Result, parse_rust, parse_toml};
 use labs_files::Files;
-use labs_handout::{is_of_module, readme};
+use labs_handout::{is_of_module, page_of, readme};
 use syn::Item;
 use toml_edit::{Array, Item as TomlItem, table, value};
 
@@ -98,7 +98,7 @@ fn carry_tests(lab: &Lab, old: &Edition, new: &Edition, files: &mut Files) -> Re
     };
     let mut text = new.course.text(&new_root);
     let present = modules(&new_root, &text)?;
-    let (folder, mut carried) = (format!("{}/tests/", lab.name), Vec::new());
+    let (folder, mut carried) = (lab.path("tests/"), Vec::new());
     for (name, declaration) in modules(&old_root, &old.course.text(&old_root))? {
         let is_still_set =
             lab.other_tests.contains_key(&name) || lab.parts.iter().any(|part| part.name == name);
@@ -118,7 +118,7 @@ fn pages(course: &Course, assigned: &[String], old: &Edition, new: &Edition) -> 
         .parts()
         .filter(|part| assigned.contains(&part.name))
         .collect();
-    let mut pages = Files::from([("README.md".into(), readme(course, &parts).into())]);
+    let mut pages = Files::from([(page_of(course).into(), readme(course, &parts).into())]);
     for lab in &new.course.labs {
         let mut asked = course.questions_for(&parts);
         asked.retain(|question| question.lab == lab.name);
@@ -137,7 +137,13 @@ pub(super) fn widened_manifest(course: &Course, current: &str) -> Result<String>
     let mut manifest = parse_toml("Cargo.toml", &course.text("Cargo.toml"))?;
     let current = parse_toml("Cargo.toml", current)?;
     let workspace = manifest.entry("workspace").or_insert(table());
-    workspace["members"] = value(Array::from_iter(course.labs.iter().map(|lab| &lab.name)));
+    workspace["members"] = {
+        let folders = course
+            .packages
+            .iter()
+            .filter_map(|it| it.folder.strip_suffix('/'));
+        value(Array::from_iter(folders))
+    };
     let inherited = current
         .get("workspace")
         .and_then(|it| it.get("dependencies")?.as_table_like());

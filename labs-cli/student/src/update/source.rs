@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use labs_course::{Course, Error, LARGEST_FILE, Part, Result, lab_folders};
+use labs_course::{Course, Error, LARGEST_FILE, Part, Result};
 use labs_files::{Files, lay_out};
 use labs_handout::{RECORD_FILE, Record};
 
@@ -70,13 +70,14 @@ impl Edition {
         let record =
             Record::read(root)?.ok_or_else(|| Error::in_file(RECORD_FILE, "it cannot be read"))?;
         let mut course = Course::open(root)?;
-        let (labs, mut strays) = (lab_folders(root), Vec::new());
+        let mut strays = Vec::new();
         for entry in fs::read_dir(root)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             let is_litter = name.starts_with('.') && name != ".gitignore"
                 || ["target", "__MACOSX"].contains(&&*name);
-            if is_litter || labs.contains(&name) {
+            let inside = format!("{name}/");
+            if is_litter || course.files.keys().any(|path| path.starts_with(&inside)) {
                 continue;
             }
             match fs::metadata(entry.path())? {
@@ -132,11 +133,7 @@ impl Edition {
     }
 
     pub fn has_lab_of(&self, path: &str) -> bool {
-        let folder = path.split_once('/').map(|(folder, _)| folder);
-        self.course
-            .labs
-            .iter()
-            .any(|lab| Some(&*lab.name) == folder)
+        self.course.package_of(path).is_some() || labs_course::is_top_file(path)
     }
 }
 

@@ -7,15 +7,25 @@ use crate::class::{Class, digest};
 use crate::solutions::solution;
 use crate::support::{Run, run};
 
-/// Grades `vertical` on a kernel that seems to have this `version` of Landlock.
-fn grade_with_landlock(class: &Class, version: i32) -> Run {
+/// Makes `command` see a kernel that has this `version` of Landlock.
+pub fn with_landlock<'a>(command: &'a mut Command, class: &Class, version: i32) -> &'a mut Command {
     class.put("old_kernel.c", include_str!("old_kernel.c"));
     let line = format!("-shared -fPIC -DVERSION={version} old_kernel.c -o old_kernel.so -ldl");
     let mut compiler = Command::new("cc");
     compiler.current_dir(class.path("")).args(line.split(' '));
     assert_eq!(run(&mut compiler, b"").code, 0);
-    let mut labs = class.command("grade in -o out --only vertical");
-    run(labs.env("LD_PRELOAD", class.path("old_kernel.so")), b"")
+    command.env("LD_PRELOAD", class.path("old_kernel.so"))
+}
+
+fn grade_with_landlock(class: &Class, version: i32) -> Run {
+    run(
+        with_landlock(
+            &mut class.command("grade in -o out --only vertical"),
+            class,
+            version,
+        ),
+        b"",
+    )
 }
 
 #[test]

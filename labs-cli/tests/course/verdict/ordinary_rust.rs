@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::class::{Class, digest};
+use crate::small::files_in;
 use crate::support::{command, run};
 
 const MAIN: &str = "calc/src/rpn.rs";
@@ -20,10 +21,7 @@ const RACE: &str = r#"
 /// A class with the course in `course`, and the files of that course.
 fn class_and_course() -> (Class, BTreeMap<&'static str, &'static str>) {
     let class = Class::new();
-    let files = include_str!("course.txt")
-        .split("--- ")
-        .filter_map(|file| file.split_once('\n'));
-    let files: BTreeMap<_, _> = files.map(|(path, text)| (path.trim(), text)).collect();
+    let files: BTreeMap<_, _> = files_in(include_str!("course.txt")).collect();
     for (path, text) in &files {
         class.put(&format!("course/{path}"), text);
     }

@@ -8,6 +8,7 @@ use labs_course::{Course, Lab, Part, Result};
 use labs_files::text::plain_words;
 use labs_runner::verdict::Work;
 
+use super::by_path::{loose_place, place_of};
 use super::found::{Found, read, shown};
 
 /// The Rust files of one submission.
@@ -19,6 +20,8 @@ pub(super) struct Code {
     places: BTreeMap<String, Place>,
     /// Every other Rust file that could be a module, or `lib.rs`.
     modules: Vec<Found>,
+    /// By its path in a workspace, every copy of each file that is known by its folders.
+    placed: BTreeMap<String, Vec<Found>>,
     /// By its path in a workspace, each file of the students' own tests.
     own_tests: BTreeMap<String, Found>,
 }
@@ -32,6 +35,14 @@ struct Place {
 
 impl Code {
     pub fn add(&mut self, course: &Course, name: &str, found: Found) {
+        if let Some(place) = place_of(course, name, &found) {
+            if let Some(part) = course.owner(&place) {
+                self.parts.entry(part.name.clone()).or_default();
+            }
+            return self.placed.entry(place).or_default().push(found);
+        } else if !is_rust(name) {
+            return;
+        }
         let in_source = found.inner.rsplit_once("/src/");
         let nested = in_source.and_then(|(_, rest)| rest.split_once('/'));
         let part = match nested.map(|(folder, file)| (course.part(folder), file)) {
@@ -54,7 +65,7 @@ impl Code {
             self.modules.push(found.clone());
         }
         let place = Place {
-            folder: format!("{}/src/", part.lab),
+            folder: format!("{}src/", part.lab_folder),
             file: part.file(),
         };
         self.places.insert(part.name.clone(), place);
@@ -138,16 +149,32 @@ impl Code {
             }
             work.insert(place.file.clone(), copy.checked_text()?);
         }
+        for (path, copies) in &self.placed {
+            if let Some(copy) = best_copy("", &Vec::from_iter(copies)) {
+                work.insert(path.clone(), copy.checked_text()?);
+            }
+        }
         for (path, found) in &self.own_tests {
             work.insert(path.clone(), found.checked_text()?);
         }
         Ok(work)
     }
 
+    /// Tells whether it has some file of a part more than once.
+    pub fn has_copies(&self) -> bool {
+        let placed = self.placed.iter().filter(|(path, _)| path.ends_with(".rs"));
+        self.parts
+            .iter()
+            .chain(placed)
+            .any(|(_, copies)| copies.len() > 1)
+    }
+
     /// A note for each choice between copies of a part.
     pub fn choices(&self) -> Vec<String> {
-        let choices = self.parts.keys().filter_map(|part| {
-            let copies = self.copies_of(part);
+        let named = self.parts.keys().map(|part| (part, self.copies_of(part)));
+        let placed = self.placed.iter().filter(|(path, _)| path.ends_with(".rs"));
+        let placed = placed.map(|(path, copies)| (path, Vec::from_iter(copies)));
+        let choices = named.chain(placed).filter_map(|(part, copies)| {
             let best = best_copy(part, &copies)?;
             let differ = copies.len() > 1 && copies.iter().any(|copy| copy.text() != best.text());
             let (count, chosen) = (copies.len(), shown(&best.inner));
@@ -192,6 +219,9 @@ pub(in crate::intake) fn part_in<'a>(
     let lower = name.to_lowercase();
     if !is_rust(name) {
         return None;
+    }
+    if let Some((part, _)) = loose_place(course, name) {
+        return Some(part);
     }
     let stem = lower.split('.').next().unwrap_or_default();
     if let Some(part) = course.parts().find(|part| part.name == stem) {

@@ -1,6 +1,7 @@
 //! Picks out of one submission's files the code, the written answers, their pictures and the
 //! manifest.
 
+mod by_path;
 mod code;
 mod found;
 mod pictures;
@@ -79,7 +80,7 @@ impl Contents {
                 } else if name.to_lowercase().ends_with(".md") && letters(name).contains("answers")
                 {
                     self.answers.push(found);
-                } else if is_rust(name) && !self.is_given(&found) {
+                } else if is_rust(name) && !self.is_given(&found) || name == "Cargo.toml" {
                     self.code.add(course, name, found);
                 }
             }
@@ -108,7 +109,7 @@ impl Contents {
 
     /// Tells whether it has a part, or the manifest, more than once.
     pub fn has_copies(&self) -> bool {
-        self.manifests.len() > 1 || self.code.parts.values().any(|copies| copies.len() > 1)
+        self.manifests.len() > 1 || self.code.has_copies()
     }
 
     /// The code to grade.

@@ -11,7 +11,7 @@ use seccompiler::{
     SeccompRule,
 };
 
-use super::{Sandbox, Tenant};
+use super::{Method, Role, Sandbox, loopback};
 
 type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -28,46 +28,61 @@ pub(in crate::harness) fn can_confine_the_compiler() -> bool {
     required.handle_access(AccessFs::Refer).is_ok()
 }
 
+/// Tells whether Landlock can keep a process from signalling any outside its sandbox.
+fn can_confine_signals() -> bool {
+    let required = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    required.scope(Scope::Signal).is_ok()
+}
+
 /// Confines this process, and whatever it becomes or starts, for good.
 pub(in crate::harness) fn enter(sandbox: &Sandbox) -> Result<(), Failure> {
-    let writing = writing(sandbox.tenant);
-    Ruleset::default()
+    if sandbox.has_loopback {
+        loopback::enter()?;
+    }
+    if sandbox.method == Method::Landlock {
+        close_files(sandbox)?;
+    }
+    if sandbox.role != Role::Compiler {
+        seccompiler::apply_filter(&filter(refused_calls(sandbox)?, libc::ENOSYS)?)?;
+        // `fs::copy` sets the mode of the copy, and fails if it cannot. So this call only pretends.
+        seccompiler::apply_filter(&filter([(libc::SYS_fchmod, Vec::new())].into(), 0)?)?;
+    }
+    Ok(())
+}
+
+fn close_files(sandbox: &Sandbox) -> Result<(), Failure> {
+    let writing = AccessFs::from_all(NEWEST) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
+    let mut rules = Ruleset::default()
         .set_compatibility(CompatLevel::HardRequirement)
         .handle_access(AccessFs::from_all(ABI::V1))?
         .set_compatibility(CompatLevel::BestEffort)
         .handle_access(AccessFs::from_all(NEWEST))?
-        .handle_access(AccessNet::from_all(NEWEST))?
-        .scope(Scope::from_all(NEWEST))?
+        .scope(Scope::from_all(NEWEST))?;
+    if !sandbox.has_loopback {
+        rules = rules.handle_access(AccessNet::from_all(NEWEST))?;
+    }
+    rules
         .create()?
         .add_rules(path_beneath_rules(
             &sandbox.readable,
             AccessFs::from_read(NEWEST),
         ))?
+        .add_rules(path_beneath_rules(&sandbox.listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(&sandbox.writable, writing))?
         .add_rules(path_beneath_rules(
             &sandbox.fillable,
             writing & !AccessFs::RemoveFile,
         ))?
         .restrict_self()?;
-    if sandbox.tenant != Tenant::Compiler {
-        seccompiler::apply_filter(&filter_for(sandbox.tenant)?)?;
-    }
     Ok(())
 }
 
-fn writing(tenant: Tenant) -> landlock::BitFlags<AccessFs> {
-    let all = AccessFs::from_all(NEWEST) & !(AccessFs::MakeChar | AccessFs::MakeBlock);
-    // Folders nested without end would overflow the stack of whoever cleared them away.
-    if tenant == Tenant::Compiler {
-        all
-    } else {
-        all & !AccessFs::MakeDir
-    }
-}
+/// For each system call, the cases that a filter catches. None at all stands for every case.
+type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
-/// Refuses sockets, reaching into other processes, changes to the owner or the mode of any file,
-/// and new processes unless `tenant` needs them.
-fn filter_for(tenant: Tenant) -> Result<BpfProgram, Failure> {
+/// Sockets, reaching into other processes, changes to the owner or the mode of any file, and new
+/// processes, less what `sandbox` needs.
+fn refused_calls(sandbox: &Sandbox) -> Result<Calls, Failure> {
     let mut refused = vec![
         libc::SYS_clone3,
         libc::SYS_socket,
@@ -79,7 +94,8 @@ fn filter_for(tenant: Tenant) -> Result<BpfProgram, Failure> {
         libc::SYS_pidfd_getfd,
         libc::SYS_truncate,
         libc::SYS_openat2,
-        libc::SYS_fchmod,
+        libc::SYS_fallocate,
+        libc::SYS_umask,
         libc::SYS_fchmodat,
         libc::SYS_fchown,
         libc::SYS_fchownat,
@@ -115,13 +131,29 @@ fn filter_for(tenant: Tenant) -> Result<BpfProgram, Failure> {
     rules.insert(libc::SYS_open, emptying(1)?);
 
     // Threads are allowed. Told that there is no `clone3`, the C library makes them with `clone`.
-    if tenant == Tenant::Test {
+    if sandbox.role == Role::Test {
         rules.insert(libc::SYS_clone, vec![when(0, libc::CLONE_THREAD, 0)?]);
+    } else if sandbox.method == Method::OtherUser || can_confine_signals() {
+        // A test that starts a server must be able to stop it.
+        rules.remove(&libc::SYS_kill);
     }
+    if sandbox.has_loopback {
+        let is_not = |family: i32| {
+            SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, family as u64)
+        };
+        let not_ip = SeccompRule::new(vec![is_not(libc::AF_INET)?, is_not(libc::AF_INET6)?])?;
+        rules.insert(libc::SYS_socket, vec![not_ip]);
+    }
+    Ok(rules)
+}
 
-    let refusal = SeccompAction::Errno(libc::ENOSYS as u32);
-    let architecture = std::env::consts::ARCH.try_into()?;
-    Ok(SeccompFilter::new(rules, SeccompAction::Allow, refusal, architecture)?.try_into()?)
+/// A filter under which `calls` do nothing, and give the error number `errno`.
+fn filter(calls: Calls, errno: i32) -> Result<BpfProgram, Failure> {
+    let (caught, architecture) = (
+        SeccompAction::Errno(errno as u32),
+        std::env::consts::ARCH.try_into()?,
+    );
+    Ok(SeccompFilter::new(calls, SeccompAction::Allow, caught, architecture)?.try_into()?)
 }
 
 /// A rule for calls in which the flags of `argument` that are in `mask` are `flags`.

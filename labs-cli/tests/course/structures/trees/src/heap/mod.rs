@@ -28,7 +28,7 @@ impl<T: Ord> Heap<T> {
 #[cfg(test)]
 mod tests {
     #[test]
-    fn the_root_is_least() {
+    fn hidden_the_root_is_least() {
         assert_eq!(super::Heap::from(vec![3, 1, 2]).0[0], 1);
     }
 }

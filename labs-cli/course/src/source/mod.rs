@@ -3,12 +3,19 @@
 //! A student's file is only ever split into tokens, which cannot fail however broken it is. Only
 //! the course's own files are parsed.
 
+mod inline_tests;
+mod items;
+mod live;
+
 use std::ops::Range;
 
 pub use ra_ap_rustc_lexer::TokenKind;
 use ra_ap_rustc_lexer::{FrontmatterAllowed, LiteralKind, strip_shebang, tokenize};
 use syn::spanned::Spanned;
 
+pub use self::inline_tests::{InlineTest, add_tests, inline_tests, without_tests};
+pub use self::items::{Item, items};
+pub use self::live::{Word, all_words, declared_modules, is_name, live_words, starts_with, tails};
 use crate::error::{Error, Result};
 
 /// Every token of `source` with its text, including comments and white space.
@@ -60,11 +67,20 @@ pub fn may_be_misread(source: &str) -> bool {
         || tokens(source).any(goes_by_edition)
 }
 
-/// Tells whether `source` has as many `todo!`s as functions.
+/// Tells whether `source` has as many `todo!`s as functions, apart from its tests.
 pub fn is_all_todo(source: &str) -> bool {
-    let words = words(source);
-    let count = |wanted: &[&str]| words.iter().filter(|word| wanted.contains(word)).count();
+    let words = live_words(source);
+    let count = |wanted: &[&str]| words.iter().filter(|it| wanted.contains(&it.text)).count();
     count(&["todo", "unimplemented"]) >= count(&["fn"])
+}
+
+/// Overwrites `range` of `source` with spaces, so that no line and no other byte moves.
+pub fn blank_out(source: &mut String, range: Range<usize>) {
+    let blank = source[range.clone()].bytes();
+    let blank: String = blank
+        .map(|byte| if byte == b'\n' { '\n' } else { ' ' })
+        .collect();
+    source.replace_range(range, &blank);
 }
 
 pub fn parse(file: &str, source: &str) -> Result<syn::File> {

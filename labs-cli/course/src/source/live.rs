@@ -1,12 +1,19 @@
-//! The code of a student's file that a graded build compiles: all but what is for `cfg(test)`.
+//! The words of a Rust file, and which of them are live: compiled without `cfg(test)` too.
 
-use labs_course::source::{TokenKind, is_code, tokens};
+use std::ops::Range;
+
+use super::{TokenKind, is_code, tokens};
 
 /// A token that is code.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Word<'a> {
+pub struct Word<'a> {
     pub text: &'a str,
     pub line: usize,
+    /// Where it starts and ends in its file, in bytes.
+    pub start: usize,
+    pub end: usize,
+    /// Where the `///` comments before it start, or else where it does.
+    pub lead: usize,
     /// How many brackets are open around it. A bracket is outside itself.
     pub depth: usize,
     /// Whether it is in a macro's arguments or rules, where it may come to mean anything.
@@ -14,36 +21,56 @@ pub(super) struct Word<'a> {
 }
 
 /// The words of `source`, without the items that are compiled only for its own unit tests.
-pub(super) fn live_words(source: &str) -> Vec<Word<'_>> {
-    let words = all_words(source);
-    if starts_with(&words, &["#", "!", "[", "cfg", "(", "test", ")"]) {
-        return Vec::new();
+pub fn live_words(source: &str) -> Vec<Word<'_>> {
+    let mut words = all_words(source);
+    for test in test_items(&words).into_iter().rev() {
+        words.drain(test);
     }
-    let (mut live, mut rest) = (Vec::new(), &words[..]);
-    while let Some(first) = rest.first() {
-        match test_item_length(rest) {
-            Some(length) => rest = &rest[length..],
-            None => {
-                live.push(*first);
-                rest = &rest[1..];
-            }
-        }
-    }
-    live
+    words
 }
 
-pub(super) fn starts_with(words: &[Word], texts: &[&str]) -> bool {
+/// Which of `words` are each item that is surely compiled only for tests, with its attributes.
+pub(super) fn test_items(words: &[Word]) -> Vec<Range<usize>> {
+    if starts_with(words, &["#", "!", "[", "cfg", "(", "test", ")"]) {
+        return Vec::from_iter(Some(0..words.len()));
+    }
+    let (mut items, mut at) = (Vec::new(), 0);
+    while at < words.len() {
+        match test_item_length(&words[at..]) {
+            Some(length) => {
+                items.push(start_of_attributes(words, at)..at + length);
+                at += length;
+            }
+            None => at += 1,
+        }
+    }
+    items
+}
+
+/// Goes back from `at` over the outer attributes that stand just before it.
+fn start_of_attributes(words: &[Word], mut at: usize) -> usize {
+    while let Some((last, before)) = words[..at].split_last().filter(|it| it.0.text == "]") {
+        let opening = before.iter().rposition(|word| word.depth <= last.depth);
+        match opening.and_then(|opening| opening.checked_sub(1)) {
+            Some(hash) if words[hash].text == "#" => at = hash,
+            _ => break,
+        }
+    }
+    at
+}
+
+pub fn starts_with(words: &[Word], texts: &[&str]) -> bool {
     let start = words.iter().take(texts.len());
     start.map(|word| word.text).eq(texts.iter().copied())
 }
 
 /// Each way that `words` can end: from its first word on, from its second, and so on.
-pub(super) fn tails<'a, 'b>(words: &'a [Word<'b>]) -> impl Iterator<Item = &'a [Word<'b>]> {
+pub fn tails<'a, 'b>(words: &'a [Word<'b>]) -> impl Iterator<Item = &'a [Word<'b>]> {
     (0..words.len()).map(move |start| &words[start..])
 }
 
 /// For each `mod name;` in `words`, its path from the file's own module, written with `/`.
-pub(super) fn declared_modules(words: &[Word]) -> Vec<String> {
+pub fn declared_modules(words: &[Word]) -> Vec<String> {
     let (mut declared, mut around) = (Vec::new(), Vec::<Word>::new());
     for tail in tails(words).filter(|tail| !tail[0].in_macro) {
         while around
@@ -67,11 +94,15 @@ pub(super) fn declared_modules(words: &[Word]) -> Vec<String> {
 }
 
 /// The words of `source`, whatever they are for.
-pub(super) fn all_words(source: &str) -> Vec<Word<'_>> {
+pub fn all_words(source: &str) -> Vec<Word<'_>> {
     let (mut words, mut line) = (Vec::<Word>::new(), 1);
     // For each open bracket, whether what it holds is in a macro.
     let mut open = Vec::new();
+    let (mut start, mut lead) = (0, None);
     for (kind, token) in tokens(source) {
+        if outer_documentation(kind) {
+            lead.get_or_insert(start);
+        }
         if is_code(kind) {
             if [")", "]", "}"].contains(&token) {
                 open.pop();
@@ -89,13 +120,27 @@ pub(super) fn all_words(source: &str) -> Vec<Word<'_>> {
             words.push(Word {
                 text,
                 line,
+                start,
+                end: start + token.len(),
+                lead: lead.take().unwrap_or(start),
                 depth,
                 in_macro,
             });
         }
+        start += token.len();
         line += token.matches('\n').count();
     }
     words
+}
+
+fn outer_documentation(kind: TokenKind) -> bool {
+    let style = match kind {
+        TokenKind::LineComment { doc_style } | TokenKind::BlockComment { doc_style, .. } => {
+            doc_style
+        }
+        _ => None,
+    };
+    style == Some(ra_ap_rustc_lexer::DocStyle::Outer)
 }
 
 fn ends_with_macro_name(words: &[Word]) -> bool {
@@ -106,7 +151,8 @@ fn ends_with_macro_name(words: &[Word]) -> bool {
     }
 }
 
-fn is_name(text: &str) -> bool {
+/// Tells whether a word is an identifier or a keyword.
+pub fn is_name(text: &str) -> bool {
     text.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
 }
 
@@ -130,7 +176,8 @@ fn test_item_length(words: &[Word]) -> Option<usize> {
         .filter(|(_, word)| word.depth == depth)
         .skip_while(|(_, word)| ["#", "[", "]", "pub", "(", ")"].contains(&word.text));
     let ends: &[&str] = match outermost.next()?.1.text {
-        "mod" | "use" | "static" | "macro_rules" => &[";", "}"],
+        "mod" | "macro_rules" | "struct" | "enum" | "trait" => &[";", "}"],
+        "use" | "static" | "type" => &[";"],
         // These words also begin a field's type, or a generic parameter.
         "fn" | "impl" => &[";", "}", ","],
         "const" => &[";", "}", ",", ">"],
@@ -152,6 +199,8 @@ mod tests {
     #[case("#[cfg(all(test, unix))] const A: [u8; 2] = [1, 2]; b", "b")]
     #[case("#[test] fn t() -> Result<()> { x } b", "b")]
     #[case("#![cfg(test)] a", "")]
+    #[case("#![a] #[should_panic] #[test] fn t() {} b", "# ! [ a ] b")]
+    #[case("#[cfg(test)] use a::{b, c}; d", "d")]
     #[case("{ #[cfg(test)] a, b; }", "{ # [ cfg ( test ) ] a , b ; }")]
     #[case("<#[cfg(test)] const N: u8>() { b }", "< ( ) { b }")]
     #[case("m! { #[cfg(test)] mod a; }", "m ! { # [ cfg ( test ) ] mod a ; }")]
