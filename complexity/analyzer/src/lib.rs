@@ -11,31 +11,40 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The text is parsed into a tree (`complexity_syntax`), lowered with the costs of the `library` into a small
-//! `program` (`lower`, `slice`), and run on symbols (`count`) with exact sums (`algebra`).
-//! Each count becomes a piecewise `formula` with a `growth` class, and
-//! is compared with a plain `run` before any `report` of it. Where that gives no class, `bounds`
-//! looks for the worst and the best case, solves any `recurrence`, and checks them on the
-//! `machine`. Pasted code is never compiled.
+//! ```text
+//! text → Tree → Code ┬ inline → lengths → slice → count → proof ┬ Answer → report
+//!                    └ entry → bounds ──────────────────────────┘
+//! ```
+//!
+//! The tree (`complexity_syntax`) is translated once, into the `Code` of the `machine`. For exact
+//! counts, the calls are run in place (`inline`), each collection becomes its length and each call
+//! of the `library` its cost (`lengths`), and what steers the loops (`slice`) is executed
+//! symbolically (`count`) with exact sums (`complexity_math`). Where that gives no class, `bounds`
+//! looks for the worst and the best case. The machine checks both, and is the only interpreter:
+//! pasted code is never run natively. A `recurrence` that is typed as such needs no code.
 //!
 //! This crate is never handed out, so it also holds the lab's [`answers`].
 
 mod analysis;
+mod answer;
 pub mod answers;
 mod bounds;
+mod compile;
 mod count;
 mod entry;
-mod finding;
+mod inline;
+mod lengths;
 mod library;
-mod lower;
 mod machine;
+mod place;
 mod point;
 mod program;
 mod proof;
 mod recurrence;
 mod report;
-mod run;
 mod slice;
+#[cfg(test)]
+mod stages;
 
 use complexity_math::{algebra, formula};
 

@@ -1,4 +1,4 @@
-//! A fragment once it is read: the same few statements, whatever its language.
+//! What is counted: statements on whole numbers alone, with no calls and no collections.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -73,6 +73,8 @@ pub(crate) struct Site {
     pub is_in_loop: bool,
     /// The test on data that stands before it, or the unknown length in its cost, which makes its count only an upper bound.
     pub doubt: Option<Doubt>,
+    /// For a loop, what in it may end it in a way that is not followed.
+    pub may_end: Option<Doubt>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -311,6 +313,13 @@ pub(crate) fn each_body(body: &mut Vec<Stmt>, change: &mut impl FnMut(&mut Vec<S
     change(body);
 }
 
+/// Whether running `body` may take more than a fixed number of steps.
+pub(crate) fn takes_time(body: &[Stmt]) -> bool {
+    flatten(body)
+        .iter()
+        .any(|kind| matches!(kind, Kind::Loop(_) | Kind::Spend(..) | Kind::Stop(_)))
+}
+
 pub(crate) fn assigned(body: &[Stmt]) -> BTreeSet<Var> {
     flatten(body)
         .into_iter()
@@ -335,4 +344,20 @@ pub(crate) fn escapes(body: &[Stmt]) -> BTreeSet<Label> {
         };
     }
     labels
+}
+
+/// The `wanted` variables, and all that their values come from.
+pub(crate) fn with_sources(body: &[Stmt], wanted: impl IntoIterator<Item = Var>) -> BTreeSet<Var> {
+    let mut sources: BTreeMap<Var, BTreeSet<Var>> = BTreeMap::new();
+    for kind in flatten(body) {
+        if let Kind::Assign(var, value) = kind {
+            sources.entry(*var).or_default().extend(value.reads());
+        }
+    }
+    let (mut all, mut pending) = (BTreeSet::new(), Vec::from_iter(wanted));
+    while let Some(var) = pending.pop() {
+        all.insert(var);
+        pending.extend(sources.remove(&var).into_iter().flatten());
+    }
+    all
 }

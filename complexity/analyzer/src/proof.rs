@@ -8,10 +8,11 @@ use complexity_syntax::{Doubt, Span};
 use num_bigint::BigInt;
 
 use crate::algebra::{Facts, Poly, RoundedSums, Term, budget};
+use crate::compile::Compiled;
 use crate::count::{Counter, Step, Tally, count, too_hard};
 use crate::formula::Formula;
+use crate::machine::Ending;
 use crate::program::{Kind, Program, Role, Site, SiteId, each_body, flatten};
-use crate::run::{Halt, run};
 
 /// The limit on algebra.
 const ALGEBRA_STEPS: u64 = 6_000_000;
@@ -103,7 +104,7 @@ pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Doubt> {
             let counts = program
                 .sizes
                 .is_empty()
-                .then(|| run(program, &[], RUN_STEPS / share).ok())
+                .then(|| Compiled::new(program).counts(&[], RUN_STEPS / share))
                 .flatten()
                 .ok_or(doubt)?;
             let constant = |(site, &count): (SiteId, &u64)| {
@@ -242,6 +243,9 @@ impl Proof {
             }
             let formula = Formula::new(&never, sizes);
             let witness = witness(program, tally, &formula)?;
+            if let Some(doubt) = &program.sites[witness.site].may_end {
+                return Err(doubt.clone());
+            }
             proof.endless = Some((formula, witness));
             return Ok(proof);
         }
@@ -349,11 +353,12 @@ impl Proof {
 
     /// Compares each formula with a plain run, so that a slip in the algebra is never an answer.
     fn check(&self, program: &Program) -> Result<(), Doubt> {
+        let compiled = Compiled::new(program);
         for sizes in samples(
             program.sizes.len(),
             self.counts.iter().map(|counted| &counted.formula),
         ) {
-            let Ok(actual) = run(program, &sizes, CHECK_STEPS) else {
+            let Some(actual) = compiled.counts(&sizes, CHECK_STEPS) else {
                 continue;
             };
             for Counted { site, formula, .. } in &self.counts {
@@ -407,13 +412,11 @@ fn witness(program: &Program, tally: &Tally, never: &Formula) -> Result<Witness,
             .is_ok_and(|times| times != Some(0.into()))
     };
     let sites: Vec<SiteId> = stuck.filter(is_stuck).map(|(site, _)| site).collect();
-    let site = match run(program, &sizes, CHECK_STEPS) {
-        Ok(_) => None,
-        Err(Halt::OutOfSteps(running)) => sites
-            .iter()
-            .rfind(|site| running.contains(site))
-            .or(sites.first()),
-        Err(Halt::CannotRun) => sites.first(),
+    let run = Compiled::new(program).run(&sizes, CHECK_STEPS);
+    let site = match run.ending {
+        Ending::Finished => None,
+        Ending::OutOfFuel => sites.iter().max_by_key(|&&site| run.passes[site]),
+        Ending::Failed => sites.first(),
     };
     Ok(Witness {
         site: *site.ok_or_else(unsure)?,

@@ -1,27 +1,26 @@
 //! Asks for bounds where counting gave no time, or gave one that it has not shown to be reached.
 
 use complexity_math::{Growth, Rate, Term};
-use complexity_syntax::tree::Tree;
 use complexity_syntax::{Doubt, Span};
 
-use super::{Analysis, Summary};
+use super::Analysis;
+use crate::answer::{Answer, Finding};
 use crate::bounds::bound;
-use crate::entry::{Subject, prepare};
-use crate::finding::Finding;
+use crate::entry::{Source, Subject, prepare};
 use crate::program::Program;
 use crate::proof::first_loop;
 
 impl Analysis {
-    pub(super) fn add_bounds(&mut self, tree: &Tree, subject: &Subject) {
+    pub(super) fn add_bounds(&mut self, source: &Source, subject: &Subject) {
         if self.program.has_unread_step {
             return;
         }
-        let time = self.summary.time.clone();
+        let time = self.answer.time.clone();
         // Counting takes all the rows of a table to be equally long, and long.
         let sizes = self.sizes();
         let widths =
             Vec::from_iter((0..sizes.len()).filter(|&size| sizes[size].1.ends_with("[0]")));
-        let bound_so_far = time.clone().or(self.summary.at_most.clone());
+        let bound_so_far = time.clone().or(self.answer.at_most.clone());
         let is_used = |&width: &usize| {
             bound_so_far
                 .as_ref()
@@ -30,10 +29,10 @@ impl Analysis {
         let (reads_rows, tests_rows) = (widths.iter().any(is_used), !widths.iter().all(is_used));
         // An exact count that no class fits, such as 0 for odd n, is already the whole truth.
         let is_classless = self.exact().is_some_and(|counted| counted.class.is_none());
-        if widths.is_empty() && self.summary.best.is_some() || time.is_none() && is_classless {
+        if widths.is_empty() && self.answer.best.is_some() || time.is_none() && is_classless {
             return;
         }
-        let Ok((code, entry)) = prepare(tree, subject) else {
+        let Ok((code, entry)) = prepare(source, subject) else {
             return;
         };
         let shapes = || entry.inputs.iter().map(|&var| &code.variables[var].shape);
@@ -42,7 +41,7 @@ impl Analysis {
         if reads_rows && bound_so_far.is_some() && !is_full_table {
             return self.count_items_in_all(bound(&code, &entry, &self.text), &entry.span);
         }
-        if self.summary.best.is_some() && !tests_rows {
+        if self.answer.best.is_some() && !tests_rows {
             return;
         }
         match bound(&code, &entry, &self.text) {
@@ -50,22 +49,22 @@ impl Analysis {
                 if entry.is_recursive {
                     let reason =
                         "a bound on this recursion is proved, but no input was shown to reach it";
-                    self.summary.doubt = Some(Doubt::new(&entry.span, reason));
+                    self.answer.doubt = Some(Doubt::new(&entry.span, reason));
                 }
                 self.accept(finding);
             }
-            Ok(finding) if finding.time == time => {
-                if self.summary.best.is_none() && finding.best.is_some() {
+            Ok(finding) if finding.answer.time == time => {
+                if self.answer.best.is_none() && finding.answer.best.is_some() {
                     self.accept(finding);
                 }
             }
-            Ok(finding) if tests_rows && finding.time.is_some() => {
-                self.summary.theta = None;
+            Ok(finding) if tests_rows && finding.answer.time.is_some() => {
+                self.answer.theta = None;
                 self.accept(finding);
             }
-            Err(doubt) if time.is_none() && entry.is_recursive => self.summary.doubt = Some(doubt),
+            Err(doubt) if time.is_none() && entry.is_recursive => self.answer.doubt = Some(doubt),
             outcome => {
-                let was_run = outcome.is_ok_and(|finding| finding.at_most == time);
+                let was_run = outcome.is_ok_and(|finding| finding.answer.at_most == time);
                 self.doubt_the_library(was_run, shapes().any(|shape| shape.kind().is_some()));
             }
         }
@@ -78,7 +77,7 @@ impl Analysis {
                 let reason =
                     "the rows here may differ in length, and no input was shown to reach the bound";
                 (self.program, self.proof) = (Program::default(), Err(Doubt::new(span, reason)));
-                self.summary = Summary::of(self);
+                self.answer = Answer::of(self);
                 self.accept(finding);
             }
             Err(_) => {
@@ -90,9 +89,9 @@ impl Analysis {
 
     /// Makes an O of the time.
     fn weaken(&mut self, doubt: Doubt) {
-        self.summary.doubt = Some(doubt);
-        self.summary.at_most = self.summary.time.take().or(self.summary.at_most.take());
-        self.summary.best = None;
+        self.answer.doubt = Some(doubt);
+        self.answer.at_most = self.answer.time.take().or(self.answer.at_most.take());
+        self.answer.best = None;
     }
 
     /// The cost of a sort or of a heap is only an O. If it decides the time, and no run reached

@@ -5,11 +5,11 @@
 //! counted as part of its caller, with the arguments that it is given there.
 
 use complexity_math::{Growth, Rate};
-use complexity_syntax::tree::Tree;
 use complexity_syntax::{Doubt, Span};
 
 use super::{Analysis, Verdict};
-use crate::entry::{Outline, Part, Samples, Subject, prepare};
+use crate::answer::Answer;
+use crate::entry::{Outline, Part, Samples, Source, Subject, prepare};
 use crate::machine::code::{Action, Code, Operand, Var};
 use crate::program::{Site, is_size_name};
 
@@ -23,12 +23,9 @@ const HUGE_SIZE: f64 = 1e12;
 pub(crate) struct FunctionAnswer {
     pub name: String,
     pub span: Span,
-    pub time: Option<Growth>,
-    pub best: Option<Growth>,
-    pub at_most: Option<Growth>,
+    pub answer: Answer,
     /// Each size's letter, and what it stands for.
     pub sizes: Vec<(String, String)>,
-    pub unknown: Option<Doubt>,
 }
 
 /// What the answer for a text is about.
@@ -42,17 +39,17 @@ pub(crate) enum Choice {
 }
 
 /// Fails if the text is past a limit.
-pub(super) fn answer(tree: &Tree, text: &str) -> Result<Analysis, Doubt> {
-    let outline = Outline::of(tree);
+pub(super) fn answer(source: &Source) -> Result<Analysis, Doubt> {
+    let outline = Outline::of(source.tree);
     check_limits(&outline)?;
     let share = outline.functions.len().div_ceil(FULLY_COUNTED).max(1) as u64;
     let analyse = |function: Option<usize>, samples| {
         let function = function.map(|at| outline.functions[at].span.clone());
-        Analysis::of_subject(tree, text, &Subject { function, samples }, share)
+        Analysis::of_subject(source, &Subject { function, samples }, share)
     };
     let is_demo = |at: usize| {
         let function = &outline.functions[at];
-        function.is_demo && !has_free_size(tree, Some(function.span.clone()), &function.part)
+        function.is_demo && !has_free_size(source, Some(function.span.clone()), &function.part)
     };
     let mut answers = Vec::new();
     for at in 0..outline.functions.len() {
@@ -93,7 +90,7 @@ pub(super) fn answer(tree: &Tree, text: &str) -> Result<Analysis, Doubt> {
             });
             (is_chosen, program)
         })
-    } else if outline.program.reads || has_free_size(tree, None, &outline.program) {
+    } else if outline.program.reads || has_free_size(source, None, &outline.program) {
         let program = analyse(None, Samples::None)?;
         Some((takes_time(&program), program))
     } else if !outline.program.loops.is_empty() {
@@ -154,10 +151,10 @@ fn check_limits(outline: &Outline) -> Result<(), Doubt> {
 }
 
 /// Whether the code uses a size or a collection that it does not set, as a fragment does n.
-fn has_free_size(tree: &Tree, function: Option<Span>, part: &Part) -> bool {
+fn has_free_size(source: &Source, function: Option<Span>, part: &Part) -> bool {
     let is_program = function.is_none();
     let Ok((code, entry)) = prepare(
-        tree,
+        source,
         &Subject {
             function,
             samples: Samples::None,
@@ -186,24 +183,24 @@ fn has_free_size(tree: &Tree, function: Option<Span>, part: &Part) -> bool {
 }
 
 fn takes_time(analysis: &Analysis) -> bool {
-    analysis.summary.time != Some(Growth::one())
+    analysis.answer.time != Some(Growth::one())
 }
 
 /// Whether code on fixed data does work of its own, and does not just try out the `slow` functions.
 fn competes(analysis: &Analysis, part: &Part, slow: &[usize]) -> bool {
     let is_on_data = |site: &Site| site.doubt.is_some() && part.loops.contains(&site.span);
-    let summary = &analysis.summary;
+    let answer = &analysis.answer;
     if slow.iter().any(|at| part.calls_in_loops.contains(at)) {
         // A loop over test cases is no part of an algorithm. One that hands on its own size is.
         let linear = Growth::of(0, Rate::power(1.0));
         let hands_on_size = analysis.dimensions() == 1
             && analysis.exact().is_some()
-            && summary
+            && answer
                 .time
                 .as_ref()
                 .is_some_and(|time| !linear.covers(time));
         return hands_on_size
-            || summary.time.is_none()
+            || answer.time.is_none()
                 && analysis.dimensions() == 0
                 && analysis.program.sites.iter().any(is_on_data);
     }
@@ -257,14 +254,14 @@ fn outranks(a: &Analysis, b: &Analysis) -> bool {
         at(0).zip(at(1)).map(|(first, second)| first.max(second))
     };
     let rank = |analysis: &Analysis| {
-        let summary = &analysis.summary;
-        let bound = summary.time.as_ref().or(summary.at_most.as_ref());
+        let answer = &analysis.answer;
+        let bound = answer.time.as_ref().or(answer.at_most.as_ref());
         (
             analysis.verdict() == Verdict::Diverges,
             value(bound).unwrap_or(f64::INFINITY),
-            summary.time.is_some(),
+            answer.time.is_some(),
             bound.map(|class| class.terms().len()),
-            value(summary.best.as_ref()),
+            value(answer.best.as_ref()),
         )
     };
     rank(a) > rank(b)
@@ -275,28 +272,29 @@ impl FunctionAnswer {
     fn new(outline: &Outline, at: usize, analysis: Option<&Analysis>) -> FunctionAnswer {
         let function = &outline.functions[at];
         let because = |reason: String| Some(Doubt::new(&function.span, reason));
-        let summary = analysis.map(|analysis| &analysis.summary);
-        let time = summary.and_then(|summary| summary.time.clone());
+        let mut answer = analysis
+            .map(|analysis| analysis.answer.clone())
+            .unwrap_or_default();
+        answer.at_most.take_if(|_| answer.time.is_some());
+        match analysis {
+            None => {
+                answer.doubt =
+                    because("it runs other functions on fixed data, so it has no size".into())
+            }
+            Some(analysis) if let Some(sizes) = analysis.never_ends_for() => {
+                answer.doubt = because(format!("it never ends for {sizes}"))
+            }
+            Some(_) => {}
+        }
         let sizes = analysis.map(Analysis::sizes).unwrap_or_default();
         FunctionAnswer {
             name: function.name.clone(),
             span: function.span.clone(),
-            best: summary.and_then(|summary| summary.best.clone()),
-            at_most: summary
-                .and_then(|summary| summary.at_most.clone())
-                .filter(|_| time.is_none()),
+            answer,
             sizes: sizes
                 .into_iter()
                 .map(|(letter, name)| (letter.into(), name.into()))
                 .collect(),
-            unknown: match analysis {
-                None => because("it runs other functions on fixed data, so it has no size".into()),
-                Some(analysis) if let Some(sizes) = analysis.never_ends_for() => {
-                    because(format!("it never ends for {sizes}"))
-                }
-                Some(analysis) => analysis.doubt(),
-            },
-            time,
         }
     }
 }

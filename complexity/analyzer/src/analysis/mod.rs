@@ -9,21 +9,23 @@ use std::fmt;
 use complexity_math::Growth;
 use complexity_syntax::Doubt;
 use complexity_syntax::parse;
-use complexity_syntax::tree::{Language, Tree};
+use complexity_syntax::tree::Language;
 use num_traits::ToPrimitive;
 
 pub(crate) use self::functions::{Choice, FunctionAnswer};
-use self::summary::Summary;
+
 use crate::algebra::{Names, Symbol, TooBig, budget};
+use crate::answer::{Answer, Finding};
+use crate::compile::Compiled;
 use crate::count::too_hard;
-use crate::entry::Subject;
-use crate::finding::Finding;
-use crate::lower::lower;
+use crate::entry::{Samples, Source, Subject};
+use crate::inline::inline;
+use crate::lengths;
+use crate::place::{Level, point_at};
 use crate::point::Point;
 use crate::program::{Expr, Kind, Program, Stmt, Var, Variable};
 use crate::proof::{Counted, Proof, RUN_STEPS, first_loop, prove, prove_without_costs, work_sites};
-use crate::report::place::{Level, point_at};
-use crate::run::run;
+use crate::slice::slice;
 
 /// The limit on working out one value. A harmonic sum reaches it just past n = 10¹⁴.
 const VALUE_WORK: u64 = 60_000_000;
@@ -39,7 +41,7 @@ pub struct Analysis {
     pub(crate) proof: Result<Proof, Doubt>,
     /// What another method found, where counting did not settle the time.
     pub(crate) finding: Option<Finding>,
-    summary: Summary,
+    answer: Answer,
     /// A counter, and the analysis of the program in which it starts from 1 and that ends.
     pub(crate) repair: Option<(Var, Box<Analysis>)>,
     /// Each function of the text, in its order.
@@ -105,7 +107,39 @@ pub fn analyze(text: &str) -> Result<Analysis, ReadError> {
         return Ok(Analysis::of_recurrence(text, answer));
     }
     let tree = tree.map_err(refused)?;
-    functions::answer(&tree, &text).map_err(refused)
+    let source = Source::new(&tree, &text).map_err(refused)?;
+    functions::answer(&source).map_err(refused)
+}
+
+/// What `subject` does, with only what steers its loops and costs left in it.
+fn to_count(source: &Source, subject: &Subject) -> Result<Program, Doubt> {
+    let entry = match source.routine(subject) {
+        Ok(entry) => entry,
+        Err(doubt) => {
+            return Ok(Program {
+                body: vec![Kind::Stop(doubt).into()],
+                ..Program::default()
+            });
+        }
+    };
+    let first = source.tree.body.first().map(|stmt| &stmt.span);
+    let span = subject.function.as_ref().or(first).unwrap_or(&(0..0));
+    let with = |samples| {
+        let flat = inline(&source.code, entry, samples)?;
+        let mut program = lengths::program(&flat, source.code.language, source.text, span);
+        slice(&mut program);
+        Ok(program)
+    };
+    let program = with(Samples::None)?;
+    if !program.sizes.is_empty() || subject.samples == Samples::None {
+        return Ok(program);
+    }
+    let sampled = with(subject.samples)?;
+    Ok(if sampled.sizes.is_empty() {
+        program
+    } else {
+        sampled
+    })
 }
 
 /// Changes the start of one counter from 0 to 1, after passing over `skip` others.
@@ -124,20 +158,20 @@ fn start_from_one(body: &mut [Stmt], skip: &mut usize) -> Option<Var> {
 
 impl Analysis {
     /// Takes one `share`-th of the limit on algebra. Fails if the text is past a limit.
-    fn of_subject(
-        tree: &Tree,
-        text: &str,
-        subject: &Subject,
-        share: u64,
-    ) -> Result<Analysis, Doubt> {
-        let mut program = lower(tree, text, subject)?;
+    fn of_subject(source: &Source, subject: &Subject, share: u64) -> Result<Analysis, Doubt> {
+        let mut program = to_count(source, subject)?;
         let proof =
             prove(&program, share).or_else(|doubt| prove_without_costs(&mut program, doubt));
-        let mut analysis = Analysis::new(text.into(), Some(tree.language), program, proof);
+        let mut analysis = Analysis::new(
+            source.text.into(),
+            Some(source.code.language),
+            program,
+            proof,
+        );
         if analysis.verdict() == Verdict::Diverges {
             analysis.repair = (0..MAX_REPAIRS).find_map(|skip| analysis.repaired(skip));
         } else {
-            analysis.add_bounds(tree, subject);
+            analysis.add_bounds(source, subject);
         }
         Ok(analysis)
     }
@@ -159,11 +193,11 @@ impl Analysis {
             functions: Vec::new(),
             choice: Choice::default(),
             is_tried_out: false,
-            summary: Summary::default(),
+            answer: Answer::default(),
         };
-        analysis.summary = budget::checked(|| Summary::of(&analysis)).unwrap_or_else(|| {
+        analysis.answer = budget::checked(|| Answer::of(&analysis)).unwrap_or_else(|| {
             analysis.proof = Err(too_hard(&first_loop(&analysis.program)));
-            Summary::of(&analysis)
+            Answer::of(&analysis)
         });
         analysis
     }
@@ -181,7 +215,7 @@ impl Analysis {
 
     /// Takes `finding` as the answer, where counting did not settle the time.
     pub(crate) fn accept(&mut self, finding: Finding) {
-        if finding.time.is_none() && finding.at_most.is_none() {
+        if finding.answer.time.is_none() && finding.answer.at_most.is_none() {
             return;
         }
         // The counts are kept only if their sizes go by the same letters.
@@ -192,19 +226,20 @@ impl Analysis {
         if !letters.eq(self.sizes()) {
             let doubt = self.doubt().unwrap_or_else(|| too_hard(&(0..0)));
             (self.program, self.proof) = (Program::default(), Err(doubt));
-            self.summary.formula = None;
+            self.answer.formula = None;
         }
-        if finding.time.is_some() {
-            self.summary.doubt = None;
-            self.summary.theta = self
-                .summary
+        if finding.answer.time.is_some() {
+            self.answer.doubt = None;
+            self.answer.theta = self
+                .answer
                 .theta
                 .take()
                 .filter(|_| self.proof.is_ok())
-                .or(finding.time.clone());
+                .or(finding.answer.time.clone());
         }
-        (self.summary.time, self.summary.best) = (finding.time.clone(), finding.best.clone());
-        self.summary.at_most = finding.at_most.clone();
+        (self.answer.time, self.answer.best) =
+            (finding.answer.time.clone(), finding.answer.best.clone());
+        self.answer.at_most = finding.answer.at_most.clone();
         self.finding = Some(finding);
     }
 
@@ -223,7 +258,7 @@ impl Analysis {
     pub fn verdict(&self) -> Verdict {
         match &self.proof {
             Ok(proof) if proof.endless.is_some() => Verdict::Diverges,
-            _ if self.summary.doubt.is_some() => Verdict::Unknown,
+            _ if self.answer.doubt.is_some() => Verdict::Unknown,
             _ => Verdict::Ends,
         }
     }
@@ -234,7 +269,7 @@ impl Analysis {
     }
 
     pub(crate) fn doubt(&self) -> Option<Doubt> {
-        self.summary.doubt.clone()
+        self.answer.doubt.clone()
     }
 
     pub(crate) fn busiest(&self) -> Option<&Counted> {
@@ -290,17 +325,17 @@ impl Analysis {
 
     /// The class of the whole running time in the worst case, with loop tests and library calls.
     pub fn time(&self) -> Option<String> {
-        self.summary.time.as_ref().map(Growth::spell)
+        self.answer.time.as_ref().map(Growth::spell)
     }
 
     /// The same as [`Analysis::time`], to compare and not to print.
     pub fn growth(&self) -> Option<&Growth> {
-        self.summary.time.as_ref()
+        self.answer.time.as_ref()
     }
 
     /// The same for [`Analysis::theta`].
     pub fn headline_growth(&self) -> Option<&Growth> {
-        self.summary
+        self.answer
             .theta
             .as_ref()
             .filter(|_| self.verdict() == Verdict::Ends)
@@ -308,16 +343,16 @@ impl Analysis {
 
     /// The class of the whole running time in the best case.
     pub fn best(&self) -> Option<String> {
-        self.summary.best.as_ref().map(Growth::spell)
+        self.answer.best.as_ref().map(Growth::spell)
     }
 
     /// An upper bound on the worst case, where [`Analysis::time`] is not known.
     pub fn time_at_most(&self) -> Option<String> {
-        self.summary
+        self.answer
             .at_most
             .as_ref()
             .map(Growth::spell)
-            .filter(|_| self.summary.time.is_none())
+            .filter(|_| self.answer.time.is_none())
     }
 
     /// The recurrence that gives the running time, such as `T(n) = 2T(n/2) + n`.
@@ -327,7 +362,7 @@ impl Analysis {
 
     /// The exact count of the work statement that runs most often, with `; ` between its pieces.
     pub fn formula(&self) -> Option<String> {
-        self.summary.formula.clone()
+        self.answer.formula.clone()
     }
 
     /// How often that statement runs at `point`.
@@ -362,7 +397,7 @@ impl Analysis {
             .iter()
             .map(ToPrimitive::to_i128)
             .collect::<Option<_>>()?;
-        run(&self.program, &sizes, RUN_STEPS).ok()
+        Compiled::new(&self.program).counts(&sizes, RUN_STEPS)
     }
 
     fn measure(&self, point: &Point) -> Option<u64> {

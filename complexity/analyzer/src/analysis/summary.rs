@@ -1,31 +1,19 @@
-//! The headline of a proof, in words: its classes, its formula, and what is left in doubt.
-
-use complexity_math::Growth;
+//! The answer that exact counts give.
 
 use complexity_syntax::Doubt;
 
 use super::Analysis;
+use crate::answer::Answer;
 use crate::proof::{Counted, Proof, first_loop, work_sites};
 
-#[derive(Default)]
-pub(super) struct Summary {
-    /// Why the verdict is unknown, if it is.
-    pub doubt: Option<Doubt>,
-    pub theta: Option<Growth>,
-    pub time: Option<Growth>,
-    pub best: Option<Growth>,
-    pub at_most: Option<Growth>,
-    pub formula: Option<String>,
-}
-
-impl Summary {
-    pub fn of(analysis: &Analysis) -> Summary {
+impl Answer {
+    pub(super) fn of(analysis: &Analysis) -> Answer {
         let proof = match &analysis.proof {
             Ok(proof) => proof,
             Err(doubt) => {
-                return Summary {
+                return Answer {
                     doubt: Some(doubt.clone()),
-                    ..Summary::default()
+                    ..Answer::default()
                 };
             }
         };
@@ -37,7 +25,7 @@ impl Summary {
             .flatten();
         let time = proof.time.clone();
         let theta = analysis.exact().and_then(|counted| counted.class.as_ref());
-        Summary {
+        Answer {
             theta: theta.cloned().or(time.clone()),
             // What makes the time tight runs whatever the data are.
             best: time.clone().filter(|_| !analysis.program.has_cheaper_case),

@@ -8,10 +8,10 @@ use super::growth::{alone, applied};
 use super::paths::Method;
 use super::proof::{Proof, Size};
 use super::witness::{Witness, Witnesses};
+use crate::answer::{Answer, Finding};
 use crate::entry::Entry;
-use crate::finding::Finding;
 use crate::machine::code::Code;
-use crate::report::place::{position, quote, size_in_words};
+use crate::place::{position, quote, size_in_words};
 
 const RUNS_AS_EVIDENCE: &str = "That a bound is reached rests on these runs, and not on a proof. Their \
     items are legal values, and no value in them is still growing toward a constant of the code.";
@@ -49,9 +49,12 @@ pub(super) fn finding(
         .as_ref()
         .map(|(solution, _)| solution);
     Finding {
-        time: is_reached.then(|| proof.most.clone()),
-        best: best.map(|(class, _)| class.clone()),
-        at_most: (!is_reached).then(|| proof.most.clone()),
+        answer: Answer {
+            time: is_reached.then(|| proof.most.clone()),
+            best: best.map(|(class, _)| class.clone()),
+            at_most: (!is_reached).then(|| proof.most.clone()),
+            ..Answer::default()
+        },
         recurrence: solved.map(|solution| solution.recurrence.to_string()),
         picture: solved.map(|solution| solution.tree(!is_reached)),
         notes,

@@ -43,8 +43,8 @@ mod working;
 use complexity_syntax::Doubt;
 
 use self::steering::Steering;
+use crate::answer::Finding;
 use crate::entry::Entry;
-use crate::finding::Finding;
 use crate::machine::code::Code;
 
 pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Doubt> {

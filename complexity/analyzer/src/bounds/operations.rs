@@ -9,8 +9,7 @@ use super::poly::Poly;
 use super::primitives::part;
 use super::state::{ITEM_WIDTH, Items, ObjectId, State, Value, Width};
 use super::symbols::Definition;
-use crate::library::{Effect, Kind, Operation};
-use crate::machine::on_kind;
+use crate::library::{Effect, Kind, Operation, on_kind};
 
 impl Explorer<'_> {
     pub fn operate(
@@ -256,7 +255,7 @@ impl Explorer<'_> {
                 self.objects[list].listing = Some((operation, subject));
                 made
             }
-            Keys => self.make(state, Kind::List, length, Items::Data),
+            Keys => self.make(state, Kind::Linked, length, Items::Data),
             Entries => {
                 let pairs = if matches!(items, Items::None | Items::Data) {
                     Items::Data

@@ -8,9 +8,8 @@ use super::arithmetic::Results;
 use super::paths::{Explorer, Followed, doubt};
 use super::poly::Poly;
 use super::state::{Items, ObjectId, State, Value};
-use crate::library::{Kind, Operation, cost};
+use crate::library::{Kind, Operation, cost, grows_in_place, is_pointer};
 use crate::machine::code::{Arithmetic, Primitive};
-use crate::machine::{grows_in_place, is_pointer};
 
 impl Explorer<'_> {
     pub fn apply(

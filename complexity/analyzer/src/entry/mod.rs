@@ -11,6 +11,7 @@ mod rows;
 mod samples;
 mod types;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use complexity_syntax::tree::Tree;
@@ -22,6 +23,41 @@ use self::types::Types;
 use crate::machine::code::{Action, Code, Operand, RoutineId, Step, TOP, Var, flatten};
 use crate::machine::translate;
 use crate::program::is_size_name;
+
+/// A text, in the forms that all its subjects share.
+pub(crate) struct Source<'t> {
+    pub text: &'t str,
+    pub tree: &'t Tree,
+    pub code: Code,
+    /// The same, as far as it can be bounded and run. Most loops never need it.
+    narrowed: OnceCell<Code>,
+}
+
+impl<'t> Source<'t> {
+    /// Fails if the text is past a limit, or is no program.
+    pub fn new(tree: &'t Tree, text: &'t str) -> Result<Source<'t>, Doubt> {
+        let mut code = translate(tree, text);
+        code.refusal.take().map_or(Ok(()), Err)?;
+        Ok(Source {
+            text,
+            tree,
+            code,
+            narrowed: OnceCell::new(),
+        })
+    }
+
+    pub fn routine(&self, subject: &Subject) -> Result<RoutineId, Doubt> {
+        let Some(span) = &subject.function else {
+            return Ok(TOP);
+        };
+        let found = self
+            .code
+            .routines
+            .iter()
+            .position(|routine| routine.span == *span);
+        found.ok_or_else(|| Doubt::new(span, "the code around this function is not followed"))
+    }
+}
 
 pub(crate) struct Subject {
     /// The place of a function's name, or `None` for the top level and `main`.
@@ -52,20 +88,13 @@ impl Entry {
     }
 }
 
-/// The code of `tree`, whose setup has only what the subject needs.
-pub(crate) fn prepare(tree: &Tree, subject: &Subject) -> Result<(Code, Entry), Doubt> {
-    let mut code = translate(tree);
-    let id = match &subject.function {
-        None => TOP,
-        Some(span) => {
-            let found = code
-                .routines
-                .iter()
-                .position(|routine| routine.span == *span);
-            found
-                .ok_or_else(|| Doubt::new(span, "the code around this function is not followed"))?
-        }
-    };
+/// The code of `source`, whose setup has only what the subject needs.
+pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry), Doubt> {
+    let mut code = source
+        .narrowed
+        .get_or_init(|| source.code.with_one_object())
+        .clone();
+    let id = source.routine(subject)?;
     let callees = callees(&code);
     let reached = &callees[id] | &BTreeSet::from([id]);
     let routine = &code.routines[id];
@@ -82,7 +111,7 @@ pub(crate) fn prepare(tree: &Tree, subject: &Subject) -> Result<(Code, Entry), D
         reached,
         inputs: parameters.map(|(_, &var)| var).collect(),
         uneven: Vec::new(),
-        types: Types::of(tree),
+        types: Types::of(source.tree),
     };
     if id != TOP {
         code.setup = globals::needed_setup(&code, &entry);

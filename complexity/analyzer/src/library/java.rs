@@ -120,6 +120,7 @@ pub(super) const TABLE: Table = Table {
         (&[Device], "nextInt/1 nextDouble/0 nextBoolean/0", Random),
         (&[Device], "nextInt nextLong next nextLine readLine", Read),
         (&[Device], "print println printf write", Print),
+        (&[Device], "printStackTrace/0 getMessage/0", Step),
         (
             &[Device],
             "close flush hasNext hasNextInt hasNextLine",

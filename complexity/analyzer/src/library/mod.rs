@@ -6,6 +6,7 @@
 
 mod cost;
 mod cpp;
+mod effect;
 mod java;
 mod javascript;
 mod kind;
@@ -16,8 +17,9 @@ mod rust;
 mod suspect;
 
 pub(crate) use cost::{Cost, cost};
+pub(crate) use effect::{Effect, grows_in_place, is_pointer, on_kind};
 pub(crate) use kind::Kind;
-pub(crate) use operation::{Effect, Math, Operation};
+pub(crate) use operation::{Math, Operation};
 pub(crate) use suspect::{is_namesake, is_unlisted_collection, sounds_slow};
 
 use complexity_syntax::tree::Language;

@@ -129,7 +129,27 @@ pub(super) const TABLE: Table = Table {
         (&[Number], "partial_cmp count_ones trailing_zeros", Step),
         (&[Number], "leading_zeros is_power_of_two round", Step),
         (&[Number], "is_alphabetic is_ascii_digit to_digit", Step),
-        (&[Number], "is_alphanumeric is_whitespace", Step),
+        (
+            &[Number],
+            "is_alphanumeric is_whitespace is_multiple_of",
+            Step,
+        ),
+        (
+            &[Number],
+            "is_ascii_alphabetic is_ascii_hexdigit is_numeric",
+            Step,
+        ),
+        (&[Number], "is_ascii_lowercase is_ascii_uppercase", Step),
+        (
+            &[Number],
+            "is_lowercase is_uppercase is_nan is_finite signum",
+            Step,
+        ),
+        (
+            &[Number],
+            "sin cos tan exp atan2 to_radians to_degrees",
+            Step,
+        ),
         (&[Device], "read_line/1 read_to_string/1", ReadInto),
     ],
     functions: &[

@@ -1,14 +1,14 @@
-//! The syntax tree with its names resolved and its sugar removed: what the machine runs, and what
-//! the bounds are proved about.
+//! The syntax tree with its names resolved and its sugar removed: the one form that is counted,
+//! bounded and run.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
+use complexity_syntax::{Doubt, Span};
 
 use super::shape::Shape;
-use crate::library::Operation;
+use crate::library::{Kind, Operation};
 
 /// An index into [`Code::variables`].
 pub(crate) type Var = usize;
@@ -20,6 +20,7 @@ pub(crate) type Label = usize;
 /// The routine that holds the top level of the text.
 pub(crate) const TOP: RoutineId = 0;
 
+#[derive(Clone)]
 pub(crate) struct Code {
     pub language: Language,
     pub routines: Vec<Routine>,
@@ -28,13 +29,21 @@ pub(crate) struct Code {
     pub setup: Vec<Step>,
     /// Steps that run before all else: they make the defaults that Python makes only once.
     pub defaults: Vec<Step>,
+    /// Steps that never run. They show what the fields of an object start as, even if none is made.
+    pub field_starts: Vec<Step>,
     /// Every [`Step::site`] is below this.
     pub sites: usize,
     /// How the text was read, where there was a choice.
     pub remarks: BTreeSet<String>,
+    /// The name of each function that is not shown, by the variable that takes its result.
+    pub external: BTreeMap<Var, String>,
+    /// Whether a part of some tuple is assigned to.
+    pub sets_parts: bool,
+    /// The first reason to turn the text away.
+    pub refusal: Option<Doubt>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Variable {
     /// Empty for one that the text does not name.
     pub name: String,
@@ -47,13 +56,37 @@ pub(crate) struct Variable {
     pub is_unset: bool,
     /// For a loop's own counter, the name that the text gives to its value.
     pub alias: String,
+    /// What it is declared as, or else first given or used as.
     pub shape: Shape,
+    /// What its type says, and nothing else.
+    pub declared: Shape,
+    /// The kind of collection that the methods called on it suggest.
+    pub guess: Option<Kind>,
+    /// Whether the text uses it without declaring it or setting it first.
+    pub is_undeclared: bool,
+    pub is_constant: bool,
+    /// Whether it is true or false.
+    pub is_flag: bool,
+    /// Whether it is a new collection that the loop after it fills, as a comprehension's is.
+    pub is_filled: bool,
+    /// Whether it is what Python's `tuple` gives, which cannot grow in place.
+    pub is_tuple: bool,
+    /// Whether it stands for a field, which only [`Primitive::Load`] and [`Primitive::Store`] name.
+    pub is_field: bool,
+    /// Whether it is `this`, or holds the only object of its class.
+    pub is_sole: bool,
+    /// Why its values are not simply those that are assigned to it.
+    pub untrusted: Option<Doubt>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Routine {
     pub name: String,
     pub span: Span,
+    /// The routine whose text it is in.
+    pub parent: RoutineId,
+    /// The `this` of a method.
+    pub receiver: Option<Var>,
     pub parameters: Vec<Var>,
     /// How many of the parameters have no default.
     pub required: usize,
@@ -76,6 +109,32 @@ pub(crate) struct Step {
     pub site: usize,
     /// The variables that may still be read: after a block, or at the head of a loop.
     pub live: BTreeSet<Var>,
+    pub mark: Mark,
+}
+
+/// What a block or a loop stands for in the text. It does not change what a run does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mark {
+    #[default]
+    None,
+    /// A statement whose runs are reported.
+    Work,
+    /// The same, for one that ends by setting a variable.
+    Assignment,
+    /// What a loop does once its test has held.
+    Pass,
+    /// An `if`: a block with the test and the first branch, and then the second branch.
+    Branches,
+    /// A test that this parameter has no argument, and then its default.
+    Default(usize),
+    /// The body of a `try`.
+    Try,
+    /// A loop that is inside a call of the library.
+    Library,
+    /// Steps that only prepare for the entry.
+    Setup,
+    /// One run of a function that other code may call any number of times.
+    Callback,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +158,8 @@ pub(crate) enum Action {
 pub(crate) struct Call {
     pub result: Var,
     pub callee: Operand,
+    /// The object whose method is called.
+    pub receiver: Option<Operand>,
     /// A parameter with no argument starts as [`Operand::Null`].
     pub arguments: Vec<Operand>,
     /// Parameters passed by reference, by position, and where their last values go.
@@ -156,6 +217,34 @@ pub(crate) enum Primitive {
     Filtered(Orders),
     /// least, greatest
     Random,
+    /// A record with no fields yet.
+    New,
+    /// record: the value of this field.
+    Load(Var),
+    /// record, value
+    Store(Var),
+    /// A number or some text from outside, which may be asked for more than once.
+    Read,
+    /// What a variable holds before it is first set.
+    Unset,
+    /// function, collection: other code calls the function on its items, any number of times.
+    Callback,
+    /// number: what follows is right only if that is above 0.
+    Positive,
+    /// reason: does nothing, but says that a loop may end here in a way that is not followed.
+    MayEnd,
+    /// reason: a value that counting can take for data, but that cannot be bounded or run.
+    Unfollowed,
+    /// reason, values: code of unknown cost, which may change the values and then goes on.
+    Uncosted,
+    /// count: takes that many steps.
+    Steps,
+    /// values: fails the run unless all are whole numbers.
+    RequireWhole,
+    /// number, base: the logarithm rounded down, or −1 if the number is below 1.
+    WholeLog,
+    /// number, degree: the root rounded down.
+    WholeRoot,
 }
 
 /// Some of the three ways in which one value can compare with another.
@@ -216,7 +305,54 @@ pub(crate) enum Arithmetic {
     ToReal,
 }
 
+impl Code {
+    /// One with an empty top level.
+    pub fn new(language: Language) -> Code {
+        Code {
+            language,
+            routines: vec![Routine::default()],
+            variables: Vec::new(),
+            setup: Vec::new(),
+            defaults: Vec::new(),
+            field_starts: Vec::new(),
+            sites: 0,
+            remarks: BTreeSet::new(),
+            external: BTreeMap::new(),
+            sets_parts: false,
+            refusal: None,
+        }
+    }
+}
+
+impl Step {
+    pub fn new(action: Action, span: &Span) -> Step {
+        Step {
+            action,
+            span: span.clone(),
+            site: 0,
+            live: BTreeSet::new(),
+            mark: Mark::None,
+        }
+    }
+
+    /// Another action in the place of this one.
+    pub fn with(&self, action: Action) -> Step {
+        Step {
+            site: self.site,
+            mark: self.mark,
+            ..Step::new(action, &self.span)
+        }
+    }
+}
+
 impl Test {
+    pub fn operands_mut(&mut self) -> Vec<&mut Operand> {
+        match self {
+            Test::Less(left, right) | Test::Equal(left, right) => vec![left, right],
+            Test::IsNull(only) | Test::IsTrue(only) => vec![only],
+        }
+    }
+
     pub fn operands(&self) -> Vec<&Operand> {
         match self {
             Test::Less(left, right) | Test::Equal(left, right) => vec![left, right],
@@ -241,7 +377,27 @@ impl Action {
             Action::Set(_, value) => vec![value],
             Action::Apply(_, _, arguments) => arguments.iter().collect(),
             Action::JumpIf(test, ..) => test.operands(),
-            Action::Call(call) => call.arguments.iter().chain([&call.callee]).collect(),
+            Action::Call(call) => call
+                .arguments
+                .iter()
+                .chain([&call.callee])
+                .chain(&call.receiver)
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> Vec<&mut Operand> {
+        match self {
+            Action::Set(_, value) => vec![value],
+            Action::Apply(_, _, arguments) => arguments.iter_mut().collect(),
+            Action::JumpIf(test, ..) => test.operands_mut(),
+            Action::Call(call) => call
+                .arguments
+                .iter_mut()
+                .chain([&mut call.callee])
+                .chain(&mut call.receiver)
+                .collect(),
             _ => Vec::new(),
         }
     }
@@ -270,4 +426,14 @@ pub(crate) fn flatten(body: &[Step]) -> Vec<&Step> {
         }
     }
     all
+}
+
+/// Calls `change` on every step of `body`, at every depth, in the order of the text.
+pub(crate) fn each_step_mut(body: &mut [Step], change: &mut impl FnMut(&mut Step)) {
+    for step in body {
+        change(step);
+        if let Action::Block(_, inner) | Action::Loop(inner) = &mut step.action {
+            each_step_mut(inner, change);
+        }
+    }
 }

@@ -7,7 +7,10 @@ use super::inputs::Outside;
 use super::numbers::compute;
 use super::run::Ending;
 use super::value::{Collection, Key, Value};
-use crate::library::{Cost, Kind, Operation, cost};
+use crate::library::{Cost, Kind, Operation, cost, grows_in_place, is_pointer, on_kind};
+
+/// More steps than this in one charge could overflow a count.
+const MAX_STEPS: i64 = 1 << 40;
 
 pub(super) struct Library {
     language: Language,
@@ -84,6 +87,39 @@ impl Library {
                 Ok(Value::collection(Kind::List, items))
             }
             Primitive::Filtered(_) => Ok(Value::Null),
+            Primitive::New
+            | Primitive::Load(_)
+            | Primitive::Store(_)
+            | Primitive::Read
+            | Primitive::Unset
+            | Primitive::Callback
+            | Primitive::Positive
+            | Primitive::MayEnd
+            | Primitive::Unfollowed
+            | Primitive::Uncosted => Err(Ending::Failed),
+            Primitive::RequireWhole
+                if arguments.iter().all(|each| matches!(each, Value::Whole(_))) =>
+            {
+                Ok(Value::Null)
+            }
+            Primitive::Steps
+            | Primitive::RequireWhole
+            | Primitive::WholeLog
+            | Primitive::WholeRoot => match (primitive, first, second) {
+                (Primitive::Steps, &Value::Whole(steps @ 0..MAX_STEPS), _) => {
+                    self.charged = steps as u64;
+                    Ok(Value::Null)
+                }
+                (Primitive::WholeLog, &Value::Whole(number), &Value::Whole(base)) => Ok(
+                    Value::Whole(number.checked_ilog(base).map_or(-1, i64::from)),
+                ),
+                (
+                    Primitive::WholeRoot,
+                    &Value::Whole(number @ 0..),
+                    &Value::Whole(degree @ 1..64),
+                ) => Ok(Value::Whole(num_integer::nth_root(number, degree as u32))),
+                _ => Err(Ending::Failed),
+            },
             Primitive::Tuple => Ok(Value::collection(Kind::List, arguments.to_vec())),
             Primitive::Items => match first.kind() {
                 Some(kind) if kind.is_map() && self.language != Language::Python => {
@@ -269,7 +305,8 @@ impl Library {
                 }
                 copy
             }
-            Keys => list(subject.listed().collect()),
+            // They can be reached only one after another.
+            Keys => Value::collection(Kind::Linked, subject.listed()),
             Values => list(
                 subject
                     .items
@@ -474,27 +511,4 @@ fn keyed(
         _ => entries.range(key..).next().map(|(key, _)| key.0.clone()),
     };
     found.unwrap_or_default()
-}
-
-/// What an operation turns out to be, once the kind of its subject is known.
-pub(crate) fn on_kind(operation: Operation, kind: Kind) -> Operation {
-    match operation {
-        Operation::RemoveAt if kind.is_unique() => Operation::Remove,
-        Operation::InsertAt if kind.is_map() => Operation::Set,
-        Operation::First if kind == Kind::Heap => Operation::Last,
-        other => other,
-    }
-}
-
-/// Whether `+=` changes a collection of this kind, and does not make a new one.
-pub(crate) fn grows_in_place(language: Language, kind: Kind) -> bool {
-    match language {
-        Language::Cpp | Language::Rust => kind.is_string(),
-        _ => kind != Kind::Text,
-    }
-}
-
-/// Whether adding a number to a collection of this kind skips that many of its items.
-pub(crate) fn is_pointer(language: Language, kind: Kind) -> bool {
-    language == Language::Cpp && matches!(kind, Kind::List | Kind::Text)
 }

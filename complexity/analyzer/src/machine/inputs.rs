@@ -99,6 +99,15 @@ pub(crate) struct Outside {
 }
 
 impl Outside {
+    /// For code that asks for nothing from outside.
+    pub fn none() -> Outside {
+        Outside {
+            items: Items::Equal(0),
+            given: 0,
+            seed: 1,
+        }
+    }
+
     /// Knuth's linear congruential generator for MMIX, of which only the high bits are used.
     fn random(&mut self) -> i64 {
         self.seed = self

@@ -8,6 +8,15 @@ use crate::library::{self, Kind, Operation};
 /// Deeper nests of collections are not made as input.
 const MAX_DEPTH: usize = 3;
 
+const WHOLE: &str = "int long short unsigned signed size_t ssize_t ll usize isize u8 u16 u32 u64 u128 i8 \
+    i16 i32 i64 i128 Integer Long integer int64_t uint64_t int32_t uint32_t bigint";
+pub(super) const REAL: &str = "double float Double Float real f32 f64";
+pub(super) const NARROW: &str = "char byte Character u8 i8 uint8_t int8_t";
+pub(super) const TRUTH: &str = "bool boolean Boolean";
+/// Types that hold one value of another type, and stand for it here.
+pub(super) const WRAPPERS: &str =
+    "Option Optional Result Box Rc RefCell unique_ptr shared_ptr Readonly";
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Shape {
     #[default]
@@ -23,8 +32,6 @@ impl Shape {
     }
 
     pub(super) fn declared(language: Language, ty: &Type) -> Shape {
-        const WHOLE: &str = "int long short unsigned size_t usize isize u8 u16 u32 u64 u128 i8 \
-            i16 i32 i64 i128 Integer Long integer int64_t uint64_t int32_t uint32_t";
         let inner = |ty| Box::new(Shape::declared(language, ty));
         match ty {
             Type::Array(item) | Type::Pointer(item)
@@ -33,21 +40,18 @@ impl Shape {
             {
                 Shape::of_kind(Kind::Text)
             }
+            Type::Pointer(pointee) if is_handle(ty) => *inner(pointee),
             Type::Array(item) | Type::Pointer(item) => Shape::Collection(Kind::List, inner(item)),
+            Type::Named { arguments, .. } if is_among(ty, WRAPPERS) && !arguments.is_empty() => {
+                *inner(&arguments[0])
+            }
             Type::Named { name, arguments } => match library::kind_named(language, name) {
                 Some(kind) if kind.is_collection() => {
                     let item = arguments.get(usize::from(kind.is_map()));
                     Shape::Collection(kind, item.map(inner).unwrap_or_default())
                 }
-                _ if name.ends_with("double") || ["float", "f32", "f64"].contains(&&name[..]) => {
-                    Shape::Real
-                }
-                _ if name
-                    .split(' ')
-                    .any(|word| WHOLE.split(' ').any(|w| w == word)) =>
-                {
-                    Shape::Whole
-                }
+                _ if is_among(ty, REAL) => Shape::Real,
+                _ if is_among(ty, WHOLE) => Shape::Whole,
                 _ => Shape::Unknown,
             },
         }
@@ -66,6 +70,22 @@ impl Shape {
             _ => Shape::Unknown,
         }
     }
+}
+
+/// Whether some word in the name of `ty` is one of the `names`.
+pub(super) fn is_among(ty: &Type, names: &str) -> bool {
+    let is_listed = |word: &str| names.split_ascii_whitespace().any(|name| name == word);
+    ty.head().split(' ').any(is_listed)
+}
+
+/// Whether it is a pointer to one record or collection, and not to an array of numbers.
+pub(super) fn is_handle(ty: &Type) -> bool {
+    let is_scalar = |ty| {
+        [WHOLE, REAL, NARROW, TRUTH, "void"]
+            .iter()
+            .any(|names| is_among(ty, names))
+    };
+    matches!(ty, Type::Pointer(pointee) if matches!(**pointee, Type::Named { .. }) && !is_scalar(pointee))
 }
 
 /// Whether an array of characters is a string, which is followed by a 0.
@@ -174,7 +194,7 @@ pub(super) fn infer(code: &mut Code) {
         item: vec![None; count],
         kind: code.variables.iter().map(|var| var.shape.kind()).collect(),
     };
-    let (mut searched, mut indexed) = (Vec::new(), Vec::new());
+    let (mut searched, mut indexed, mut compared) = (Vec::new(), Vec::new(), Vec::new());
     for step in code.routines.iter().flat_map(|each| flatten(&each.body)) {
         match &step.action {
             Action::Set(var, Operand::Var(value)) => sorts.unite(*var, *value),
@@ -195,6 +215,9 @@ pub(super) fn infer(code: &mut Code) {
             {
                 sorts.suggest(*var, Kind::Text);
             }
+            Action::JumpIf(Test::Equal(Operand::Var(a), Operand::Var(b)), ..) => {
+                compared.extend([(*a, *b), (*b, *a)])
+            }
             Action::Call(call) => {
                 let Operand::Routine(callee) = call.callee else {
                     continue;
@@ -206,6 +229,16 @@ pub(super) fn infer(code: &mut Code) {
                 }
             }
             _ => {}
+        }
+    }
+    // What is compared with a list is a list.
+    for (list, other) in compared {
+        let is_list = sorts
+            .shape(list, 0)
+            .kind()
+            .is_some_and(|kind| !kind.is_string());
+        if is_list && code.variables[other].shape == Shape::Unknown {
+            sorts.item_of(other);
         }
     }
     // What is searched for a key and then indexed by that key is a map.

@@ -8,7 +8,7 @@ use super::rule::{Rule, TypedCall};
 use super::system::System;
 use super::values::{grows_as, stays_positive};
 use super::words::Head;
-use crate::finding::Finding;
+use crate::answer::Finding;
 use crate::recurrence::{Growth, Recurrence, Solution};
 
 pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {
@@ -87,14 +87,14 @@ pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {
         finding.recurrence = finding
             .recurrence
             .map(|equation| equation.replacen('=', "≤", 1).replace('Θ', "O"));
-        finding.at_most = Some(worst.class.clone());
+        finding.answer.at_most = Some(worst.class.clone());
         finding.working.push(vec![format!(
             "That holds with = in the place of ≤. As typed, T(n) = O({}).",
             worst.class.typeset()
         )]);
     } else {
-        finding.best = Some(best.as_ref().unwrap_or(&worst).class.clone());
-        finding.time = Some(worst.class.clone());
+        finding.answer.best = Some(best.as_ref().unwrap_or(&worst).class.clone());
+        finding.answer.time = Some(worst.class.clone());
     }
     Ok(finding)
 }

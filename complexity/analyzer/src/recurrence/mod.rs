@@ -30,8 +30,8 @@ use self::plain::is_among;
 use self::statement::Statements;
 use self::system::System;
 use self::words::Head;
-use crate::finding::Finding;
-use crate::report::place::quote;
+use crate::answer::Finding;
+use crate::place::quote;
 
 /// The limit on the symbols in all the equations.
 const MAX_TOKENS: usize = 400;
@@ -45,12 +45,12 @@ const CODE_WORDS: &str = "while do repeat loop foreach until def fn return print
     procedure function";
 
 /// The answer to a recurrence, or why there is none.
-pub(crate) type Answer = Result<Finding, Doubt>;
+type Solved = Result<Finding, Doubt>;
 
 /// `None` unless `text` is a recurrence, and an error if it is one that cannot be read.
 ///
 /// `code` is the same text as a program, if it can be read as one.
-pub(crate) fn read(text: &str, code: Option<&Tree>) -> Option<Result<Answer, Doubt>> {
+pub(crate) fn read(text: &str, code: Option<&Tree>) -> Option<Result<Solved, Doubt>> {
     if text.len() > MAX_BYTES || code.is_some_and(has_control) || text.lines().any(is_code) {
         return None;
     }
@@ -62,7 +62,7 @@ pub(crate) fn read(text: &str, code: Option<&Tree>) -> Option<Result<Answer, Dou
     }
 }
 
-fn solve(text: &str, head: &Head, statements: Statements) -> Answer {
+fn solve(text: &str, head: &Head, statements: Statements) -> Solved {
     if head.name.chars().count() > 1 && !is_among(COSTS, &head.name.to_lowercase()) {
         let reason = "this defines a value, which is not the time that it takes to compute; \
             paste the function as code, or write its cost as T(n)";

@@ -1,8 +1,8 @@
 //! The part of the working that is about the library, and about the whole running time.
 
-use super::place::{position, quote};
 use super::typeset;
 use crate::analysis::Analysis;
+use crate::place::{position, quote};
 use crate::program::Role;
 use crate::proof::Counted;
 

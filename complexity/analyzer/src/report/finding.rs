@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use super::{typeset, typeset_bound};
 use crate::analysis::Analysis;
-use crate::finding::Finding;
+use crate::answer::Finding;
 
 impl Analysis {
     pub(super) fn write_finding(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
-        match (&finding.time, &finding.best) {
+        match (&finding.answer.time, &finding.answer.best) {
             (Some(time), Some(best)) if time == best => {
                 writeln!(out, "The running time is {}.", typeset(&time.spell()))?
             }
@@ -16,9 +16,10 @@ impl Analysis {
             (None, _) => self.write_upper_bound(out)?,
         }
         if let Some(best) = finding
+            .answer
             .best
             .as_ref()
-            .filter(|_| finding.best != finding.time)
+            .filter(|_| finding.answer.best != finding.answer.time)
         {
             writeln!(out, "Best case: {}.", typeset(&best.spell()))?;
         }

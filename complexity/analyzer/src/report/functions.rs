@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use complexity_math::Growth;
 use serde_json::{Value, json};
 
-use super::place::{position, size_in_words};
 use crate::analysis::{Analysis, Choice, FunctionAnswer};
+use crate::place::{position, size_in_words};
 
 impl Analysis {
     /// A text with one function needs no list.
@@ -43,7 +43,8 @@ impl Analysis {
         }
         match self.choice {
             Choice::Slowest(at)
-                if self.functions[at].time.is_none() && self.functions[at].unknown.is_some() =>
+                if self.functions[at].answer.time.is_none()
+                    && self.functions[at].answer.doubt.is_some() =>
             {
                 writeln!(out, "\nThe slowest may be {}.", title(&self.functions[at]))
             }
@@ -55,7 +56,11 @@ impl Analysis {
     }
 
     fn classes_of(&self, function: &FunctionAnswer) -> String {
-        let mut words = match (&function.time, &function.at_most, &function.unknown) {
+        let mut words = match (
+            &function.answer.time,
+            &function.answer.at_most,
+            &function.answer.doubt,
+        ) {
             (Some(time), ..) => format!("Θ({})", time.typeset()),
             (_, Some(bound), _) => format!("O({})", bound.typeset()),
             (.., doubt) => {
@@ -70,13 +75,18 @@ impl Analysis {
             }
         };
         if let Some(best) = function
+            .answer
             .best
             .as_ref()
-            .filter(|_| function.best != function.time)
+            .filter(|_| function.answer.best != function.answer.time)
         {
             words += &format!(", at best Θ({})", best.typeset());
         }
-        let class = function.time.as_ref().or(function.at_most.as_ref());
+        let class = function
+            .answer
+            .time
+            .as_ref()
+            .or(function.answer.at_most.as_ref());
         let is_news = |(size, (letter, name)): &(usize, &(String, String))| {
             letter != name && class.is_some_and(|class| class.mentions(*size))
         };
@@ -96,11 +106,11 @@ impl Analysis {
             json!({
                 "name": function.name,
                 "line": position(&self.text, &function.span).0,
-                "time": spell(&function.time),
-                "best": spell(&function.best),
-                "time_at_most": spell(&function.at_most),
+                "time": spell(&function.answer.time),
+                "best": spell(&function.answer.best),
+                "time_at_most": spell(&function.answer.at_most),
                 "space": null,
-                "unknown": function.unknown.as_ref().map(|doubt| self.place(doubt)),
+                "unknown": function.answer.doubt.as_ref().map(|doubt| self.place(doubt)),
             })
         };
         self.functions.iter().map(entry).collect()

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use complexity_syntax::Doubt;
 use serde_json::{Map, Value, json};
 
-use super::place::{position, quote};
 use super::working::Working;
 use super::write_checked;
 use crate::analysis::{Analysis, Count, Verdict};
+use crate::place::{position, quote};
 use crate::point::Point;
 use crate::program::Role;
 use crate::proof::Counted;

@@ -5,7 +5,7 @@ mod endless;
 mod finding;
 mod functions;
 mod json;
-pub(crate) mod place;
+
 mod plot;
 mod reasons;
 mod text;
@@ -66,7 +66,7 @@ impl Analysis {
             true => format!("{letter} is a whole number from 0."),
             false => format!(
                 "{letter} is {}, a whole number from 0.",
-                place::size_in_words(name)
+                crate::place::size_in_words(name)
             ),
         };
         let mut all: Vec<String> = self.sizes().into_iter().map(size).collect();

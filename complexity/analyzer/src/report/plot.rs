@@ -7,10 +7,10 @@ use num_traits::ToPrimitive;
 use svg::node::element::{Circle, Group, Line, Polyline, Rectangle, Text, Title};
 use svg::{Document, Node};
 
-use super::place::quote;
 use super::{typeset, write_checked};
 use crate::algebra::superscript;
 use crate::analysis::{Analysis, Count, Verdict};
+use crate::place::quote;
 use crate::point::Point;
 
 const WIDTH: f64 = 720.0;

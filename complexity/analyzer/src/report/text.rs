@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use super::finding::write_working;
-use super::place::{Level, point_at, position, quote};
 use super::working::Working;
 use super::{typeset, typeset_bound, write_checked};
 use crate::algebra::budget;
 use crate::analysis::{Analysis, Choice, Count};
 use crate::formula::Formula;
+use crate::place::{Level, point_at, position, quote};
 use crate::point::Point;
 use crate::program::Role;
 use crate::proof::{Counted, Proof, Witness};

@@ -1,11 +1,11 @@
 //! The derivation: each loop's sum from the inside out.
 
-use super::place::{position, quote};
 use super::reasons::{class_paragraph, explain};
 use crate::algebra::{Facts, Names, Poly, Ratio, Rule, Symbol, budget};
 use crate::analysis::Analysis;
 use crate::count::{Counter, Step, Summation};
 use crate::formula::disjoint;
+use crate::place::{position, quote};
 use crate::program::SiteId;
 use crate::proof::{Counted, Proof};
 

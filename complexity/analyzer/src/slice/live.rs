@@ -2,25 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::program::{Kind, Label, Stmt, Var, assigned, each_body, flatten};
+use crate::program::{Kind, Label, Stmt, Var, assigned, each_body, flatten, with_sources};
 
 pub(super) type Vars = BTreeSet<Var>;
-
-/// The `wanted` variables, and all that their values come from.
-pub(super) fn with_sources(body: &[Stmt], wanted: impl IntoIterator<Item = Var>) -> Vars {
-    let mut sources: BTreeMap<Var, Vars> = BTreeMap::new();
-    for kind in flatten(body) {
-        if let Kind::Assign(var, value) = kind {
-            sources.entry(*var).or_default().extend(value.reads());
-        }
-    }
-    let (mut all, mut pending) = (Vars::new(), Vec::from_iter(wanted));
-    while let Some(var) = pending.pop() {
-        all.insert(var);
-        pending.extend(sources.remove(&var).into_iter().flatten());
-    }
-    all
-}
 
 /// Drops the assignments that no test or cost depends on, and gives the variables that are left.
 pub(super) fn keep_control(body: &mut Vec<Stmt>) -> Vars {

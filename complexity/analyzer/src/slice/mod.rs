@@ -91,7 +91,7 @@ fn assign_roles(body: &[Stmt], control: &Vars, sites: &mut [Site]) {
         for kind in flatten(body) {
             let Kind::Loop(repeated) = kind else { continue };
             let is_idle = |kind: &&Kind| !matches!(kind, Kind::Count(site) if *site != repeated.site && Some(sites[*site].role) != idle);
-            if flatten(&repeated.body).iter().all(is_idle) {
+            if sites[repeated.site].role.is_loop() && flatten(&repeated.body).iter().all(is_idle) {
                 sites[repeated.site].role = Role::EmptyLoop;
             }
         }
@@ -101,5 +101,44 @@ fn assign_roles(body: &[Stmt], control: &Vars, sites: &mut [Site]) {
         {
             break;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use crate::program::Role;
+    use crate::stages::sliced;
+
+    #[rstest]
+    #[case::work("for (i = 0; i < n; i++) s += i;", Role::Work, false)]
+    #[case::control("for (i = 0; i < n; i++) { c++; n -= 1; }", Role::Control, false)]
+    #[case::under_a_test_on_data("for (i = 0; i < n; i++) if (a[i] > 0) s += i;", Role::Work, true)]
+    #[case::after_a_way_out_on_data(
+        "for (i = 0; i < n; i++) { if (a[i]) break; s++; }",
+        Role::Work,
+        true
+    )]
+    fn the_last_statement_gets_its_role(
+        #[case] text: &str,
+        #[case] role: Role,
+        #[case] is_only_a_bound: bool,
+    ) {
+        let last = sliced(text).sites.pop().unwrap();
+        assert_eq!((last.role, last.doubt.is_some()), (role, is_only_a_bound));
+    }
+
+    #[test]
+    fn a_parameter_that_no_loop_runs_up_to_is_no_size() {
+        let program = sliced(
+            "def f(key, k, a):\n for i in range(k):\n  for x in a:\n   if x == key:\n    c += 1",
+        );
+        let names: Vec<_> = program
+            .sizes
+            .iter()
+            .map(|size| &program.variables[size.var].name)
+            .collect();
+        assert_eq!(names, ["k", "the length of a"]);
     }
 }

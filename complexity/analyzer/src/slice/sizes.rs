@@ -3,9 +3,10 @@
 use complexity_syntax::{Doubt, Span};
 
 use super::data::Data;
-use super::live::{Vars, mark_live, with_sources};
+use super::live::{Vars, mark_live};
 use crate::program::{
     Expr, Kind, Loop, Op, Program, Size, Stmt, Var, assigned, escapes, flatten, is_size_name,
+    with_sources,
 };
 
 const LETTERS: [&str; 3] = ["n", "m", "p"];

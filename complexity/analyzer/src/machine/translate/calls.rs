@@ -1,165 +1,27 @@
-//! Calls: which code or which part of the library each one means.
+//! Calls of pasted code, and of code that is not shown.
 
 use complexity_syntax::tree::{
-    Argument, Binary, Expr, ExprKind, FunctionRole, Language, Type, Unary,
+    Argument, Expr, ExprKind, Function, FunctionRole, Language, Parameter, Pattern, Type, Unary,
 };
 
+use complexity_syntax::walk::each_expr;
+
 use super::Translator;
+use super::lookup::base_of;
+use super::places::Place;
 use super::routines::points_to_one;
+use super::statements::is_assigned;
 use crate::library::{self, Kind, Operation};
 use crate::machine::code::{Action, Call, Operand, Primitive, RoutineId};
-use crate::machine::shape::Shape;
+use crate::machine::shape::{Shape, is_handle};
+use crate::program::is_size_name;
 
-/// A call into the library, with its subject first.
-pub(super) struct LibraryCall<'t> {
-    pub operation: Operation,
-    /// The kind of its subject, as far as the text shows.
-    pub kind: Kind,
-    pub name: &'t str,
-    pub operands: Vec<&'t Expr>,
-    /// Arguments with names, such as Python's `key=`.
-    pub options: Vec<&'t Argument>,
-    /// C++'s `sort(a, a + n)` works on a part of its subject, which ends here.
-    pub end: Option<&'t Expr>,
-}
+/// How many calls deep a reference is followed, to see whether it is assigned to.
+const MAX_HANDINGS: usize = 2;
+/// How the methods start that run a lambda of Java.
+const JAVA_CALLS: [&str; 6] = ["accept", "apply", "call", "get", "run", "test"];
 
 impl<'t> Translator<'t> {
-    pub(super) fn routines_named(&self, name: &str) -> Vec<RoutineId> {
-        let is_same = |other: &str| {
-            other == name
-                || (self.language == Language::Pseudocode && other.eq_ignore_ascii_case(name))
-        };
-        let in_scope = |scope: &super::Scope| -> Vec<_> {
-            let named = scope.routines.iter().filter(|(other, _)| is_same(other));
-            named.map(|&(_, id)| id).collect()
-        };
-        let mut found = self.scopes.iter().rev().map(in_scope);
-        found.find(|all| !all.is_empty()).unwrap_or_default()
-    }
-
-    fn methods_named(&self, name: &str) -> Vec<RoutineId> {
-        let all = self.classes.values().flat_map(|class| &class.methods);
-        all.filter(|(other, _)| other == name)
-            .map(|&(_, id)| id)
-            .collect()
-    }
-
-    /// The names of `a.b.c`, if it starts with something that is no variable.
-    fn path(&self, expr: &'t Expr) -> Option<Vec<&'t str>> {
-        match &expr.kind {
-            ExprKind::Name(name) if self.find(name).is_some() => None,
-            ExprKind::Name(name) => Some(match self.imports.get(&name[..]) {
-                Some(path) => path.iter().map(String::as_str).collect(),
-                None => vec![name],
-            }),
-            ExprKind::Member(owner, name) => {
-                let mut path = self.path(owner)?;
-                path.push(name);
-                Some(path)
-            }
-            _ => None,
-        }
-    }
-
-    /// The kind of collection that `expr` gives, if that shows without running it.
-    fn kind_of(&self, expr: &'t Expr) -> Option<Kind> {
-        self.shape_of(expr).kind().or_else(|| match &expr.kind {
-            ExprKind::Text(_) => Some(Kind::Text),
-            ExprKind::Range(_) => Some(Kind::Iterator),
-            ExprKind::Call(..) => {
-                let is_lazy = self
-                    .library_call(expr)
-                    .is_some_and(|call| self.is_lazy(&call));
-                is_lazy.then_some(Kind::Iterator)
-            }
-            _ => None,
-        })
-    }
-
-    fn shape_of(&self, expr: &Expr) -> Shape {
-        let var = match &expr.kind {
-            ExprKind::Name(name) => self.find(name),
-            ExprKind::Member(owner, name) if self.has_fields(owner) => {
-                self.fields.get(name).copied()
-            }
-            ExprKind::Index(table, _) => return self.shape_of(table).item(),
-            _ => None,
-        };
-        var.map(|var| self.code.variables[var].shape.clone())
-            .unwrap_or_default()
-    }
-
-    pub(super) fn is_lazy(&self, call: &LibraryCall) -> bool {
-        library::cost(self.language, call.operation, call.kind) == library::Cost::Lazy
-            || (call.operation == Operation::Same && call.kind == Kind::Iterator)
-    }
-
-    pub(super) fn library_call(&self, expr: &'t Expr) -> Option<LibraryCall<'t>> {
-        let ExprKind::Call(callee, arguments) = &expr.kind else {
-            return None;
-        };
-        let (plain, options): (Vec<_>, Vec<_>) = arguments.iter().partition(|a| a.name.is_none());
-        let mut operands: Vec<_> = plain.into_iter().map(|argument| &argument.value).collect();
-        let (ExprKind::Name(name) | ExprKind::Member(_, name)) = &callee.kind else {
-            return None;
-        };
-        let mut call = LibraryCall {
-            operation: Operation::Step,
-            kind: Kind::List,
-            name,
-            operands: Vec::new(),
-            options,
-            end: None,
-        };
-        if let Some(path) = self.path(callee) {
-            if path.len() == 1 && !self.routines_named(name).is_empty() {
-                return None;
-            }
-            let mut ranged = operands.clone();
-            let is_of_numbers = ["min", "max", "pow", "swap", "gcd", "printf"].contains(&&name[..]);
-            if matches!(self.language, Language::Cpp | Language::CFamily) && !is_of_numbers {
-                call.end = gather_range(&mut ranged);
-            }
-            if let Some(operation) = library::function(self.language, &path, ranged.len()) {
-                if self.language == Language::Python
-                    && matches!(
-                        operation,
-                        Operation::Map | Operation::Filter | Operation::Reduce
-                    )
-                    && ranged.len() > 1
-                {
-                    ranged.swap(0, 1);
-                }
-                let kind = ranged
-                    .first()
-                    .and_then(|subject| self.shape_of(subject).kind());
-                (call.operation, call.kind) = (operation, kind.unwrap_or(Kind::List));
-                call.operands = ranged;
-                return Some(call);
-            }
-        }
-        let ExprKind::Member(receiver, _) = &callee.kind else {
-            return None;
-        };
-        if self.has_fields(receiver) {
-            return None;
-        }
-        let known = self.kind_of(receiver);
-        let lookup = |kind| library::method(self.language, kind, name, operands.len());
-        let found = match known {
-            // An array that JavaScript makes from a sequence has every method of an array.
-            Some(Kind::Iterator) => lookup(known).or_else(|| lookup(Some(Kind::List))),
-            Some(_) => lookup(known).or_else(|| lookup(Some(Kind::Optional))),
-            None if !self.methods_named(name).is_empty() => None,
-            None if name == "add" && self.language == Language::Python => lookup(None),
-            None => lookup(Some(Kind::List)).or_else(|| lookup(None)),
-        };
-        (call.operation, call.kind) = found?;
-        operands.insert(0, receiver);
-        (call.operands, call.end) = (operands, None);
-        Some(call)
-    }
-
     pub(super) fn call(
         &mut self,
         whole: &'t Expr,
@@ -168,143 +30,319 @@ impl<'t> Translator<'t> {
         wanted: Option<Kind>,
     ) -> Operand {
         if let Some(call) = self.library_call(whole) {
-            return self.operation(whole, &call, wanted);
+            return self.operation(&call, wanted);
         }
         match &callee.kind {
-            ExprKind::Name(name) if self.find(name).is_none() => {
-                let routines = self.routines_named(name);
-                if self.classes.contains_key(&name[..]) {
-                    self.construct(name, arguments)
-                } else if !routines.is_empty() {
-                    self.call_one_of(&routines, arguments)
-                } else if library::kind_named(self.language, name).is_some() {
-                    let name = name.clone();
-                    let ty = Type::Named {
-                        name,
-                        arguments: Vec::new(),
-                    };
-                    self.new_object(&ty, arguments)
-                } else if self.imports.contains_key(&name[..]) || name.ends_with('!') {
-                    self.stop(format!("the cost of `{name}` is not known"))
-                } else {
-                    self.unshown(name, arguments)
-                }
+            _ if is_super(callee) && matches!(callee.kind, ExprKind::Name(_)) => {
+                self.call_base(None, arguments)
             }
-            ExprKind::Member(receiver, name) => {
-                let methods = self.methods_named(name);
-                let is_new = matches!(receiver.kind, ExprKind::New(..) | ExprKind::Call(..));
-                if let ([middle], "split_at" | "split_at_mut", true) =
-                    (arguments, &name[..], methods.is_empty())
-                {
-                    let (whole, middle) = (self.value(receiver), self.value(&middle.value));
-                    let length = self.library(Operation::Length, [&whole]);
-                    let parts = [(Operand::Whole(0), middle.clone()), (middle, length)];
-                    let parts = parts.map(|(from, to)| {
-                        self.apply(Primitive::View, vec![whole.clone(), from, to])
-                    });
-                    return self.apply(Primitive::Tuple, parts.into());
-                }
-                if methods.is_empty() {
-                    return self.stop(format!("the cost of `{name}` is not known"));
-                }
-                let object = is_new
-                    .then(|| self.value(receiver))
-                    .and_then(|made| made.var());
-                if !self.has_fields(receiver) && !object.is_some_and(|o| self.objects.contains(&o))
-                {
-                    return self.stop("a method is followed only on the one object of its class");
-                }
-                self.call_one_of(&methods, arguments)
+            ExprKind::This if let Some(class) = self.class => {
+                let this = self.this();
+                self.call_one_of(&self.methods_of(class, None), Some(this), arguments)
             }
-            _ => {
-                let callee = self.value(callee);
-                let arguments = arguments.iter().map(|a| self.value(&a.value)).collect();
-                self.invoke(callee, arguments)
+            // Java has one set of names for variables and another for methods.
+            ExprKind::Name(name)
+                if self.find(name).is_none() || self.language == Language::Java =>
+            {
+                self.call_name(name, arguments)
             }
+            ExprKind::Name(name)
+                if let Some(id) = self.find(name).and_then(|var| self.note(var).closure)
+                    && self.sources[&id].name.is_empty()
+                    && self.routines_named(name).is_empty() =>
+            {
+                self.call_one_of(&[id], None, arguments)
+            }
+            ExprKind::Member(receiver, name) if is_super(receiver) => {
+                self.call_base(Some(name), arguments)
+            }
+            ExprKind::Member(receiver, name) => self.call_method(receiver, name, arguments),
+            _ => self.call_value(callee, arguments),
         }
     }
 
-    fn unshown(&mut self, name: &str, arguments: &'t [Argument]) -> Operand {
-        // Textbooks give capitals to arrays, graphs and sets, and may never index them.
-        let is_capital = |argument: &Argument| matches!(&argument.value.kind, ExprKind::Name(name) if name.starts_with(char::is_uppercase) && !crate::program::is_size_name(name));
-        if self.language == Language::Pseudocode && arguments.iter().any(is_capital) {
-            return self.stop(format!(
-                "`{name}` is handed a whole collection, and its code is not shown; paste it too"
-            ));
+    fn call_value(&mut self, callee: &'t Expr, arguments: &'t [Argument]) -> Operand {
+        let callee = self.value(callee);
+        if arguments.iter().any(|argument| argument.name.is_some()) {
+            return self.stop("which parameters these arguments go to is not followed");
         }
-        let remark = format!("`{name}` is not shown, so it costs O(1) and changes nothing.");
-        self.code.remarks.insert(remark);
-        let arguments = arguments.iter().map(|a| self.value(&a.value)).collect();
-        self.apply(Primitive::Unshown, arguments)
+        let arguments = self.plain_values(arguments);
+        self.invoke(callee, arguments)
     }
 
-    fn call_one_of(&mut self, routines: &[RoutineId], arguments: &'t [Argument]) -> Operand {
-        let fits = |&&id: &&RoutineId| {
-            let counts = self.code.routines[id].required..=self.sources[&id].parameters.len();
-            counts.contains(&arguments.len())
-        };
-        let [&id] = routines.iter().filter(fits).collect::<Vec<_>>()[..] else {
-            return self.stop("no one function of this name takes this many arguments");
-        };
-        let source = self.sources[&id];
-        let mut values = vec![Operand::Null; source.parameters.len()];
-        let mut places = Vec::new();
-        for (position, argument) in arguments.iter().enumerate() {
-            let is_named = |parameter: &complexity_syntax::tree::Parameter| matches!(&parameter.pattern, complexity_syntax::tree::Pattern::Name(name) if Some(name) == argument.name.as_ref());
-            let position = source
-                .parameters
+    fn plain_values(&mut self, arguments: &'t [Argument]) -> Vec<Operand> {
+        arguments
+            .iter()
+            .map(|argument| self.value(&argument.value))
+            .collect()
+    }
+
+    fn call_name(&mut self, name: &str, arguments: &'t [Argument]) -> Operand {
+        let mut routines = self.routines_named(name);
+        if routines.is_empty() && matches!(self.language, Language::Java | Language::CFamily) {
+            routines = self.methods_named(None, name);
+        }
+        if let Some(class) = self.class_named(name) {
+            self.construct(class, arguments)
+        } else if !routines.is_empty() {
+            self.call_one_of(&routines, None, arguments)
+        } else if ["del", "delete"].contains(&name) {
+            arguments
                 .iter()
-                .position(is_named)
-                .unwrap_or(position);
-            let parameter = &source.parameters[position];
-            let shape = parameter
-                .ty
-                .as_ref()
-                .map(|ty| Shape::declared(self.language, ty));
-            let shape = shape.unwrap_or_default();
-            let (is_lent, given) = match &argument.value.kind {
-                ExprKind::Unary(Unary::AddressOf, inner) => (true, &**inner),
-                _ => (
-                    parameter.is_reference && self.language != Language::Rust,
-                    &argument.value,
+                .for_each(|argument| self.delete(&argument.value));
+            Operand::Null
+        } else if library::kind_named(self.language, name).is_some() {
+            let ty = Type::Named {
+                name: name.into(),
+                arguments: Vec::new(),
+            };
+            self.new_object(&ty, arguments)
+        } else if self.imports.contains_key(name) || name.ends_with('!') {
+            self.unlisted(name, None, arguments)
+        } else {
+            self.unshown(name, arguments)
+        }
+    }
+
+    /// `super.name(…)`, or with no name the base's constructor.
+    fn call_base(&mut self, name: Option<&str>, arguments: &'t [Argument]) -> Operand {
+        let base = self.class.and_then(|class| self.base_of(class));
+        let (routines, this) = (
+            base.map(|base| self.methods_of(base, name))
+                .unwrap_or_default(),
+            self.this(),
+        );
+        match routines[..] {
+            [] => self.unshown("super", arguments),
+            _ => self.call_one_of(&routines, Some(this), arguments),
+        }
+    }
+
+    fn call_method(
+        &mut self,
+        receiver: &'t Expr,
+        name: &str,
+        arguments: &'t [Argument],
+    ) -> Operand {
+        if let Some(class) = self.class_meant(receiver) {
+            // Python may hand over the receiver as the first argument.
+            let has_this = matches!(
+                arguments.first(),
+                Some(Argument {
+                    value: Expr {
+                        kind: ExprKind::This,
+                        ..
+                    },
+                    ..
+                })
+            );
+            let routines = self.methods_of(class, Some(name));
+            let is_method = routines
+                .iter()
+                .any(|id| self.sources[id].role != FunctionRole::Plain);
+            return match routines[..] {
+                [] => self.unlisted(name, None, arguments),
+                _ => self.call_one_of(
+                    &routines,
+                    None,
+                    &arguments[usize::from(has_this && is_method)..],
                 ),
             };
-            let is_passed_on = points_to_one(source, parameter)
-                || (self.language == Language::Rust
-                    && parameter.is_reference
-                    && shape.kind().is_none());
-            let is_single = shape.kind().is_none() || points_to_one(source, parameter);
-            let is_place = matches!(given.kind, ExprKind::Name(_) | ExprKind::Index(..));
-            let value = if (is_lent || is_passed_on) && is_single && is_place {
-                let place = self.place(given);
-                let value = self.load(&place);
-                places.push((position, self.temporary(), place));
-                value
-            } else if is_lent
-                && self.language != Language::Rust
-                && matches!(given.kind, ExprKind::Index(..))
-                && !parameter.is_reference
-            {
-                self.stop("a pointer into an array is not followed")
-            } else {
-                let value = self.value_as(given, shape.kind());
-                let is_class = matches!(parameter.ty, Some(Type::Named { .. }));
-                let is_copied = self.language == Language::Cpp && is_class && !is_lent;
-                let value = self.converted(value, &shape);
-                match is_copied && shape.kind().is_some() {
-                    true => self.library(Operation::Copy, [&value]),
-                    false => value,
+        }
+        // Namespaces and modules are flattened.
+        let is_in_module = self.text[receiver.span.end..].starts_with("::")
+            && self
+                .path(receiver)
+                .is_some_and(|path| !library::is_namespace(self.language, path[0]));
+        if is_in_module && !self.routines_named(name).is_empty() {
+            return self.call_name(name, arguments);
+        }
+        if self
+            .path(receiver)
+            .is_some_and(|path| library::is_namespace(self.language, path[0]))
+        {
+            return self.unlisted(name, None, arguments);
+        }
+        let is_sequence = self.is_sequence(receiver);
+        let object = self.materialised(receiver);
+        let note = self.note_on(&object);
+        let class = note.class.or(self.class_of(receiver));
+        let methods = self.methods_named(class, name);
+        let is_lambda = note.is_function
+            || note.is_foreign
+                && methods.is_empty()
+                && !["get", "call"].iter().any(|start| name.starts_with(start));
+        if self.language == Language::Java
+            && is_lambda
+            && JAVA_CALLS.iter().any(|start| name.starts_with(start))
+        {
+            let arguments = self.plain_values(arguments);
+            return self.invoke(object, arguments);
+        }
+        match (name, arguments) {
+            _ if !methods.is_empty() && !is_sequence && self.shape(&object).kind().is_none() => {
+                if class.is_none()
+                    && library::method(self.language, None, name, arguments.len()).is_some()
+                {
+                    self.stop(format!("this may be the pasted `{name}` or the library's; declare the type of its receiver"));
+                }
+                self.call_one_of(&methods, Some(object), arguments)
+            }
+            ("split_at" | "split_at_mut", [middle]) => {
+                let (middle, length) = (
+                    self.value(&middle.value),
+                    self.library(Operation::Length, [&object]),
+                );
+                let parts = [(Operand::Whole(0), middle.clone()), (middle, length)];
+                let parts = parts
+                    .map(|(from, to)| self.apply(Primitive::View, vec![object.clone(), from, to]));
+                self.apply(Primitive::Tuple, parts.into())
+            }
+            // A number has no method that goes through anything.
+            _ if matches!(self.shape(&object), Shape::Whole | Shape::Real) => {
+                let values = self.plain_values(arguments);
+                self.apply(Primitive::Data, [vec![object], values].concat())
+            }
+            _ => self.unlisted(name, Some(object), arguments),
+        }
+    }
+
+    /// Library code that is in no table, or a method of a class that is not shown.
+    pub(super) fn unlisted(
+        &mut self,
+        name: &str,
+        receiver: Option<Operand>,
+        arguments: &'t [Argument],
+    ) -> Operand {
+        let handed = arguments
+            .iter()
+            .map(|argument| self.materialised(&argument.value));
+        let handed = receiver.into_iter().chain(handed).collect();
+        self.uncosted(&format!("the cost of `{name}` is not known"), handed)
+    }
+
+    pub(super) fn unshown(&mut self, name: &str, arguments: &'t [Argument]) -> Operand {
+        let is_whole_collection = |argument: &Argument| match &argument.value.kind {
+            // Textbooks give capitals to arrays, graphs and sets, and may never index them.
+            ExprKind::Name(name) => {
+                self.language == Language::Pseudocode
+                    && name.starts_with(char::is_uppercase)
+                    && !is_size_name(name)
+            }
+            _ => base_of(&argument.value).is_some_and(|(_, is_iterator)| is_iterator),
+        };
+        let may_be_imported = self
+            .imports
+            .get("*")
+            .is_some_and(|path| !["math", "typing"].contains(&&path[0][..]));
+        let is_collection = name.starts_with(char::is_uppercase)
+            && library::is_unlisted_collection(self.language, name);
+        let why = if arguments.iter().any(is_whole_collection) {
+            Some("is handed a whole collection, and its code is not shown")
+        } else {
+            (may_be_imported || is_collection)
+                .then_some("is not shown, and may be more than one step")
+        };
+        let value = |argument: &'t Argument| match &argument.value.kind {
+            // `&a[i]` is most often one item.
+            ExprKind::Unary(Unary::AddressOf, item) if matches!(item.kind, ExprKind::Index(..)) => {
+                self.value(item)
+            }
+            _ => self.materialised(&argument.value),
+        };
+        let values = arguments.iter().map(value).collect();
+        if let Some(why) = why {
+            return self.uncosted(&format!("`{name}` {why}; paste it too"), values);
+        }
+        if self.language == Language::Pseudocode && !arguments.is_empty() {
+            let reason =
+                format!("`{name}` is not shown, and may change what it is given; paste it too");
+            self.explained(Primitive::MayEnd, &reason, Vec::new());
+        }
+        let result = self.apply(Primitive::Unshown, values);
+        if let Operand::Var(var) = result {
+            self.code.external.insert(var, name.into());
+            self.note_mut(var).is_foreign =
+                name.starts_with(char::is_uppercase) && self.language != Language::Pseudocode;
+        }
+        result
+    }
+
+    /// Calls the one of the `routines` that takes these arguments. A method gets `this` if no other receiver.
+    pub(super) fn call_one_of(
+        &mut self,
+        routines: &[RoutineId],
+        receiver: Option<Operand>,
+        arguments: &'t [Argument],
+    ) -> Operand {
+        let fits = |&&id: &&RoutineId| {
+            let parameters = &self.sources[&id].parameters;
+            let needed = parameters
+                .iter()
+                .filter(|one| one.default.is_none() && !one.is_variadic);
+            arguments.len() >= needed.count()
+                && (arguments.len() <= parameters.len()
+                    || parameters.iter().any(|one| one.is_variadic))
+        };
+        let id = match (
+            &routines.iter().filter(fits).collect::<Vec<_>>()[..],
+            routines,
+        ) {
+            (&[&id], _) => id,
+            ([], &[id]) if self.language == Language::JavaScript => id,
+            _ => {
+                return self
+                    .stop("no one pasted function fits this call; check its name and arguments");
+            }
+        };
+        let source = self.sources[&id];
+        let is_method = source.role != FunctionRole::Plain;
+        let receiver = is_method.then(|| receiver.unwrap_or_else(|| self.this()));
+        let (mut values, mut places) = (vec![Operand::Null; source.parameters.len()], Vec::new());
+        let gathers = source.parameters.iter().position(|one| one.is_variadic);
+        let mut rest = Vec::new();
+        for (position, argument) in arguments.iter().enumerate() {
+            let is_named = |one: &Parameter| matches!(&one.pattern, Pattern::Name(name) if Some(name) == argument.name.as_ref());
+            let position = match argument.name {
+                Some(_) => source.parameters.iter().position(is_named),
+                None => {
+                    Some(position).filter(|&position| position < gathers.unwrap_or(values.len()))
                 }
             };
-            values[position] = Operand::Var(self.saved(value));
+            let Some(position) = position else {
+                rest.push(self.value(&argument.value));
+                continue;
+            };
+            let (value, place) =
+                self.argument(source, &source.parameters[position], &argument.value);
+            places.extend(place.map(|place| (position, self.temporary(), place)));
+            let keeps = matches!(value, Operand::Null | Operand::Routine(_));
+            values[position] = if keeps {
+                value
+            } else {
+                Operand::Var(self.saved(value))
+            };
+        }
+        if let Some(position) = gathers {
+            values[position] = match &rest[..] {
+                // An array of Java stands for all the arguments.
+                [array] if self.language == Language::Java && self.note_on(array).is_pointer => {
+                    array.clone()
+                }
+                _ => self.apply(Primitive::Library(Operation::Of(Kind::List)), rest),
+            };
         }
         let result = self.temporary();
-        if let Some(ty) = &source.returns {
-            self.code.variables[result].shape = Shape::declared(self.language, ty);
+        let outer = self.class;
+        self.class = self.owner_of(id).or(outer);
+        if source.returns.is_some() {
+            self.note_type(result, source.returns.as_ref());
         }
+        self.class = outer;
         self.emit(Action::Call(Call {
             result,
             callee: Operand::Routine(id),
+            receiver,
             arguments: values,
             written_back: places
                 .iter()
@@ -317,116 +355,109 @@ impl<'t> Translator<'t> {
         Operand::Var(result)
     }
 
-    pub(super) fn construct(&mut self, name: &str, arguments: &'t [Argument]) -> Operand {
-        let class = &self.classes[name];
-        let (source, is_only_one) = (class.source, class.made <= 1);
-        let is_constructor = |id: &RoutineId| self.sources[id].role == FunctionRole::Constructor;
-        let methods = class.methods.iter().map(|&(_, id)| id);
-        let constructors: Vec<_> = methods.filter(is_constructor).collect();
-        if source
-            .bases
-            .iter()
-            .any(|base| self.classes.contains_key(&base[..]))
-        {
-            return self.stop("a class that inherits code is not followed");
-        }
-        if self.making.contains(&&source.name[..]) {
-            return self.stop("an object that holds another of its class is not followed");
-        }
-        self.making.push(&source.name);
-        self.start_fields(source, true);
-        self.making.pop();
-        if constructors.is_empty() {
-            for argument in arguments {
-                let value = self.value(&argument.value);
-                self.apply(Primitive::Keep, vec![value]);
+    /// Whether `function` may put another collection in `parameter`, itself or through so many calls.
+    fn may_replace(&self, function: &Function, parameter: &Parameter, calls: usize) -> bool {
+        let Pattern::Name(name) = &parameter.pattern else {
+            return false;
+        };
+        let is_it = |argument: &Argument| matches!(&argument.value.kind, ExprKind::Name(other) if other == name);
+        let mut is_replaced = is_assigned(&function.body, name);
+        each_expr(&function.body, &mut |expr| {
+            if let ExprKind::Call(callee, arguments) = &expr.kind
+                && let ExprKind::Name(called) | ExprKind::Member(_, called) = &callee.kind
+                && let Some(position) = arguments.iter().position(is_it)
+            {
+                let replaces = |id: &RoutineId| {
+                    let (other, theirs) =
+                        (self.sources[id], self.sources[id].parameters.get(position));
+                    !std::ptr::eq(other, function)
+                        && theirs.is_some_and(|theirs| {
+                            theirs.is_reference && self.may_replace(other, theirs, calls - 1)
+                        })
+                };
+                is_replaced = is_replaced
+                    || called == "swap" && arguments.len() == 2
+                    || calls > 0 && self.routines_named(called).iter().any(replaces);
             }
-        } else {
-            self.call_one_of(&constructors, arguments);
-        }
-        let object = self.saved(Operand::Whole(1));
-        let has_methods = self.classes[name].methods.len() > constructors.len();
-        if is_only_one && has_methods && (!constructors.is_empty() || arguments.is_empty()) {
-            self.objects.insert(object);
-        }
-        Operand::Var(object)
+        });
+        is_replaced
     }
 
-    pub(super) fn new_object(&mut self, ty: &Type, arguments: &'t [Argument]) -> Operand {
-        let Type::Named { name, .. } = ty else {
-            return self.stop("making this is not followed");
+    /// The value that a parameter gets, and the place that its last value goes back to.
+    fn argument(
+        &mut self,
+        function: &Function,
+        parameter: &Parameter,
+        given: &'t Expr,
+    ) -> (Operand, Option<Place>) {
+        let shape = parameter
+            .ty
+            .as_ref()
+            .map(|ty| Shape::declared(self.language, ty))
+            .unwrap_or_default();
+        let (is_lent, inner) = match &given.kind {
+            ExprKind::Unary(Unary::AddressOf, inner) => (true, &**inner),
+            _ => (
+                parameter.is_reference && self.language != Language::Rust,
+                given,
+            ),
         };
-        if self.classes.contains_key(&name[..]) {
-            return self.construct(name, arguments);
+        let is_pointer = points_to_one(function, parameter);
+        let is_passed_on = is_pointer || self.language == Language::Rust && parameter.is_reference;
+        let is_set = (is_lent || is_passed_on)
+            && self.may_replace(function, parameter, MAX_HANDINGS)
+            && !matches!(parameter.ty, Some(Type::Pointer(_) | Type::Array(_)));
+        let is_record = parameter
+            .ty
+            .as_ref()
+            .is_some_and(|ty| self.class_in(ty).is_some() || is_handle(ty));
+        let is_single = (shape.kind().is_none() || is_pointer) && !is_record || is_set;
+        let is_place = matches!(
+            inner.kind,
+            ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member(..)
+        );
+        if (is_lent || is_passed_on) && is_single && is_place {
+            let place = self.place(inner);
+            return (self.load(&place), Some(place));
         }
-        let shape = Shape::declared(self.language, ty);
-        let Some(kind) = shape.kind() else {
-            return match library::kind_named(self.language, name) {
-                Some(_) => self.apply(Primitive::Data, Vec::new()),
-                None => self.unshown(name, arguments),
-            };
+        let is_offset =
+            matches!(inner.kind, ExprKind::Index(..)) && !parameter.is_reference && !is_record;
+        let value = self.value_as(if is_offset { given } else { inner }, shape.kind());
+        let is_copied = self.language == Language::Cpp
+            && matches!(parameter.ty, Some(Type::Named { .. }) | None)
+            && !is_lent;
+        let value = self.converted(value, &shape);
+        let value = match shape.kind() {
+            // A closure copies for itself, since the library may call it too.
+            Some(_) if function.name.is_empty() => value,
+            Some(_) if is_copied => self.library(Operation::Copy, [&value]),
+            _ => self.owned(inner, value, is_copied),
         };
-        let mut given: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
-        if gather_range(&mut given).is_some() {
-            return self.stop("a collection made from part of another is not followed");
-        }
-        let is_whole_range = given.len() < arguments.len();
-        let values: Vec<_> = given.iter().map(|expr| self.materialised(expr)).collect();
-        let is_java = matches!(self.language, Language::Java)
-            || name.starts_with(char::is_uppercase) && self.language == Language::CFamily;
-        let has_length = !is_java && matches!(kind, Kind::List | Kind::Builder | Kind::Deque);
-        let made = match &values[..] {
-            [] => self.library(Operation::Of(kind), []),
-            [Operand::Routine(id)] if self.takes_one_step(*id) => {
-                self.library(Operation::Of(kind), [])
-            }
-            [only] if is_whole_range || self.shape(only).kind().is_some() || !has_length => {
-                self.library(Operation::Collect(kind), [only])
-            }
-            [length, rest @ ..] if has_length && rest.len() <= 1 => {
-                let item = match (rest.first(), shape.item().kind()) {
-                    (Some(item), _) => item.clone(),
-                    (None, Some(inner)) => self.library(Operation::Of(inner), []),
-                    (None, None) => Operand::Whole(0),
-                };
-                let list = self.apply(Primitive::Make, vec![length.clone(), item]);
-                match kind {
-                    Kind::List => list,
-                    _ => self.library(Operation::Collect(kind), [&list]),
+        (value, None)
+    }
+
+    /// Python's `del`, and JavaScript's `delete`.
+    fn delete(&mut self, target: &'t Expr) {
+        match &target.kind {
+            ExprKind::Index(..) if let Place::Cell(table, key) = self.place(target) => {
+                if self.language == Language::Python {
+                    self.library(Operation::RemoveAt, [&table, &key]);
+                } else if self.shape(&table).kind().is_none_or(Kind::is_map) {
+                    self.suggest(&table, Kind::HashMap);
+                    self.library(Operation::Remove, [&table, &key]);
                 }
             }
-            _ => self.stop(format!("this way to make a `{name}` is not followed")),
-        };
-        made.var()
-            .inspect(|&var| self.code.variables[var].shape = shape);
-        made
+            ExprKind::Slice(..) => drop(self.place(target)),
+            _ => drop(self.value(target)),
+        }
     }
 }
 
-/// Makes C++'s `v.begin(), v.end()` or `a, a + n` one operand, and gives the `n` if there is one.
-fn gather_range<'t>(operands: &mut Vec<&'t Expr>) -> Option<&'t Expr> {
-    let called = |expr: &'t Expr, names: &[&str]| match &expr.kind {
-        ExprKind::Call(callee, _) => match &callee.kind {
-            ExprKind::Member(owner, name) if names.contains(&&name[..]) => Some(&**owner),
-            _ => None,
-        },
-        _ => None,
-    };
-    let [first, second, ..] = operands[..] else {
-        return None;
-    };
-    let start = called(first, &["begin", "cbegin", "rbegin"]);
-    let end = match (&first.kind, &second.kind) {
-        _ if start.is_some() && called(second, &["end", "cend", "rend"]).is_some() => None,
-        (_, ExprKind::Binary(Binary::Add, base, length)) if start.is_some() => {
-            called(base, &["begin"])?;
-            Some(&**length)
-        }
-        (ExprKind::Name(name), ExprKind::Binary(Binary::Add, base, length)) if matches!(&base.kind, ExprKind::Name(other) if other == name) => {
-            Some(&**length)
-        }
-        _ => return None,
-    };
-    operands.splice(..2, [start.unwrap_or(first)]);
-    end
+/// `super`, or Python's `super()`.
+fn is_super(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Call(callee, _) => is_super(callee),
+        ExprKind::Name(name) => name == "super",
+        _ => false,
+    }
 }

@@ -9,7 +9,7 @@ use crate::machine::code::{Action, Label, Operand, Primitive, Test};
 impl<'t> Translator<'t> {
     /// Jumps to `label` if `test` comes out as `outcome`.
     pub(super) fn branch(&mut self, test: &'t Expr, outcome: bool, label: Label) {
-        self.at(&test.span, |this| match &test.kind {
+        self.nested(test, |this| match &test.kind {
             ExprKind::Unary(Unary::Not, inner) => this.branch(inner, !outcome, label),
             ExprKind::Binary(operator @ (Binary::And | Binary::Or), left, right) => {
                 let decisive = *operator == Binary::Or;
@@ -53,8 +53,10 @@ impl<'t> Translator<'t> {
         if is_equality && matches!(left.kind, ExprKind::Call(..)) && is_end_marker(right) {
             return (Test::Less(a, Operand::Whole(0)), is_equal);
         }
+        // The right side may change a variable that the left side has read.
+        let a = self.before(a, right);
         let b = self.value(right);
-        let is_unsigned = a.var().is_some_and(|var| self.unsigned.contains(&var));
+        let is_unsigned = self.note_on(&a).is_unsigned;
         if is_unsigned
             && matches!(
                 (operator, &b),
@@ -111,14 +113,35 @@ impl<'t> Translator<'t> {
 
     pub(super) fn contains(&mut self, item: &'t Expr, collection: &'t Expr) -> Operand {
         let item = self.value(item);
-        let collection = match &collection.kind {
-            ExprKind::Call(callee, _) => match &callee.kind {
-                ExprKind::Member(map, name) if name == "keys" => map,
-                _ => collection,
-            },
-            _ => collection,
-        };
-        let collection = self.value(collection);
+        let collection = self.resolved(collection);
+        if let Some(call) = self.library_call(collection) {
+            match (call.operation, &call.operands[..]) {
+                // A map's views look the key up.
+                (Operation::Keys | Operation::Entries, &[map])
+                    if self.language == Language::Python =>
+                {
+                    let map = self.value(map);
+                    self.suggest(&map, Kind::HashMap);
+                    return self.library(Operation::Contains, [&map, &item]);
+                }
+                (Operation::Range, ends @ ([_] | [_, _])) => {
+                    let mut ends: Vec<_> = ends.iter().map(|end| self.value(end)).collect();
+                    let (end, start) = (
+                        ends.remove(ends.len() - 1),
+                        ends.pop().unwrap_or(Operand::Whole(0)),
+                    );
+                    return self.truth(|this, failed| {
+                        this.jump_if(Test::Less(item.clone(), start), true, failed);
+                        this.jump_if(Test::Less(item, end), false, failed);
+                    });
+                }
+                _ => {}
+            }
+        }
+        let collection = self.materialised(collection);
+        if self.language == Language::JavaScript {
+            self.suggest(&collection, Kind::HashMap);
+        }
         if self.language == Language::JavaScript
             && self
                 .shape(&collection)
@@ -148,7 +171,10 @@ impl<'t> Translator<'t> {
                 ("Less", []) => self.unless_is(subject, -1, failed),
                 ("Equal", []) => self.unless_is(subject, 0, failed),
                 ("Greater", []) => self.unless_is(subject, 1, failed),
-                _ => drop(self.stop(format!("a match on `{name}` is not followed"))),
+                _ => {
+                    self.may_not_match(&format!("a match on `{name}` is not followed"), failed);
+                    self.bind(pattern, subject.clone().into(), true);
+                }
             },
             Pattern::Value(Expr {
                 kind: ExprKind::Range(range),
@@ -168,20 +194,14 @@ impl<'t> Translator<'t> {
                 Operand::Null => self.jump_if(Test::IsNull(subject.clone()), false, failed),
                 value => self.jump_if(Test::Equal(subject.clone(), value), false, failed),
             },
-            Pattern::Either(choices) => self.block(|this, matched| {
-                for choice in choices {
-                    this.block(|this, next| {
-                        this.unless_matches(subject, choice, next);
-                        this.emit(Action::Jump(matched));
-                    });
-                }
-                this.emit(Action::Jump(failed));
-            }),
-            Pattern::Items(parts) if parts.is_empty() || self.shape(subject).kind().is_some() => {
-                self.stop("a match on the items of a list is not followed");
-            }
-            Pattern::Items(parts) if parts.iter().any(|part| matches!(part, Pattern::Rest(_))) => {
-                self.stop("a match that skips some items is not followed");
+            Pattern::Either(choices) => self.unless_any_matches(subject, choices, failed),
+            Pattern::Items(parts)
+                if parts.is_empty()
+                    || self.shape(subject).kind().is_some()
+                    || parts.iter().any(|part| matches!(part, Pattern::Rest(_))) =>
+            {
+                self.may_not_match("a match on the items of a list is not followed", failed);
+                self.bind(pattern, subject.clone().into(), true);
             }
             Pattern::Items(parts) => {
                 for (index, pattern) in (0..).zip(parts) {
@@ -196,6 +216,29 @@ impl<'t> Translator<'t> {
                 self.bind(pattern, subject.clone().into(), true);
             }
         }
+    }
+
+    pub(super) fn unless_any_matches(
+        &mut self,
+        subject: &Operand,
+        patterns: &'t [Pattern],
+        failed: Label,
+    ) {
+        let Some((last, earlier)) = patterns.split_last() else {
+            return;
+        };
+        self.block(|this, matched| {
+            for pattern in earlier {
+                let fits = this.truth(|this, next| this.unless_matches(subject, pattern, next));
+                this.jump_if(Test::IsTrue(fits), true, matched);
+            }
+            this.unless_matches(subject, last, failed);
+        });
+    }
+
+    fn may_not_match(&mut self, reason: &str, failed: Label) {
+        let fits = self.unfollowed(reason);
+        self.jump_if(Test::IsTrue(fits), false, failed);
     }
 
     fn unless_is(&mut self, subject: &Operand, whole: i64, failed: Label) {

@@ -1,13 +1,14 @@
 //! Expressions, apart from calls and tests.
 
-use complexity_syntax::tree::{Binary, Collection, Expr, ExprKind, Language, Range, Type, Unary};
+use complexity_syntax::tree::{Binary, Collection, Expr, ExprKind, Language, Unary};
+use complexity_syntax::walk::each_part;
 
-use super::Translator;
 use super::conditions::is_comparison;
-use super::places::{Item, has_spread};
+use super::places::{has_spread, position_of};
+use super::{MAX_DEPTH, Translator};
 use crate::library::{self, Kind, Operation};
-use crate::machine::code::{Arithmetic, Operand, Primitive, Test};
-use crate::machine::shape::Shape;
+use crate::machine::code::{Action, Arithmetic, Operand, Primitive, Test};
+use crate::machine::shape::{NARROW, Shape, is_among};
 
 impl<'t> Translator<'t> {
     pub(super) fn value(&mut self, expr: &'t Expr) -> Operand {
@@ -16,10 +17,28 @@ impl<'t> Translator<'t> {
 
     /// `wanted` is the kind of collection that the context asks for, if any.
     pub(super) fn value_as(&mut self, expr: &'t Expr, wanted: Option<Kind>) -> Operand {
-        self.at(&expr.span, |this| this.evaluate(expr, wanted))
+        let mut value = Operand::Null;
+        self.nested(expr, |this| value = this.evaluate(expr, wanted));
+        value
+    }
+
+    /// Runs `build` at the place of `expr`, unless that is too deep inside other expressions.
+    pub(super) fn nested(&mut self, expr: &'t Expr, build: impl FnOnce(&mut Self)) {
+        self.depth += 1;
+        self.at(&expr.span, |this| match this.depth {
+            0..MAX_DEPTH => build(this),
+            _ => drop(this.stop("this expression is too long to follow")),
+        });
+        self.depth -= 1;
     }
 
     fn evaluate(&mut self, expr: &'t Expr, wanted: Option<Kind>) -> Operand {
+        if let Some(shape) = self.reading(expr) {
+            return self.read_in("", shape);
+        }
+        if let ExprKind::Text(text) = &expr.kind {
+            self.check_format(text);
+        }
         match &expr.kind {
             ExprKind::Whole(whole) => {
                 i64::try_from(*whole).map_or(Operand::Real(*whole as f64), Operand::Whole)
@@ -36,14 +55,18 @@ impl<'t> Translator<'t> {
                 _ => Operand::Text(text[..].into()),
             },
             ExprKind::Template(parts) => {
+                self.check_format(&self.text[expr.span.clone()]);
                 let parts = self.values(parts);
                 self.apply(Primitive::Library(Operation::Format), parts)
             }
+            ExprKind::Name(_) if !std::ptr::eq(self.resolved(expr), expr) => {
+                self.value(self.resolved(expr))
+            }
             ExprKind::Name(name) => self.name(name),
-            ExprKind::This => Operand::Whole(1),
+            ExprKind::This => self.this(),
             ExprKind::Member(owner, name) => self.member(owner, name),
             ExprKind::Index(table, key) => {
-                let (table, key) = (self.value(table), self.value(key));
+                let (table, key) = (self.materialised(table), self.value(key));
                 self.library(Operation::Get, [&table, &key])
             }
             ExprKind::Slice(whole, range) => self.slice(whole, range),
@@ -65,6 +88,11 @@ impl<'t> Translator<'t> {
             ExprKind::Map(entries) => {
                 let map = self.library(Operation::Of(Kind::HashMap), []);
                 for (key, value) in entries {
+                    if let ExprKind::Spread(more) = &key.kind {
+                        let more = self.value(more);
+                        self.library(Operation::Extend, [&map, &more]);
+                        continue;
+                    }
                     let (key, value) = (self.value(key), self.value(value));
                     self.library(Operation::Set, [&map, &key, &value]);
                 }
@@ -122,6 +150,9 @@ impl<'t> Translator<'t> {
                 let shape = Shape::declared(self.language, ty);
                 let value = self.value_as(inner, shape.kind());
                 match shape {
+                    _ if is_among(ty, NARROW) && self.language != Language::Python => {
+                        self.apply(Primitive::Data, vec![value])
+                    }
                     Shape::Whole => self.compute(Arithmetic::Truncate, [&value]),
                     Shape::Real => self.compute(Arithmetic::ToReal, [&value]),
                     _ => value,
@@ -133,8 +164,13 @@ impl<'t> Translator<'t> {
                 self.statements_into(body, Some(result));
                 Operand::Var(result)
             }
-            ExprKind::Yield(_) => self.stop("generators are not followed"),
-            ExprKind::Words => self.stop("this is in words, so its cost is not known"),
+            ExprKind::Yield(_) => {
+                self.stop("a generator runs in step with its caller, which is not followed")
+            }
+            ExprKind::Words => self.uncosted(
+                "this is in plain words, so its cost is not known; write it as code",
+                Vec::new(),
+            ),
         }
     }
 
@@ -142,9 +178,30 @@ impl<'t> Translator<'t> {
         all.iter().map(|expr| self.value(expr)).collect()
     }
 
+    /// `value`, as it is before `later` has its effects.
+    pub(super) fn before(&mut self, value: Operand, later: &'t Expr) -> Operand {
+        let mut is_inert = true;
+        each_part(later, &mut |part| {
+            is_inert &= match part.kind {
+                ExprKind::Call(..) => self.library_call(part).is_some(),
+                ExprKind::Assign { .. } | ExprKind::Step { .. } | ExprKind::Block(_) => false,
+                _ => true,
+            }
+        });
+        if is_inert || value.var().is_none() {
+            value
+        } else {
+            Operand::Var(self.saved(value))
+        }
+    }
+
     fn name(&mut self, name: &str) -> Operand {
         if let Some(var) = self.find(name) {
-            return Operand::Var(var);
+            if self.note(var).kept.is_some() {
+                return self.stop("a sequence that is kept for later is not followed");
+            }
+            let place = self.place_of(var);
+            return self.load(&place);
         }
         match (self.routines_named(name).first(), name) {
             (Some(&routine), _) => Operand::Routine(routine),
@@ -153,19 +210,26 @@ impl<'t> Translator<'t> {
             }
             (_, "INT_MIN" | "LLONG_MIN" | "LONG_MIN") => Operand::Real(f64::NEG_INFINITY),
             (_, "None") => Operand::Null,
+            (_, "EOF") => Operand::Whole(-1),
             (_, "endl") => Operand::Text("\n".into()),
             (_, "__name__") => Operand::Text("__main__".into()),
+            _ if self.imports.contains_key(name) || self.class_named(name).is_some() => {
+                self.apply(Primitive::Data, Vec::new())
+            }
             _ => Operand::Var(self.named(name)),
         }
     }
 
     fn member(&mut self, owner: &'t Expr, name: &str) -> Operand {
-        if self.has_fields(owner) {
-            return Operand::Var(self.field(name));
+        if let Some(class) = self.class_meant(owner)
+            && let [method] = self.methods_of(class, Some(name))[..]
+        {
+            return Operand::Routine(method);
         }
-        if let ExprKind::Name(space) = &owner.kind
-            && self.find(space).is_none()
-            && (library::is_namespace(self.language, space) || space == "Ordering")
+        if self.class_meant(owner).is_none()
+            && self.path(owner).is_some_and(|path| {
+                library::is_namespace(self.language, path[0]) || path == ["Ordering"]
+            })
         {
             return match name {
                 "MAX_VALUE" | "MAX" | "MAX_SAFE_INTEGER" | "inf" | "maxsize" => {
@@ -179,18 +243,29 @@ impl<'t> Translator<'t> {
                 _ => self.apply(Primitive::Data, Vec::new()),
             };
         }
-        let owner = self.value(owner);
-        let position = ["first", "second"].iter().position(|&part| part == name);
-        match position.or(name.parse().ok()) {
-            Some(index) => self.apply(Primitive::Part, vec![owner, Operand::Whole(index as i64)]),
-            None if ["length", "size", "rows"].contains(&name) => {
-                self.library(Operation::Length, [&owner])
-            }
-            None => self.apply(Primitive::Data, vec![owner]),
+        let is_record = self.class_of(owner).is_some() || matches!(owner.kind, ExprKind::This);
+        if let Some(index) = position_of(name).filter(|_| !is_record) {
+            let owner = self.value(owner);
+            return self.apply(Primitive::Part, vec![owner, Operand::Whole(index as i64)]);
         }
+        let place = self.member_place(owner, name);
+        self.load(&place)
     }
 
     fn unary(&mut self, operator: Unary, inner: &'t Expr) -> Operand {
+        match (operator, &inner.kind) {
+            (Unary::Complement, ExprKind::Unary(Unary::Complement, number)) => {
+                let number = self.value(number);
+                return self.compute(Arithmetic::Truncate, [&number]);
+            }
+            (Unary::AddressOf, ExprKind::Index(array, index)) if self.may_be_cpp() => {
+                self.unfollowed("a pointer into an array is not followed");
+                let (array, from) = (self.value(array), self.value(index));
+                let to = self.library(Operation::Length, [&array]);
+                return self.apply(Primitive::View, vec![array, from, to]);
+            }
+            _ => {}
+        }
         let value = self.value(inner);
         match (operator, &value) {
             (Unary::Negate, Operand::Whole(whole)) => Operand::Whole(whole.saturating_neg()),
@@ -198,17 +273,32 @@ impl<'t> Translator<'t> {
             (Unary::Complement, _) => {
                 self.compute(Arithmetic::Subtract, [&Operand::Whole(-1), &value])
             }
-            (Unary::AddressOf, _) if self.shape(&value).kind().is_none() => {
-                self.stop("a variable with a pointer to it is not followed")
+            (Unary::AddressOf, _)
+                if self.shape(&value).kind().is_none() && self.note_on(&value).class.is_none() =>
+            {
+                let pointer = match self.variable_of(inner).or(value.var()) {
+                    Some(var) => self.distrust(var, "has a pointer to it, so it may change unseen"),
+                    None => value.clone(),
+                };
+                if self.language == Language::Rust {
+                    value
+                } else {
+                    pointer
+                }
             }
             (Unary::Dereference, _) => match &inner.kind {
                 _ if self.language == Language::Rust => value,
+                ExprKind::This => value,
                 ExprKind::Name(name) if self.is_stand_in(name) => value,
                 ExprKind::Call(..) => self.apply(Primitive::Data, vec![value]),
                 _ => self.library(Operation::Get, [&value, &Operand::Whole(0)]),
             },
             (Unary::Propagate, _) => {
-                self.jump_if(Test::IsNull(value.clone()), true, self.frame.end);
+                self.either(
+                    |this, present| this.jump_if(Test::IsNull(value.clone()), false, present),
+                    |this| this.emit(Action::Jump(this.frame.end)),
+                    |_| {},
+                );
                 value
             }
             _ => value,
@@ -222,9 +312,15 @@ impl<'t> Translator<'t> {
                     .is_some_and(|call| call.operation == Operation::SizeOf)
             })
         {
-            return match self.items_in(left) {
-                Operand::Whole(_) => self.stop("the size of this is not known"),
-                items => items,
+            let (items, each) = (self.items_in(left, true), self.library_call(right));
+            let is_of_item = each.is_some_and(|call| {
+                call.operands
+                    .iter()
+                    .all(|item| self.variable_of(item).is_none())
+            });
+            return match items {
+                Operand::Var(_) if is_of_item => items,
+                _ => self.unfollowed("the size of this is not known"),
             };
         }
         let mut first = left;
@@ -239,17 +335,22 @@ impl<'t> Translator<'t> {
         };
         if stream && operator == Binary::ShiftRight {
             self.read_into(right);
-            return self.apply(Primitive::Unshown, Vec::new());
+            return self.reading_succeeds(1);
         }
-        // The right side may change a variable that the left side has read.
-        let is_inert = matches!(right.kind, ExprKind::Name(_) | ExprKind::Whole(_));
-        let a = match a.var().filter(|_| !is_inert) {
-            Some(_) => Operand::Var(self.saved(a)),
-            None => a,
-        };
+        if stream
+            && let Some(call) = self.library_call(right).filter(|call| call.name == "setw")
+            && let [width] = call.operands[..]
+        {
+            let width = self.value(width);
+            self.at(&right.span, |this| {
+                this.compute(Arithmetic::Multiply, [&Operand::Text(" ".into()), &width])
+            });
+            return Operand::Null;
+        }
+        let a = self.before(a, right);
         let b = self.value(right);
         match stream {
-            true => self.library(Operation::Print, [&b]),
+            true => self.at(&right.span, |this| this.library(Operation::Print, [&b])),
             false => self.operate(operator, &a, &b),
         }
     }
@@ -276,107 +377,23 @@ impl<'t> Translator<'t> {
             (Binary::BitOr, _) => Arithmetic::Or,
             (Binary::BitXor, _) => Arithmetic::Xor,
             (Binary::ShiftLeft | Binary::ShiftRight, _) => {
+                if operator == Binary::ShiftLeft
+                    && matches!(self.language, Java | JavaScript | Rust)
+                {
+                    self.explained(
+                        Primitive::MayEnd,
+                        "a shift drops the highest bits, which may end the loop",
+                        Vec::new(),
+                    );
+                }
                 let scale = self.compute(Arithmetic::Power, [&Operand::Whole(2), b]);
                 return match operator {
                     Binary::ShiftLeft => self.compute(Arithmetic::Multiply, [a, &scale]),
                     _ => self.compute(Arithmetic::FloorDivide, [a, &scale]),
                 };
             }
-            _ => return self.stop("this operator is not followed"),
+            _ => return self.uncosted("this operator is not followed", vec![a.clone()]),
         };
         self.compute(arithmetic, [a, b])
-    }
-
-    fn slice(&mut self, whole: &'t Expr, range: &'t Range) -> Operand {
-        let whole = self.value(whole);
-        let [from, to] = [&range.start, &range.end].map(|end| end.as_ref().map(|e| self.value(e)));
-        let to = to.map(|to| {
-            if range.includes_end {
-                self.offset(&to, 1)
-            } else {
-                to
-            }
-        });
-        match range.step.as_ref().map(|step| self.value(step)) {
-            None | Some(Operand::Whole(1)) => {}
-            Some(Operand::Whole(-1)) if from.is_none() && to.is_none() => {
-                let copy = self.library(Operation::Copy, [&whole]);
-                self.library(Operation::Reverse, [&copy]);
-                return copy;
-            }
-            Some(_) => return self.stop("a slice with a step is not followed"),
-        }
-        let primitive = match self.language {
-            Language::Rust => Primitive::View,
-            Language::Pseudocode => {
-                return self.stop("a part of an array as a value is not followed");
-            }
-            _ => Primitive::Library(Operation::Slice),
-        };
-        let to = to.unwrap_or_else(|| self.library(Operation::Length, [&whole]));
-        self.apply(
-            primitive,
-            vec![whole, from.unwrap_or(Operand::Whole(0)), to],
-        )
-    }
-
-    fn literal(&mut self, kind: Kind, items: &'t [Expr]) -> Operand {
-        if !has_spread(items) && !kind.is_map() {
-            let items = self.values(items);
-            return self.apply(Primitive::Library(Operation::Of(kind)), items);
-        }
-        let made = self.library(Operation::Of(kind), []);
-        for item in items {
-            if let ExprKind::Spread(inner) = &item.kind {
-                let more = self.materialised(inner);
-                self.library(Operation::Extend, [&made, &more]);
-            } else {
-                let item = self.unpacked(item);
-                self.add_to(&made, kind, item);
-            }
-        }
-        made
-    }
-
-    pub(super) fn add_to(&mut self, collection: &Operand, kind: Kind, item: Item) {
-        match item {
-            Item::Several(pair) if kind.is_map() && pair.len() == 2 => {
-                let (key, value) = (self.packed(pair[0].clone()), self.packed(pair[1].clone()));
-                self.library(Operation::Set, [collection, &key, &value]);
-            }
-            item => {
-                let item = self.packed(item);
-                self.library(Operation::Push, [collection, &item]);
-            }
-        }
-    }
-
-    fn new_array(
-        &mut self,
-        item: Option<&Type>,
-        lengths: &'t [Expr],
-        fill: Option<&'t Expr>,
-    ) -> Operand {
-        let lengths = self.values(lengths);
-        let item = item.map(|ty| Shape::declared(self.language, ty));
-        // C leaves the items as they were, unless it is given a value for them.
-        let is_cleared = fill.is_some() || self.language != Language::Cpp;
-        let mut made = match (fill, item.and_then(|shape| shape.kind())) {
-            (Some(fill), _) => self.value(fill),
-            (None, Some(kind)) if self.language == Language::Cpp => {
-                self.library(Operation::Of(kind), [])
-            }
-            (None, Some(_)) => Operand::Null,
-            (None, None) => Operand::Whole(0),
-        };
-        let primitive = if is_cleared {
-            Primitive::Make
-        } else {
-            Primitive::Reserve
-        };
-        for length in lengths.into_iter().rev() {
-            made = self.apply(primitive, vec![length, made]);
-        }
-        made
     }
 }

@@ -1,8 +1,10 @@
 //! Filters that compare each item with one value, so that two of them may have no item in common.
 
+use complexity_syntax::Span;
 use complexity_syntax::tree::{Binary, Clause, Comprehension, Expr, ExprKind, Pattern, StmtKind};
 
 use super::Translator;
+use crate::library::{Kind, Operation};
 use crate::machine::code::{Operand, Orders, Primitive};
 
 impl<'t> Translator<'t> {
@@ -21,7 +23,13 @@ impl<'t> Translator<'t> {
         };
         let keeps_items = matches!(&all.item.kind, ExprKind::Name(name) if name == item);
         self.at(header, |this| {
-            this.filter(sequence, item, Some(test).filter(|_| keeps_items)?)
+            this.headers.insert((header.start, header.end));
+            this.filter(
+                sequence,
+                item,
+                Some(test).filter(|_| keeps_items)?,
+                Some(&all.item.span),
+            )
         })
     }
 
@@ -39,14 +47,22 @@ impl<'t> Translator<'t> {
         };
         match (&parameter.pattern, &only.kind) {
             (Pattern::Name(item), StmtKind::Return(Some(test))) => {
-                self.filter(sequence, item, test)
+                self.filter(sequence, item, test, None)
             }
             _ => None,
         }
     }
 
-    fn filter(&mut self, sequence: &'t Expr, item: &str, test: &'t Expr) -> Option<Operand> {
-        let ExprKind::Binary(operator, left, right) = &test.kind else {
+    fn filter(
+        &mut self,
+        sequence: &'t Expr,
+        item: &str,
+        test: &'t Expr,
+        item_span: Option<&Span>,
+    ) -> Option<Operand> {
+        let (ExprKind::Binary(operator, left, right), false) =
+            (&test.kind, self.is_sequence(sequence))
+        else {
             return None;
         };
         let is_item = |expr: &Expr| matches!(&expr.kind, ExprKind::Name(name) if name == item);
@@ -65,17 +81,26 @@ impl<'t> Translator<'t> {
             _ => return None,
         };
         let (source, pivot) = (self.materialised(sequence), self.value(pivot));
-        let kept = self.library(
-            crate::library::Operation::Of(crate::library::Kind::List),
-            [],
-        );
-        self.walk(&source, Operand::Whole(0), &mut |this, found| {
+        let kept = self.new_to_fill(Kind::List);
+        self.walk(&source, &mut |this, found| {
             this.scopes.push(super::Scope::default());
             let (var, found) = (this.declare(item), this.packed(found));
             this.set(var, found.clone());
             this.block(|this, skipped| {
-                this.branch(test, false, skipped);
-                this.library(crate::library::Operation::Push, [&kept, &found]);
+                let passes = |this: &mut Self| this.branch(test, false, skipped);
+                let keep = |this: &mut Self| drop(this.library(Operation::Push, [&kept, &found]));
+                // The work is a comprehension's item, or a closure's test.
+                match item_span {
+                    Some(span) => {
+                        passes(this);
+                        this.work(span, keep);
+                    }
+                    None => {
+                        this.work(&test.span, |_| {});
+                        passes(this);
+                        keep(this);
+                    }
+                }
             });
             this.scopes.pop();
         });

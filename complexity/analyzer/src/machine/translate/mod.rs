@@ -1,29 +1,47 @@
 //! From the syntax tree to [`Code`]. Whatever is not understood becomes an [`Action::Stop`].
 
 mod calls;
+mod classes;
 mod conditions;
+mod declarations;
+mod direct;
 mod expressions;
 mod filters;
+mod folds;
+mod formats;
+mod input;
+mod lookup;
+mod making;
+mod names;
 mod operations;
 mod places;
 mod routines;
+mod runs;
 mod statements;
 mod streams;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use complexity_syntax::Span;
-use complexity_syntax::tree::{Class, Function, Language, Tree};
+use complexity_syntax::tree::{Expr, Function, Language, Tree};
+use complexity_syntax::{Doubt, Span};
 
 use super::code::{
-    Action, Arithmetic, Code, Label, Operand, Primitive, Routine, RoutineId, Step, TOP, Test, Var,
-    Variable,
+    Action, Arithmetic, Code, Label, Mark, Operand, Primitive, RoutineId, Step, Test, Var, Variable,
 };
-use super::liveness;
-use super::shape::{self, Shape};
-use crate::library::Operation;
+
+use self::classes::ClassInfo;
+use self::names::Census;
+use super::shape::Shape;
+use crate::library::{Effect, Kind, Operation};
+
+/// How deep expressions may nest, which bounds the stack.
+const MAX_DEPTH: usize = 128;
+/// The limit on the steps. A `switch` whose arms fall through repeats some of the text.
+const MAX_STEPS: usize = 200_000;
 
 struct Translator<'t> {
+    text: &'t str,
+    census: Census<'t>,
     code: Code,
     language: Language,
     /// The steps of the innermost block so far.
@@ -36,14 +54,21 @@ struct Translator<'t> {
     /// The source of each routine but the top level.
     sources: BTreeMap<RoutineId, &'t Function>,
     classes: BTreeMap<&'t str, ClassInfo<'t>>,
-    /// One variable stands for a field in every object, so only one object may be in use.
+    /// The variable that names each field of a record, and the one that holds each static field.
     fields: BTreeMap<String, Var>,
-    /// The variables that are known to hold the newest object of their class.
-    objects: BTreeSet<Var>,
-    /// The variables that are declared as pointers or arrays, which C++ does not copy into.
-    pointers: BTreeSet<Var>,
-    /// The variables of C that wrap round in place of going below 0.
-    unsigned: BTreeSet<Var>,
+    statics: BTreeMap<String, Var>,
+    /// What the types and the values so far say of each variable.
+    notes: BTreeMap<Var, Note<'t>>,
+    /// The site of each statement, by its address, for those that are translated twice.
+    statement_sites: BTreeMap<usize, usize>,
+    /// Where the headers of the text's own loops start and end.
+    headers: BTreeSet<(usize, usize)>,
+    /// How many steps so far may change a named variable or a collection.
+    changes: usize,
+    depth: usize,
+    /// The class whose code is being translated, and its `this`.
+    class: Option<&'t str>,
+    receiver: Option<Var>,
     /// The classes whose fields are being given their first values.
     making: Vec<&'t str>,
     imports: BTreeMap<&'t str, &'t [String]>,
@@ -74,23 +99,41 @@ struct Exit {
     takes_plain_break: bool,
 }
 
-struct ClassInfo<'t> {
-    source: &'t Class,
-    methods: Vec<(String, RoutineId)>,
-    /// How many places in the text make one.
-    made: usize,
+/// What the translation of a variable's uses depends on.
+#[derive(Clone, Copy, Default)]
+struct Note<'t> {
+    /// The pasted class that it is an object of.
+    class: Option<&'t str>,
+    /// Whether its type is neither pasted nor the library's.
+    is_foreign: bool,
+    /// Whether it is a pointer or an array, which C++ does not copy into.
+    is_pointer: bool,
+    /// Whether it points to one record or collection, so that `*p` is `p`.
+    is_handle: bool,
+    /// Whether it is a parameter that is passed by reference.
+    is_reference: bool,
+    /// Whether it wraps round in place of going below 0, as in C.
+    is_unsigned: bool,
+    /// Whether its type is one like Java's `Integer`.
+    is_boxed: bool,
+    is_function: bool,
+    /// The closure that it holds, if it is given no other value.
+    closure: Option<RoutineId>,
+    /// The library's function that it is another name for.
+    renames: Option<&'t Expr>,
+    /// How many loops it was in when it took some input.
+    read_at: Option<usize>,
+    /// The lazy sequence that it stands for, with the changes and the loops before that.
+    kept: Option<(&'t Expr, usize, usize)>,
 }
 
-pub(crate) fn translate(tree: &Tree) -> Code {
+pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
     let mut translator = Translator {
+        text,
+        census: Census::of(tree),
         code: Code {
-            language: tree.language,
-            routines: vec![Routine::default()],
-            variables: Vec::new(),
-            setup: Vec::new(),
-            defaults: Vec::new(),
-            sites: 0,
             remarks: tree.remarks.clone(),
+            ..Code::new(tree.language)
         },
         language: tree.language,
         steps: Vec::new(),
@@ -101,9 +144,14 @@ pub(crate) fn translate(tree: &Tree) -> Code {
         sources: BTreeMap::new(),
         classes: BTreeMap::new(),
         fields: BTreeMap::new(),
-        objects: BTreeSet::new(),
-        pointers: BTreeSet::new(),
-        unsigned: BTreeSet::new(),
+        statics: BTreeMap::new(),
+        notes: BTreeMap::new(),
+        statement_sites: BTreeMap::new(),
+        headers: BTreeSet::new(),
+        changes: 0,
+        depth: 0,
+        class: None,
+        receiver: None,
         making: Vec::new(),
         imports: BTreeMap::new(),
     };
@@ -112,31 +160,86 @@ pub(crate) fn translate(tree: &Tree) -> Code {
     for (var, variable) in code.variables.iter().enumerate() {
         code.routines[variable.owner].locals.push(var);
     }
-    for routine in &mut code.routines {
-        let kept = routine.parameters.iter().chain([&routine.result]).copied();
-        routine.read_first = liveness::mark(&mut routine.body, kept.collect());
-    }
-    let globals = code.routines[TOP].locals.iter().copied();
-    let named = globals.filter(|&var| !code.variables[var].name.is_empty());
-    liveness::mark(&mut code.setup, named.collect());
-    shape::infer(&mut code);
     code
 }
 
-impl Translator<'_> {
+impl<'t> Translator<'t> {
     fn emit(&mut self, action: Action) {
         let vars = action.operands().into_iter().filter_map(Operand::var);
         for var in vars.chain(action.targets()) {
             let variable = &mut self.code.variables[var];
             variable.is_shared |= variable.owner != self.frame.routine;
         }
+        self.changes += usize::from(match &action {
+            Action::Set(var, _) => !self.code.variables[*var].name.is_empty(),
+            Action::Apply(_, Primitive::Library(operation), _) => {
+                operation.effect(Kind::HashMap) != Effect::Keeps
+            }
+            Action::Apply(_, primitive, _) => {
+                matches!(primitive, Primitive::Store(_) | Primitive::Append)
+            }
+            other => matches!(other, Action::Call(_)),
+        });
         self.steps.push(Step {
-            action,
-            span: self.span.clone(),
             site: self.code.sites,
-            live: BTreeSet::new(),
+            ..Step::new(action, &self.span)
         });
         self.code.sites += 1;
+    }
+
+    /// Says what the last step stands for.
+    fn mark(&mut self, mark: Mark) {
+        if let Some(last) = self.steps.last_mut() {
+            last.mark = mark;
+        }
+    }
+
+    fn refuse(&mut self, reason: impl Into<String>) {
+        self.code
+            .refusal
+            .get_or_insert(Doubt::new(&self.span, reason));
+    }
+
+    fn explained(&mut self, primitive: Primitive, reason: &str, handed: Vec<Operand>) -> Operand {
+        self.apply(
+            primitive,
+            [vec![Operand::Text(reason.into())], handed].concat(),
+        )
+    }
+
+    /// A value that only counting can do without.
+    fn unfollowed(&mut self, reason: &str) -> Operand {
+        self.explained(Primitive::Unfollowed, reason, Vec::new())
+    }
+
+    /// Code of unknown cost, after which the counting goes on.
+    fn uncosted(&mut self, reason: &str, handed: Vec<Operand>) -> Operand {
+        self.explained(Primitive::Uncosted, reason, handed)
+    }
+
+    fn note(&self, var: Var) -> Note<'t> {
+        self.notes.get(&var).copied().unwrap_or_default()
+    }
+
+    fn note_on(&self, value: &Operand) -> Note<'t> {
+        value.var().map(|var| self.note(var)).unwrap_or_default()
+    }
+
+    fn note_mut(&mut self, var: Var) -> &mut Note<'t> {
+        self.notes.entry(var).or_default()
+    }
+
+    /// Gives a new value the shape that its type says.
+    fn typed(&mut self, value: Operand, shape: Shape) -> Operand {
+        if let Operand::Var(var) = value {
+            let variable = &mut self.code.variables[var];
+            (variable.shape, variable.declared) = (shape.clone(), shape);
+        }
+        value
+    }
+
+    fn may_be_cpp(&self) -> bool {
+        matches!(self.language, Language::Cpp | Language::CFamily)
     }
 
     fn stop(&mut self, reason: impl Into<String>) -> Operand {
@@ -166,10 +269,14 @@ impl Translator<'_> {
     }
 
     fn repeat(&mut self, build: impl FnOnce(&mut Self)) {
+        let is_own = self.headers.contains(&(self.span.start, self.span.end));
         self.frame.loop_depth += 1;
         let body = self.gathered(build);
         self.frame.loop_depth -= 1;
         self.emit(Action::Loop(body));
+        if !is_own {
+            self.mark(Mark::Library);
+        }
     }
 
     /// `unless` jumps to its label where `otherwise` is to run in place of `then`.
@@ -187,6 +294,7 @@ impl Translator<'_> {
             });
             otherwise(this);
         });
+        self.mark(Mark::Branches);
     }
 
     fn jump_if(&mut self, test: Test, outcome: bool, label: Label) {
@@ -227,18 +335,22 @@ impl Translator<'_> {
     }
 
     fn set(&mut self, var: Var, value: Operand) {
-        // A declared whole or real type converts, so only a collection's shape is passed on.
-        let shape = self.shape(&value);
+        self.pass_shape(var, &value);
+        self.emit(Action::Set(var, value));
+    }
+
+    /// A declared whole or real type converts, so only a collection's shape is passed on.
+    fn pass_shape(&mut self, var: Var, value: &Operand) {
+        let shape = self.shape(value);
         if self.code.variables[var].shape == Shape::Unknown && shape.kind().is_some() {
             self.code.variables[var].shape = shape;
         }
-        self.emit(Action::Set(var, value));
     }
 
     fn shape(&self, value: &Operand) -> Shape {
         match value {
             Operand::Var(var) => self.code.variables[*var].shape.clone(),
-            Operand::Text(_) => Shape::of_kind(crate::library::Kind::Text),
+            Operand::Text(_) => Shape::of_kind(Kind::Text),
             Operand::Whole(_) => Shape::Whole,
             Operand::Real(_) => Shape::Real,
             Operand::Null | Operand::Routine(_) => Shape::Unknown,
@@ -257,9 +369,9 @@ impl Translator<'_> {
                     .filter(|item| item.kind().is_some())
                     .unwrap_or_default()
             }
-            Primitive::Library(Copy | Slice | Recase | Trim) | Primitive::View => subject,
+            Primitive::Library(Copy | Slice | Recase | Trim | Replace) | Primitive::View => subject,
             Primitive::Items if subject.kind().is_some_and(|kind| !kind.is_map()) => subject,
-            Primitive::Make | Primitive::Reserve => Shape::of_kind(crate::library::Kind::List),
+            Primitive::Make | Primitive::Reserve => Shape::of_kind(Kind::List),
             _ => Shape::Unknown,
         };
         self.emit(Action::Apply(result, primitive, arguments));
@@ -283,65 +395,5 @@ impl Translator<'_> {
     fn advance(&mut self, counter: Var, by: &Operand) {
         let next = self.compute(Arithmetic::Add, [&Operand::Var(counter), by]);
         self.set(counter, next);
-    }
-
-    fn find(&self, name: &str) -> Option<Var> {
-        let mut scopes = self.scopes.iter().rev();
-        scopes.find_map(|scope| scope.variables.get(name).copied())
-    }
-
-    fn declare_in(&mut self, scope: usize, name: &str) -> Var {
-        let owner = if scope == 0 { TOP } else { self.frame.routine };
-        let var = self.variable(name, owner);
-        self.scopes[scope].variables.insert(name.into(), var);
-        var
-    }
-
-    fn declare(&mut self, name: &str) -> Var {
-        self.declare_in(self.scopes.len() - 1, name)
-    }
-
-    /// The variable that a name stands for, which is global if nothing declares it.
-    fn named(&mut self, name: &str) -> Var {
-        self.find(name).unwrap_or_else(|| self.declare_in(0, name))
-    }
-
-    /// The variable that an assignment to this name sets.
-    fn assigned(&mut self, name: &str) -> Var {
-        if self.language != Language::Python {
-            let is_local = self.language == Language::Pseudocode;
-            let scope = if is_local { self.frame.scope } else { 0 };
-            return self
-                .find(name)
-                .unwrap_or_else(|| self.declare_in(scope, name));
-        }
-        self.in_routine(name)
-    }
-
-    fn in_routine(&mut self, name: &str) -> Var {
-        let known = self.scopes[self.frame.scope].variables.get(name).copied();
-        known.unwrap_or_else(|| self.declare_in(self.frame.scope, name))
-    }
-
-    fn field(&mut self, name: &str) -> Var {
-        if !self.fields.contains_key(name) {
-            let var = self.variable(name, TOP);
-            self.code.variables[var].is_shared = true;
-            self.fields.insert(name.into(), var);
-        }
-        self.fields[name]
-    }
-
-    /// A value from outside. It can be a size if the program asks for it only once.
-    fn read_in(&mut self, name: &str, shape: Shape) -> Operand {
-        let routine = self.frame.routine;
-        let runs_once = routine == TOP || self.code.routines[routine].name == "main";
-        if self.frame.loop_depth > 0 || !runs_once {
-            return self.apply(Primitive::Unshown, Vec::new());
-        }
-        let var = self.variable(name, TOP);
-        let variable = &mut self.code.variables[var];
-        (variable.is_read_in, variable.is_shared, variable.shape) = (true, true, shape);
-        Operand::Var(var)
     }
 }

@@ -3,29 +3,39 @@
 use complexity_syntax::tree::{Binary, Expr, ExprKind, Language};
 
 use super::Translator;
-use super::calls::LibraryCall;
-use super::places::{Item, Place};
-use crate::library::{self, Cost, Kind, Math, Operation};
-use crate::machine::code::{Action, Arithmetic, Operand, Primitive, RoutineId, Test, flatten};
-use crate::machine::shape::Shape;
+use super::lookup::LibraryCall;
+use crate::library::{self, Cost, Kind, Operation};
+use crate::machine::code::{Action, Operand, Primitive};
+
+/// The named arguments that change no cost and no length.
+const PLAIN_OPTIONS: [&str; 7] = [
+    "reverse", "start", "default", "strict", "last", "encoding", "block",
+];
 
 impl<'t> Translator<'t> {
-    pub(super) fn operation(
-        &mut self,
-        whole: &'t Expr,
-        call: &LibraryCall<'t>,
-        wanted: Option<Kind>,
-    ) -> Operand {
+    pub(super) fn operation(&mut self, call: &LibraryCall<'t>, wanted: Option<Kind>) -> Operand {
         use Operation::*;
         let is_javascript = self.language == Language::JavaScript;
-        let is_harmless =
-            |name: &str| ["end", "sep", "file", "flush", "reverse", "default"].contains(&name);
-        for option in &call.options {
-            let is_key = option.name.as_deref() == Some("key") && self.is_cheap(&option.value);
-            if !is_key && !option.name.as_deref().is_some_and(is_harmless) {
-                return self.at(&option.value.span, |this| {
-                    this.stop("this argument is not followed")
-                });
+        for option in call
+            .options
+            .iter()
+            .filter(|_| !matches!(call.operation, Print | Format | Step | Unmodelled))
+        {
+            match option.name.as_deref().unwrap_or_default() {
+                "key" => {
+                    let subject = call
+                        .operands
+                        .first()
+                        .and_then(|first| self.variable_of(first));
+                    let subject = subject
+                        .filter(|&var| !self.code.variables[var].is_field)
+                        .map_or(Operand::Null, Operand::Var);
+                    self.hand_over(&option.value, &subject);
+                }
+                name if PLAIN_OPTIONS.contains(&name) => {}
+                name => {
+                    return self.stop(format!("what `{name}` does to this call is not followed"));
+                }
             }
         }
         if let (Filter, &[source, test], true) = (call.operation, &call.operands[..], is_javascript)
@@ -34,16 +44,31 @@ impl<'t> Translator<'t> {
             return kept;
         }
         match (call.operation, &call.operands[..]) {
+            (Same, &[subject]) if call.name == "cloned" && !self.is_lazy(call) => {
+                let value = self.value(subject);
+                self.library(Copy, [&value])
+            }
             (Iterate | Same, &[subject, ..]) => self.value_as(subject, wanted),
-            (Map | Filter | FlatMap | Flatten | Keys | Values | Entries, _) if is_javascript => {
-                let made = self.library(Of(Kind::List), []);
+            (Map | Filter | FlatMap | Flatten, _) if is_javascript => {
+                let made = self.new_to_fill(Kind::List);
                 self.adapted(call, &mut |this, item| this.add_to(&made, Kind::List, item));
                 made
             }
-            (Keys | Values | Entries, _) => self.collected(whole, Kind::List),
+            (Keys | Values | Entries, &[map]) => {
+                let view = self.view(call, map);
+                // `Object.keys` and its kin make arrays.
+                if is_javascript {
+                    self.library(Collect(Kind::List), [&view])
+                } else {
+                    view
+                }
+            }
             _ if self.is_lazy(call) => {
                 self.stop("a sequence that is kept for later is not followed")
             }
+            (Next, _) => self.stop(
+                "taking items from an iterator one at a time is not followed; write it with `for`",
+            ),
             (
                 Collect(_),
                 &[
@@ -55,7 +80,7 @@ impl<'t> Translator<'t> {
                 ],
             ) if is_javascript => self.array_of_length(entries, rest.first().copied()),
             (Collect(kind), &[source, function]) if is_javascript => {
-                let made = self.library(Of(kind), []);
+                let made = self.new_to_fill(kind);
                 self.each_call(source, &mut |this, arguments| {
                     let item = this.called_back(function, arguments);
                     this.add_to(&made, kind, item.into());
@@ -65,27 +90,39 @@ impl<'t> Translator<'t> {
             (CollectAsDeclared, &[source, ref collector @ ..]) => {
                 let made = collector.first().map(|collector| self.value(collector));
                 let named = made.and_then(|made| self.shape(&made).kind());
-                self.collected(source, named.or(wanted).unwrap_or(Kind::List))
+                self.gather(source, named.or(wanted).unwrap_or(Kind::List))
             }
             (Empty(kind), _) | (Collect(kind), []) => self.library(Of(kind), []),
             (Tally, []) => self.library(Of(Kind::HashMap), []),
-            (Read, _) => self.read_in("", Shape::Unknown),
-            (Split, &[source, ..]) if self.is_read(source) => {
-                self.read_in("", Shape::of_kind(Kind::List))
+            (Collect(kind), &[source]) => {
+                let made = self.gather(source, kind);
+                made.var()
+                    .inspect(|&var| self.code.variables[var].is_tuple = call.name == "tuple");
+                made
             }
-            (ToWhole, &[source, ..]) if self.is_read(source) || is_argument(source) => {
-                self.read_in("", Shape::Whole)
+            (Retain | RemoveIf, &[subject, ref test @ ..]) => {
+                let subject = self.value(subject);
+                for test in test {
+                    self.walk(&subject, &mut |this, item| {
+                        drop(this.called_back(test, vec![item]))
+                    });
+                }
+                self.library(Retain, [&subject])
             }
             (ReadInto, targets) => {
+                let targets = &targets[usize::from(call.kind == Kind::Device)..];
                 let is_target = |expr: &&&Expr| match &expr.kind {
                     ExprKind::Name(name) => !["cin", "stdin"].contains(&&name[..]),
-                    other => matches!(other, ExprKind::Unary(..) | ExprKind::Index(..)),
+                    other => matches!(
+                        other,
+                        ExprKind::Unary(..) | ExprKind::Index(..) | ExprKind::Member(..)
+                    ),
                 };
                 targets
                     .iter()
                     .filter(is_target)
                     .for_each(|target| self.read_into(target));
-                Operand::Whole(targets.iter().filter(is_target).count() as i64)
+                self.reading_succeeds(targets.iter().filter(is_target).count())
             }
             (Exit, _) => {
                 self.emit(Action::Exit);
@@ -96,7 +133,15 @@ impl<'t> Translator<'t> {
                 self.swap(&first, &second);
                 Operand::Null
             }
-            (SizeOf, _) => self.stop("`sizeof` is not followed here"),
+            (SizeOf, operands) => {
+                let var = operands.first().and_then(|first| self.variable_of(first));
+                self.library(
+                    SizeOf,
+                    [&var
+                        .filter(|&var| !self.code.variables[var].is_field)
+                        .map_or(Operand::Null, Operand::Var)],
+                )
+            }
             (Allocate | AllocateZeroed, sizes) => self.allocation(call.operation, sizes),
             (Block, &[subject, ref rest @ ..]) => self.block_of_memory(call.name, subject, rest),
             (Sort | Sorted, &[subject, ref rest @ ..]) => self.sort(call, subject, rest),
@@ -112,7 +157,13 @@ impl<'t> Translator<'t> {
                 let (a, b) = (self.value(a), self.value(b));
                 self.math(library::Math::CeilDiv, &[a, b])
             }
-            (Min | Max, [_, _, ..]) if call.end.is_none() => self.direct(call),
+            (Min | Max, [_, second, ..])
+                if call.ends.is_none()
+                    && !call.name.contains("_by")
+                    && !matches!(second.kind, ExprKind::Closure(_)) =>
+            {
+                self.direct(call)
+            }
             (
                 Sum | Min | Max | Count | Any | All | Find | Position | Reduce | ForEach | Tally,
                 [_, ..],
@@ -121,461 +172,136 @@ impl<'t> Translator<'t> {
         }
     }
 
-    fn is_read(&self, expr: &'t Expr) -> bool {
-        self.library_call(expr)
-            .is_some_and(|call| match call.operation {
-                Operation::Trim => self.is_read(call.operands[0]),
-                other => other == Operation::Read,
+    /// Checks that a function is one step, as the library may call it any number of times on the items of `subject`.
+    pub(super) fn hand_over(&mut self, function: &'t Expr, subject: &Operand) {
+        let is_constant = |path: &[&str]| {
+            let operation = library::function(self.language, path, 1);
+            operation.is_some_and(|operation| {
+                matches!(
+                    operation,
+                    Operation::ToText | Operation::Collect(Kind::List)
+                ) || library::cost(self.language, operation, Kind::List) == Cost::Constant
             })
-    }
-
-    /// Whether a comparison or a key takes one step, so that it need not be counted.
-    fn is_cheap(&mut self, function: &'t Expr) -> bool {
-        match &function.kind {
-            ExprKind::Name(name) if ["len", "abs"].contains(&&name[..]) => true,
-            ExprKind::Call(..) | ExprKind::New(..) | ExprKind::Null => true,
-            _ => matches!(self.value(function), Operand::Routine(id) if self.takes_one_step(id)),
-        }
-    }
-
-    pub(super) fn takes_one_step(&self, routine: RoutineId) -> bool {
-        let body = &self.code.routines[routine].body;
-        let is_one_step = |action: &Action| match action {
-            Action::Loop(_) | Action::Call(_) | Action::Stop(_) => false,
-            Action::Apply(_, Primitive::Library(operation), _) => {
-                library::cost(self.language, *operation, Kind::List) == Cost::Constant
-            }
-            Action::Apply(_, primitive, _) => *primitive != Primitive::Make,
-            _ => true,
         };
-        !body.is_empty() && flatten(body).iter().all(|step| is_one_step(&step.action))
+        match &function.kind {
+            ExprKind::Null => {}
+            ExprKind::List(items) if items.is_empty() => {}
+            // Such as `Comparator.comparing(key)`, or `greater<int>()`.
+            ExprKind::Call(_, arguments) | ExprKind::New(_, arguments)
+                if self.class_of(function).is_none() =>
+            {
+                for argument in arguments.iter().filter(|each| {
+                    !matches!(each.value.kind, ExprKind::Whole(_) | ExprKind::Text(_))
+                }) {
+                    self.hand_over(&argument.value, subject);
+                }
+            }
+            ExprKind::Call(..) | ExprKind::New(..) => drop(self.value(function)),
+            ExprKind::Name(name)
+                if self.routines_named(name).is_empty()
+                    && let Some(path) = self.path(function) =>
+            {
+                if !is_constant(&path)
+                    && (library::function(self.language, &path, 1).is_some()
+                        || library::sounds_slow(name))
+                {
+                    self.stop(format!("how often `{name}` runs here is not known"));
+                }
+            }
+            ExprKind::Member(owner, name)
+                if self.class_meant(owner).is_none()
+                    && (name == "get"
+                        || self.path(owner).is_some_and(|path| {
+                            path[0].starts_with(char::is_uppercase)
+                                || library::is_namespace(self.language, path[0])
+                        }))
+                    && !library::sounds_slow(name) => {}
+            _ => {
+                let callee = self.value(function);
+                self.at(&function.span, |this| {
+                    this.apply(Primitive::Callback, vec![callee, subject.clone()])
+                });
+            }
+        }
     }
 
     fn sort(&mut self, call: &LibraryCall<'t>, subject: &'t Expr, rest: &[&'t Expr]) -> Operand {
-        if !rest.iter().all(|order| self.is_cheap(order)) {
-            return self.stop("the cost of this way to compare is not followed");
-        }
         let mut whole = self.materialised(subject);
         if call.operation == Operation::Sorted {
             whole = self.library(Operation::Collect(Kind::List), [&whole]);
         }
+        // C's `qsort` is told the length.
+        if let [length, _, order] = *rest {
+            self.hand_over(order, &Operand::Null);
+            let length = self.value(length);
+            let part = self.apply(
+                Primitive::View,
+                vec![whole.clone(), Operand::Whole(0), length],
+            );
+            self.library(Operation::Sort, [&part]);
+            return self.apply(Primitive::Restore, vec![whole, part]);
+        }
+        rest.iter().for_each(|order| self.hand_over(order, &whole));
         self.on_part(call, &whole, |this, part| {
             this.library(Operation::Sort, [part])
         });
         whole
     }
 
+    /// The part of the subject that the call names, for an operation that does not change it.
+    pub(super) fn subject(&mut self, call: &LibraryCall<'t>) -> Operand {
+        let whole = self.value(call.operands[0]);
+        self.part_named(call, &whole)
+    }
+
+    fn part_named(&mut self, call: &LibraryCall<'t>, whole: &Operand) -> Operand {
+        // An algorithm has only iterators, so it cannot use a set's keys to find an item.
+        let is_keyed = call.ends.is_some() && (call.kind.is_hashed() || call.kind.is_tree());
+        let whole = if is_keyed {
+            self.library(Operation::Keys, [whole])
+        } else {
+            whole.clone()
+        };
+        match call.part().map(|ends| ends.map(|end| self.offset_of(end))) {
+            Some([from, to]) => self.apply(Primitive::View, vec![whole, from, to]),
+            None => whole,
+        }
+    }
+
     /// Runs `work` on the part of `whole` that the call names.
-    fn on_part(
+    pub(super) fn on_part(
         &mut self,
         call: &LibraryCall<'t>,
         whole: &Operand,
         work: impl FnOnce(&mut Self, &Operand) -> Operand,
     ) -> Operand {
-        let Some(end) = call.end.map(|end| self.value(end)) else {
-            return work(self, whole);
-        };
-        let part = self.apply(Primitive::View, vec![whole.clone(), Operand::Whole(0), end]);
+        let part = self.part_named(call, whole);
         let result = work(self, &part);
-        self.apply(Primitive::Restore, vec![whole.clone(), part]);
+        if call.part().is_some()
+            && matches!(
+                call.operation,
+                Operation::Sort | Operation::Reverse | Operation::Fill | Operation::Heapify
+            )
+        {
+            // The part goes back to the front, which is its place only if it starts there.
+            if call.part().is_some_and(|[from, _]| {
+                matches!(from.kind, ExprKind::Binary(..) | ExprKind::Unary(..))
+            }) {
+                self.unfollowed("a change to the middle of an array is not followed");
+            }
+            self.apply(Primitive::Restore, vec![whole.clone(), part]);
+        }
         result
     }
 
-    /// JavaScript's `Array.from({ length: n }, make)`.
-    fn array_of_length(&mut self, entries: &'t [(Expr, Expr)], make: Option<&'t Expr>) -> Operand {
-        let [(_, length)] = entries else {
-            return self.stop("this use of `from` is not followed");
-        };
-        let length = self.value(length);
-        let made = self.library(Operation::Of(Kind::List), []);
-        self.count_to(length, &mut |this, index| {
-            let item = make.map(|make| this.called_back(make, vec![Operand::Null.into(), index]));
-            this.add_to(&made, Kind::List, item.unwrap_or(Operand::Null).into());
-        });
-        made
-    }
-
-    /// A number of bytes as a number of items.
-    pub(super) fn items_in(&mut self, bytes: &'t Expr) -> Operand {
-        match &bytes.kind {
-            ExprKind::Binary(Binary::Multiply, a, b) => {
-                let (a, b) = (self.items_in(a), self.items_in(b));
-                self.compute(Arithmetic::Multiply, [&a, &b])
-            }
-            _ => match self
-                .library_call(bytes)
-                .filter(|call| call.name == "sizeof")
-            {
-                Some(call) => match call.operands[..] {
-                    [
-                        array @ Expr {
-                            kind: ExprKind::Name(name),
-                            ..
-                        },
-                    ] if self.find(name).is_some() => {
-                        let array = self.value(array);
-                        self.library(Operation::Length, [&array])
-                    }
-                    _ => Operand::Whole(1),
-                },
-                None => self.value(bytes),
-            },
+    /// A new collection of the items of `source`.
+    fn gather(&mut self, source: &'t Expr, kind: Kind) -> Operand {
+        let is_built_at_once =
+            kind.is_tree() || kind == Kind::Heap || self.underlying(source).is_some();
+        if !is_built_at_once {
+            return self.collected(source, kind);
         }
+        let all = self.materialised(source);
+        self.library(Operation::Collect(kind), [&all])
     }
-
-    fn allocation(&mut self, operation: Operation, sizes: &[&'t Expr]) -> Operand {
-        let length = self.items_in(sizes[0]);
-        let is_cleared = operation == Operation::AllocateZeroed;
-        let primitive = if is_cleared {
-            Primitive::Make
-        } else {
-            Primitive::Reserve
-        };
-        self.apply(primitive, vec![length, Operand::Whole(0)])
-    }
-
-    /// `memset`, `memcpy` and `System.arraycopy`, as the loops that they are.
-    fn block_of_memory(&mut self, name: &str, subject: &'t Expr, rest: &[&'t Expr]) -> Operand {
-        let zero = Operand::Whole(0);
-        let subject = self.value(subject);
-        let (source, from, target, to, count) = match *rest {
-            [source, bytes] => (
-                self.value(source),
-                zero.clone(),
-                subject,
-                zero,
-                self.items_in(bytes),
-            ),
-            [from, target, to, count] => (
-                subject,
-                self.value(from),
-                self.value(target),
-                self.value(to),
-                self.value(count),
-            ),
-            _ => return self.stop(format!("this use of `{name}` is not followed")),
-        };
-        if name == "memset" && self.shape(&target).item().kind().is_some() {
-            return self.stop("`memset` on rows of a table is not followed");
-        }
-        self.count_to(count, &mut |this, index| {
-            let index = this.packed(index);
-            let [from, to] =
-                [&from, &to].map(|start| this.compute(Arithmetic::Add, [start, &index]));
-            let item = match name {
-                "memset" => source.clone(),
-                _ => this.library(Operation::Get, [&source, &from]),
-            };
-            this.library(Operation::Set, [&target, &to, &item]);
-        });
-        Operand::Null
-    }
-
-    /// An operation that goes through the items of its subject, for one value.
-    fn fold(&mut self, call: &LibraryCall<'t>) -> Operand {
-        use Operation::*;
-        let mut source = call.operands[0];
-        if let ExprKind::Spread(inner) = &source.kind {
-            source = inner;
-        }
-        if call.end.is_some() {
-            return self.stop(format!(
-                "`{}` on part of an array is not followed",
-                call.name
-            ));
-        }
-        let is_first_value_first =
-            self.language != Language::JavaScript && self.language != Language::Python;
-        let (function, first) = match (call.operation, &call.operands[1..]) {
-            (Sum, &[start]) => (None, Some(start)),
-            (Reduce, &[start, last]) if is_first_value_first => (Some(last), Some(start)),
-            (_, rest) => (rest.first().copied(), rest.get(1).copied()),
-        };
-        let start = match (first, call.operation) {
-            (Some(first), _) => self.value(first),
-            (_, Tally) => self.library(Of(Kind::HashMap), []),
-            (_, All) => Operand::Whole(1),
-            (_, Min) => Operand::Real(f64::INFINITY),
-            (_, Max) => Operand::Real(f64::NEG_INFINITY),
-            (_, Position) if self.language == Language::JavaScript => Operand::Whole(-1),
-            (_, Find | Position | Reduce) => Operand::Null,
-            _ => Operand::Whole(0),
-        };
-        let result = self.saved(start);
-        let (so_far, position) = (Operand::Var(result), self.saved(Operand::Whole(0)));
-        self.block(|this, done| {
-            this.each_call(source, &mut |this, mut arguments| {
-                let item = this.packed(arguments[0].clone());
-                if call.operation == Reduce {
-                    arguments.insert(0, so_far.clone().into());
-                }
-                let answer = function.map(|function| this.called_back(function, arguments));
-                this.block(|this, next| {
-                    let value = match call.operation {
-                        Sum => this.compute(Arithmetic::Add, [&so_far, &item]),
-                        Min => this.compute(Arithmetic::Min, [&so_far, &item]),
-                        Max => this.compute(Arithmetic::Max, [&so_far, &item]),
-                        Count => {
-                            answer
-                                .into_iter()
-                                .for_each(|a| this.jump_if(Test::IsTrue(a), false, next));
-                            this.offset(&so_far, 1)
-                        }
-                        Tally => {
-                            let old = this.library(Get, [&so_far, &item, &Operand::Whole(0)]);
-                            let new = this.offset(&old, 1);
-                            this.library(Set, [&so_far, &item, &new]);
-                            return;
-                        }
-                        Reduce => answer.unwrap_or(Operand::Null),
-                        ForEach => return,
-                        searching => {
-                            let test = Test::IsTrue(answer.unwrap_or(item.clone()));
-                            this.jump_if(test, searching == All, next);
-                            let found = match searching {
-                                Find => item,
-                                Position => Operand::Var(position),
-                                _ => Operand::Whole((searching == Any).into()),
-                            };
-                            this.set(result, found);
-                            return this.emit(Action::Jump(done));
-                        }
-                    };
-                    this.set(result, value);
-                });
-                this.advance(position, &Operand::Whole(1));
-            });
-        });
-        so_far
-    }
-
-    /// An operation on the values of its operands.
-    fn direct(&mut self, call: &LibraryCall<'t>) -> Operand {
-        use Operation::*;
-        let is_device = call.kind == Kind::Device;
-        let mut values = Vec::new();
-        for operand in &call.operands[usize::from(is_device)..] {
-            values.push(match &operand.kind {
-                ExprKind::Spread(inner) if matches!(call.operation, Print | Push) => {
-                    self.materialised(inner)
-                }
-                _ if matches!(call.operation, Length | Contains | Get) => self.value(operand),
-                _ => self.materialised(operand),
-            });
-        }
-        let is_spread = call
-            .operands
-            .iter()
-            .any(|each| matches!(each.kind, ExprKind::Spread(_)));
-        let (zero, is_queue) = (Operand::Whole(0), call.kind == Kind::Queue);
-        match (call.operation, &values[..]) {
-            (Math(math), _) => self.math(math, &values),
-            (Min | Max, [first, rest @ ..]) => {
-                let arithmetic = if call.operation == Min {
-                    Arithmetic::Min
-                } else {
-                    Arithmetic::Max
-                };
-                rest.iter().fold(first.clone(), |best, next| {
-                    self.compute(arithmetic, [&best, next])
-                })
-            }
-            (IsEmpty, [subject]) => {
-                let length = self.library(Length, [subject]);
-                self.truth(|this, failed| this.jump_if(Test::Less(zero, length), true, failed))
-            }
-            (IsPresent | IsAbsent, [subject]) => self.truth(|this, failed| {
-                this.jump_if(
-                    Test::IsNull(subject.clone()),
-                    call.operation == IsPresent,
-                    failed,
-                );
-            }),
-            (OrElse, [subject, default]) => {
-                let result = self.saved(subject.clone());
-                self.block(|this, present| {
-                    this.jump_if(Test::IsNull(subject.clone()), false, present);
-                    this.set(result, default.clone());
-                });
-                Operand::Var(result)
-            }
-            (ToWhole, [subject, ..]) => self.compute(Arithmetic::Truncate, [subject]),
-            (ToReal, [Operand::Text(text)]) => Operand::Real(text.parse().unwrap_or(0.0)),
-            (ToReal, [subject]) => self.compute(Arithmetic::ToReal, [subject]),
-            (Step, [a, b]) if ["cmp", "compareTo", "compare"].contains(&call.name) => {
-                self.library(Compare, [a, b, &zero])
-            }
-            (Step, [a, b]) if call.name == "equals" => self.library(Compare, [a, b]),
-            (Step, _) => self.apply(Primitive::Data, values),
-            (Random, [low, high]) if call.name != "uniform" => {
-                let high = self.offset(high, -i64::from(call.name == "randrange"));
-                self.apply(Primitive::Random, vec![low.clone(), high])
-            }
-            (Random, []) if call.name == "rand" => self.apply(
-                Primitive::Random,
-                vec![zero, Operand::Whole(i32::MAX.into())],
-            ),
-            (Random, _) => self.apply(Primitive::Unshown, Vec::new()),
-            (Begin, [_]) if call.name == "begin" => zero,
-            (End, [subject]) if call.name == "end" => self.library(Length, [subject]),
-            (Swap, [subject, i, j]) => {
-                let [a, b] = [i, j].map(|index| Place::Cell(subject.clone(), index.clone()));
-                self.swap(&a, &b);
-                Operand::Null
-            }
-            (Pop, [subject]) if is_queue => self.library(PopFront, [subject]),
-            (Pop, [subject, ..]) => self.library(Pop, [subject]),
-            (Peek, [subject]) => self.library(if is_queue { First } else { Last }, [subject]),
-            (Push, [subject, _, ..])
-                if call.name.starts_with("emplace")
-                    && self.shape(subject).item().kind().is_some() =>
-            {
-                self.stop("a collection that is made in its place is not followed")
-            }
-            // Java prints an array's address, and not its items.
-            (Print, _) if self.language == Language::Java => {
-                let is_array =
-                    |value: &Operand| value.var().is_some_and(|var| self.pointers.contains(&var));
-                values.retain(|value| !is_array(value));
-                self.apply(Primitive::Library(Print), values)
-            }
-            (Fill, [subject, from, to, item]) => {
-                let count = self.compute(Arithmetic::Subtract, [to, from]);
-                self.count_to(count, &mut |this, index| {
-                    let index = this.packed(index);
-                    let index = this.compute(Arithmetic::Add, [from, &index]);
-                    this.library(Set, [subject, &index, item]);
-                });
-                Operand::Null
-            }
-            (Merge, [map, key, value, _])
-                if !matches!(call.operands[3].kind, ExprKind::Closure(_))
-                    || matches!(values[3], Operand::Routine(id) if self.takes_one_step(id)) =>
-            {
-                let old = self.library(Get, [map, key, &zero]);
-                let new = self.apply(Primitive::Data, vec![old, value.clone()]);
-                self.library(Set, [map, key, &new])
-            }
-            (Push, [subject, more]) if is_spread => self.library(Extend, [subject, more]),
-            (Push, [subject, _, _, ..]) if self.language == Language::Cpp => {
-                let item = self.apply(Primitive::Tuple, values[1..].to_vec());
-                self.library(Push, [subject, &item])
-            }
-            (Push, [subject, items @ ..]) => items.iter().fold(Operand::Null, |_, item| {
-                let item = match self.language {
-                    Language::Cpp => self.copy_of(item.clone().into()),
-                    _ => Item::One(item.clone()),
-                };
-                let item = self.packed(item);
-                self.library(Push, [subject, &item])
-            }),
-            (Splice, [subject, at, Operand::Whole(1)]) => self.library(RemoveAt, [subject, at]),
-            (Splice, [subject, at, Operand::Whole(0), item]) => {
-                self.library(InsertAt, [subject, at, item])
-            }
-            (Slice | Substring, [subject, ends @ ..]) if ends.len() <= 2 => {
-                let from = ends.first().unwrap_or(&zero);
-                let to = match ends.get(1) {
-                    Some(count) if call.operation == Substring => {
-                        self.compute(Arithmetic::Add, [from, count])
-                    }
-                    Some(to) => to.clone(),
-                    None => self.library(Length, [subject]),
-                };
-                self.library(Slice, [subject, from, &to])
-            }
-            (CopyOf, [subject, length]) => {
-                let copy = self.apply(Primitive::Make, vec![length.clone(), zero]);
-                self.apply(Primitive::Restore, vec![copy.clone(), subject.clone()]);
-                copy
-            }
-            (Concat, [first, rest @ ..]) => rest.iter().fold(first.clone(), |all, next| {
-                self.compute(Arithmetic::Add, [&all, next])
-            }),
-            (Repeat, [subject, count]) => self.compute(Arithmetic::Multiply, [subject, count]),
-            (JoinWith, [separator, pieces]) => self.library(Join, [pieces, separator]),
-            (Compare, [a, b]) if call.name.contains("cmp") || call.name.starts_with("compare") => {
-                self.library(Compare, [a, b, &zero])
-            }
-            (Collect(kind), [subject, ..]) if call.name == "toArray" => {
-                self.library(Collect(kind), [subject])
-            }
-            (operation, _) if is_primitive(operation, values.len()) => match call.end {
-                Some(_) => self.on_part(call, &values[0].clone(), |this, part| {
-                    values[0] = part.clone();
-                    this.apply(Primitive::Library(operation), values)
-                }),
-                None => self.apply(Primitive::Library(operation), values),
-            },
-            _ => self.stop(format!(
-                "the cost of this use of `{}` is not followed",
-                call.name
-            )),
-        }
-    }
-
-    fn math(&mut self, math: Math, values: &[Operand]) -> Operand {
-        use Arithmetic::*;
-        let real = |base| Operand::Real(base);
-        match (math, values) {
-            (Math::Abs, [x]) => self.compute(Abs, [x]),
-            (Math::Sqrt, [x]) => self.compute(Sqrt, [x]),
-            (Math::Floor, [x]) => self.compute(Floor, [x]),
-            (Math::Ceil, [x]) => self.compute(Ceil, [x]),
-            (Math::Log, [x]) => self.compute(Log, [x, &real(std::f64::consts::E)]),
-            (Math::Log, [x, base @ Operand::Whole(2..)]) => self.compute(Log, [x, base]),
-            (Math::Log2, [x]) => self.compute(Log, [x, &real(2.0)]),
-            (Math::Log10, [x]) => self.compute(Log, [x, &real(10.0)]),
-            (Math::WholeSqrt | Math::WholeLog2, [_]) => {
-                let real = self.math(
-                    if math == Math::WholeSqrt {
-                        Math::Sqrt
-                    } else {
-                        Math::Log2
-                    },
-                    values,
-                );
-                self.compute(Floor, [&real])
-            }
-            (Math::Pow, [x, y]) => self.operate(Binary::Power, x, y),
-            (Math::FloorDiv, [x, y]) => self.compute(FloorDivide, [x, y]),
-            (Math::CeilDiv, [x, y]) => {
-                let exact = self.compute(Divide, [x, y]);
-                self.compute(Ceil, [&exact])
-            }
-            (Math::DivMod, [x, y]) => {
-                let parts = [FloorDivide, FloorRemainder].map(|part| self.compute(part, [x, y]));
-                self.apply(Primitive::Tuple, parts.into())
-            }
-            (Math::SaturatingSub, [x, y]) => {
-                let difference = self.compute(Subtract, [x, y]);
-                self.compute(Max, [&difference, &Operand::Whole(0)])
-            }
-            _ => self.stop("the cost of this function of numbers is not followed"),
-        }
-    }
-}
-
-/// Whether both the machine and the bounds know this operation with this many operands.
-fn is_primitive(operation: Operation, operands: usize) -> bool {
-    use Operation::*;
-    match operation {
-        Of(_) | Print | Format => true,
-        Length | First | Last | PopFront | Clear | Reverse | HeapPop | Heapify | Copy | Recase
-        | Trim | Scan | ToText | Collect(_) | Measure => operands == 1,
-        PushFront | RemoveAt | Extend | Fill | HeapPush | Contains | IndexOf | CountOf
-        | BinarySearch | LowerBound | UpperBound | Compare | Entry | Remove => operands == 2,
-        Set | InsertAt | SetIfAbsent => operands == 3,
-        Get => (2..=3).contains(&operands),
-        Join | Split => (1..=2).contains(&operands),
-        _ => false,
-    }
-}
-
-/// Whether it is one of the words on the command line.
-fn is_argument(expr: &Expr) -> bool {
-    let ExprKind::Index(words, _) = &expr.kind else {
-        return false;
-    };
-    matches!(&words.kind, ExprKind::Name(name) | ExprKind::Member(_, name) if name == "args" || name == "argv")
 }

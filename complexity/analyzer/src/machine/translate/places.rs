@@ -3,8 +3,8 @@
 use complexity_syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
 
 use super::Translator;
-use crate::library::Operation;
-use crate::machine::code::{Action, Arithmetic, Operand, Primitive, Var};
+use crate::library::{Kind, Operation};
+use crate::machine::code::{Arithmetic, Operand, Primitive, Var};
 use crate::machine::shape::Shape;
 
 /// A value, or several that need not be put into a tuple if they are taken apart at once.
@@ -23,8 +23,12 @@ impl From<Operand> for Item {
 pub(super) enum Place {
     Var(Var),
     Cell(Operand, Operand),
-    /// A field of an object whose fields are not followed.
-    Field(Operand),
+    /// A record, and the variable that names its field.
+    Field(Operand, Var),
+    /// JavaScript's `a.length`.
+    Length(Operand),
+    /// Somewhere in this value that no counter or length lives.
+    Elsewhere(Operand),
 }
 
 impl<'t> Translator<'t> {
@@ -53,7 +57,9 @@ impl<'t> Translator<'t> {
 
     pub(super) fn copy_of(&mut self, item: Item) -> Item {
         match item {
-            Item::One(value) if self.shape(&value).kind().is_some() => {
+            Item::One(value)
+                if self.shape(&value).kind().is_some() && !self.note_on(&value).is_pointer =>
+            {
                 self.library(Operation::Copy, [&value]).into()
             }
             other => other,
@@ -63,6 +69,14 @@ impl<'t> Translator<'t> {
     fn part(&mut self, whole: &Item, index: usize) -> Item {
         match whole {
             Item::Several(items) => items.get(index).cloned().unwrap_or(Operand::Null.into()),
+            Item::One(line)
+                if self.note_on(line).read_at.is_some()
+                    && line
+                        .var()
+                        .is_some_and(|var| self.code.variables[var].name.is_empty()) =>
+            {
+                self.read_in("", Shape::Unknown).into()
+            }
             // A row that is taken apart has a fixed length, so this does not make it a size.
             Item::One(whole) => {
                 let arguments = vec![whole.clone(), Operand::Whole(index as i64)];
@@ -84,6 +98,7 @@ impl<'t> Translator<'t> {
                 value
                     .var()
                     .inspect(|&from| self.code.variables[from].alias = name.clone());
+                let value = self.stored(var, value);
                 self.set(var, value);
             }
             Pattern::Items(parts) => {
@@ -94,41 +109,125 @@ impl<'t> Translator<'t> {
             }
             Pattern::Ignore | Pattern::Rest(None) => {}
             Pattern::Rest(Some(name)) => {
-                self.stop(format!(
-                    "gathering the other items into `{name}` is not followed"
-                ));
+                let rest = self.uncosted(
+                    "gathering the rest of the items has no known cost",
+                    Vec::new(),
+                );
+                let var = self.declare(name);
+                self.set(var, rest);
             }
-            Pattern::Record { fields, .. } => {
+            Pattern::Record { name, fields } => {
                 let whole = self.packed(item);
-                for (_, pattern) in fields {
-                    let field = self.apply(Primitive::Data, vec![whole.clone()]);
+                for (field, pattern) in fields {
+                    let field = match name.as_str() {
+                        "Some" | "Ok" | "Reverse" => whole.clone(),
+                        _ => {
+                            let field = self.field(field);
+                            self.load(&Place::Field(whole.clone(), field))
+                        }
+                    };
                     self.bind(pattern, field.into(), is_new);
                 }
             }
             Pattern::Value(_) | Pattern::Either(_) => {
-                drop(self.stop("this pattern is not followed"))
+                drop(self.unfollowed("this pattern is not followed"))
             }
         }
     }
 
     pub(super) fn place(&mut self, target: &'t Expr) -> Place {
         match &target.kind {
-            ExprKind::Name(name) => Place::Var(self.assigned(name)),
+            ExprKind::Name(name) => {
+                let var = self.assigned(name);
+                self.place_of(var)
+            }
             ExprKind::Index(table, key) => {
                 let table = self.value(table);
                 let key = self.value(key);
                 Place::Cell(table, Operand::Var(self.saved(key)))
             }
-            ExprKind::Member(owner, name) if self.has_fields(owner) => Place::Var(self.field(name)),
-            ExprKind::Member(owner, name) if name != "length" => Place::Field(self.value(owner)),
+            ExprKind::Member(owner, name) => {
+                if position_of(name).is_some()
+                    && self.class_of(owner).is_none()
+                    && matches!(owner.kind, ExprKind::Name(_))
+                {
+                    self.code.sets_parts = true;
+                    self.unfollowed("an assignment to a part of a tuple is not followed");
+                }
+                self.member_place(owner, name)
+            }
+            ExprKind::Slice(whole, _) => {
+                let whole = self.value(whole);
+                self.suggest(&whole, Kind::List);
+                Place::Elsewhere(
+                    self.uncosted("assigning to a slice has no known cost", vec![whole]),
+                )
+            }
+            ExprKind::Spread(rest) => {
+                self.uncosted(
+                    "gathering the rest of the items has no known cost",
+                    Vec::new(),
+                );
+                self.place(rest)
+            }
             ExprKind::Unary(Unary::AddressOf, inner) => self.place(inner),
             ExprKind::Unary(Unary::Dereference, inner) => match &inner.kind {
                 ExprKind::Name(name) if self.is_stand_in(name) => self.place(inner),
                 ExprKind::Name(_) => Place::Cell(self.value(inner), Operand::Whole(0)),
-                _ if self.language == Language::Rust => Place::Field(self.value(inner)),
-                _ => Place::Field(self.stop("a write through this pointer is not followed")),
+                _ if self.language == Language::Rust => Place::Elsewhere(self.value(inner)),
+                _ => {
+                    self.unfollowed("a write through this pointer is not followed");
+                    Place::Cell(self.value(inner), Operand::Whole(0))
+                }
             },
-            _ => Place::Field(self.stop("an assignment to this is not followed")),
+            ExprKind::Call(..)
+                if self.may_be_cpp()
+                    && let Some(call) = self.library_call(target) =>
+            {
+                match (call.operation, &call.operands[..]) {
+                    (Operation::Get, &[table, key]) => {
+                        Place::Cell(self.value(table), self.value(key))
+                    }
+                    _ => {
+                        self.value(target);
+                        Place::Elsewhere(self.unfollowed("an assignment to this is not followed"))
+                    }
+                }
+            }
+            _ => Place::Elsewhere(self.stop("an assignment to this is not followed")),
+        }
+    }
+
+    /// In Java and C++ a bare name may be a field of `this`.
+    pub(super) fn place_of(&mut self, var: Var) -> Place {
+        if self.code.variables[var].is_field {
+            Place::Field(self.this(), var)
+        } else {
+            Place::Var(var)
+        }
+    }
+
+    pub(super) fn member_place(&mut self, owner: &'t Expr, name: &str) -> Place {
+        if let Some(var) = self.static_field(owner, name) {
+            return Place::Var(var);
+        }
+        if self.class_meant(owner).is_some() {
+            return Place::Var(self.named(name));
+        }
+        let is_record = self.class_of(owner).is_some() || matches!(owner.kind, ExprKind::This);
+        let owner = self.value(owner);
+        let (kind, is_field) = (self.shape(&owner).kind(), self.census.fields.contains(name));
+        let is_length = match name {
+            "length" | "Length" => kind.is_some() || !is_field,
+            "size" | "rows" => !is_field || kind.is_some() && !self.note_on(&owner).is_pointer,
+            _ => false,
+        };
+        match kind {
+            _ if is_length && !is_record => Place::Length(owner),
+            Some(Kind::HashMap) if self.language == Language::JavaScript => {
+                Place::Cell(owner, Operand::Text(name.into()))
+            }
+            _ => Place::Field(owner, self.field(name)),
         }
     }
 
@@ -139,42 +238,76 @@ impl<'t> Translator<'t> {
                 .parameters
                 .contains(&var);
             let is_single = self.code.variables[var].shape.kind().is_none();
-            self.language == Language::Rust || (is_parameter && is_single)
+            self.language == Language::Rust
+                || (is_parameter && is_single)
+                || self.note(var).is_handle
         })
-    }
-
-    /// Whether the fields of `owner` are the ones that are followed.
-    pub(super) fn has_fields(&self, owner: &Expr) -> bool {
-        match &owner.kind {
-            ExprKind::This => true,
-            ExprKind::Name(name) => match self.find(name) {
-                Some(var) => self.objects.contains(&var),
-                None => self.classes.contains_key(&name[..]) || name == "Self",
-            },
-            _ => false,
-        }
     }
 
     pub(super) fn load(&mut self, place: &Place) -> Operand {
         match place {
             Place::Var(var) => Operand::Var(*var),
             Place::Cell(table, key) => self.library(Operation::Get, [table, key]),
-            Place::Field(owner) => self.apply(Primitive::Data, vec![owner.clone()]),
+            Place::Field(record, field) => {
+                let value = self.apply(Primitive::Load(*field), vec![record.clone()]);
+                if let Operand::Var(var) = value {
+                    let (shape, declared) = (
+                        self.code.variables[*field].shape.clone(),
+                        self.code.variables[*field].declared.clone(),
+                    );
+                    let is_sole = self.code.variables[*field].is_sole;
+                    let variable = &mut self.code.variables[var];
+                    (variable.shape, variable.declared, variable.is_sole) =
+                        (shape, declared, is_sole);
+                    *self.note_mut(var) = self.note(*field);
+                }
+                value
+            }
+            Place::Length(list) => self.library(Operation::Length, [list]),
+            Place::Elsewhere(owner) => self.apply(Primitive::Data, vec![owner.clone()]),
         }
     }
 
     pub(super) fn store(&mut self, place: &Place, value: Operand) {
         match place {
-            Place::Var(var) => self.store_in(*var, value),
+            Place::Var(var) => {
+                let value = self.stored(*var, value);
+                self.set(*var, value);
+            }
+            Place::Field(record, field) => {
+                let value = self.stored(*field, value);
+                self.pass_shape(*field, &value);
+                self.apply(Primitive::Store(*field), vec![record.clone(), value]);
+            }
             Place::Cell(table, key) => drop(self.library(Operation::Set, [table, key, &value])),
-            Place::Field(_) => drop(self.apply(Primitive::Keep, vec![value])),
+            Place::Length(list) => drop(self.library(Operation::Resize, [list, &value])),
+            Place::Elsewhere(_) => drop(self.apply(Primitive::Keep, vec![value])),
         }
     }
 
-    pub(super) fn store_in(&mut self, var: Var, value: Operand) {
-        let name = self.code.variables[var].name.clone();
+    /// What goes into `var` for `value`. Each learns from the other.
+    fn stored(&mut self, var: Var, value: Operand) -> Operand {
+        let (name, theirs) = (self.code.variables[var].name.clone(), self.note_on(&value));
+        let is_only_value = self.census.is_assigned_once(&name)
+            && !self.code.routines[self.frame.routine]
+                .parameters
+                .contains(&var);
+        let note = self.note_mut(var);
+        note.is_function |= theirs.is_function || matches!(value, Operand::Routine(_));
+        note.is_foreign |= theirs.is_foreign;
+        note.read_at = theirs.read_at;
+        if is_only_value {
+            note.class = theirs.class.or(note.class);
+            note.closure = if let Operand::Routine(id) = value {
+                Some(id)
+            } else {
+                theirs.closure
+            };
+        }
         match value {
-            Operand::Var(from) if self.objects.contains(&from) => drop(self.objects.insert(var)),
+            Operand::Var(from) if self.code.variables[from].is_sole => {
+                self.code.variables[var].is_sole = is_only_value
+            }
             Operand::Var(from)
                 if self.code.variables[from].name.is_empty()
                     && self.code.variables[from].is_read_in =>
@@ -188,8 +321,7 @@ impl<'t> Translator<'t> {
             }
             _ => {}
         }
-        let value = self.converted(value, &self.code.variables[var].shape.clone());
-        self.set(var, value);
+        self.converted(value, &self.code.variables[var].shape.clone())
     }
 
     /// What a value becomes when it is put where numbers of this shape are kept.
@@ -217,15 +349,43 @@ impl<'t> Translator<'t> {
             self.scatter(target, item);
             return Operand::Null;
         }
+        if let (ExprKind::Name(name), None, Language::Python) =
+            (&target.kind, operator, self.language)
+            && self.census.is_set_once(name)
+            && self.is_library_function(source)
+        {
+            let var = self.assigned(name);
+            self.note_mut(var).renames = Some(source);
+            let function = self.apply(Primitive::Data, Vec::new());
+            self.set(var, function);
+            return Operand::Null;
+        }
+        let is_early = matches!(source.kind, ExprKind::Closure(_)) || self.is_sequence(source);
         // A closure may call itself through the name that it is given.
-        let early = matches!(source.kind, ExprKind::Closure(_)).then(|| self.place(target));
-        let value = self.value(source);
-        let place = early.unwrap_or_else(|| self.place(target));
+        let early = is_early.then(|| self.place(target));
+        match (&early, &source.kind) {
+            (Some(Place::Var(var)), ExprKind::Closure(_)) => self.note_mut(*var).is_function = true,
+            (&Some(Place::Var(var)), _) if self.keeps_for_later(var, source) => {
+                return Operand::Null;
+            }
+            _ => {}
+        }
+        let wanted = self
+            .variable_of(target)
+            .and_then(|var| self.code.variables[var].declared.kind());
+        let value = self.value_as(source, wanted.filter(|_| operator.is_none()));
+        let place = early.unwrap_or_else(|| match &target.kind {
+            // Python cannot update a variable that the function has not set, so it is an outer one.
+            ExprKind::Name(name) if operator.is_some() => {
+                let var = self.named(name);
+                self.place_of(var)
+            }
+            _ => self.place(target),
+        });
         let value = match operator {
             None => {
-                let is_class = matches!(self.shape(&value), Shape::Collection(..));
-                let is_copied = self.language == Language::Cpp && is_class;
-                self.owned(source, value, is_copied && !self.is_pointer(&place))
+                let is_pointer = matches!(place, Place::Var(var) | Place::Field(_, var) if self.note(var).is_pointer);
+                self.owned(source, value, self.language == Language::Cpp && !is_pointer)
             }
             Some(Binary::Add) => {
                 let old = self.load(&place);
@@ -233,18 +393,40 @@ impl<'t> Translator<'t> {
             }
             Some(operator) => {
                 let old = self.load(&place);
+                if operator == Binary::BitOr && self.shape(&old).kind().is_some_and(Kind::is_hashed)
+                {
+                    return self.library(Operation::Extend, [&old, &value]);
+                }
                 self.operate(operator, &old, &value)
             }
         };
-        self.store(&place, value.clone());
+        match place {
+            // A reference to a row changes that row.
+            Place::Var(var)
+                if operator.is_none()
+                    && self.refers_to_row(var, target)
+                    && self.shape(&value).kind().is_some() =>
+            {
+                self.library(Operation::Clear, [&Operand::Var(var)]);
+                self.library(Operation::Extend, [&Operand::Var(var), &value]);
+            }
+            _ => self.store(&place, value.clone()),
+        }
         match place {
             Place::Var(var) => Operand::Var(var),
             _ => value,
         }
     }
 
-    fn is_pointer(&self, place: &Place) -> bool {
-        matches!(place, Place::Var(var) if self.pointers.contains(var))
+    fn refers_to_row(&self, var: Var, target: &Expr) -> bool {
+        let is_reference = match self.language {
+            Language::Rust => matches!(target.kind, ExprKind::Unary(Unary::Dereference, _)),
+            _ => self.note(var).is_reference,
+        };
+        is_reference
+            && !self.code.routines[self.code.variables[var].owner]
+                .parameters
+                .contains(&var)
     }
 
     fn scatter(&mut self, target: &'t Expr, item: Item) {
@@ -267,22 +449,14 @@ impl<'t> Translator<'t> {
         self.store(first, b);
         self.store(second, a);
     }
+}
 
-    /// Sets `target` from outside the program.
-    pub(super) fn read_into(&mut self, target: &'t Expr) {
-        match self.place(target) {
-            Place::Var(var) => {
-                let variable = &self.code.variables[var];
-                let (name, shape) = (variable.name.clone(), variable.shape.clone());
-                let value = self.read_in(&name, shape);
-                self.emit(Action::Set(var, value));
-            }
-            other => {
-                let value = self.apply(Primitive::Unshown, Vec::new());
-                self.store(&other, value);
-            }
-        }
-    }
+/// Which part of a tuple a field of this name is.
+pub(super) fn position_of(name: &str) -> Option<usize> {
+    ["first", "second"]
+        .iter()
+        .position(|&part| part == name)
+        .or(name.parse().ok())
 }
 
 pub(super) fn has_spread(items: &[Expr]) -> bool {

@@ -1,14 +1,15 @@
 //! Functions, closures and classes.
 
 use complexity_syntax::tree::{
-    Class, Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind, Storage,
+    Expr, ExprKind, Function, FunctionRole, Language, Parameter, Pattern, Stmt, StmtKind, Storage,
     Type, Unary,
 };
-use complexity_syntax::walk::each_expr;
+use complexity_syntax::walk::{each_expr, each_stmt};
 
-use super::{ClassInfo, Frame, Scope, Translator};
+use super::{Frame, Scope, Translator};
+use crate::library::{Kind, Operation};
 use crate::machine::code::{
-    Action, Call, Operand, Primitive, Routine, RoutineId, Step, TOP, Test, flatten,
+    Action, Call, Mark, Operand, Primitive, Routine, RoutineId, Step, TOP, Test, flatten,
 };
 use crate::machine::shape::Shape;
 
@@ -29,7 +30,10 @@ impl<'t> Translator<'t> {
                 let is_call = |step: &&Step| matches!(step.action, Action::Call(_));
                 let sets_up = match &stmt.kind {
                     StmtKind::Expr(expr) => matches!(expr.kind, ExprKind::Assign { .. }),
-                    other => matches!(other, StmtKind::Declare(_) | StmtKind::Class(_)),
+                    other => matches!(
+                        other,
+                        StmtKind::Declare(_) | StmtKind::Class(_) | StmtKind::Function(_)
+                    ),
                 };
                 if sets_up && !flatten(steps).iter().any(is_call) {
                     this.code.setup.extend_from_slice(steps);
@@ -40,12 +44,13 @@ impl<'t> Translator<'t> {
                 .code
                 .routines
                 .iter()
-                .position(|each| each.name == "main");
+                .position(|each| each.name.eq_ignore_ascii_case("main"));
             if let Some(main) = main.filter(|&main| !this.is_called(main)) {
-                let count = this.code.routines[main].parameters.len();
-                let words = Shape::of_kind(crate::library::Kind::List);
-                let arguments = (0..count).map(|_| this.read_in("args", words.clone()));
-                let arguments = arguments.collect();
+                let parameters = this.code.routines[main].parameters.clone();
+                let arguments = parameters
+                    .into_iter()
+                    .map(|var| this.command_line(var))
+                    .collect();
                 this.invoke(Operand::Routine(main), arguments);
             }
         });
@@ -63,19 +68,28 @@ impl<'t> Translator<'t> {
         self.emit(Action::Call(Call {
             result,
             callee,
+            receiver: None,
             arguments,
             written_back: Vec::new(),
         }));
         Operand::Var(result)
     }
 
-    fn announce(&mut self, function: &'t Function) -> RoutineId {
+    pub(super) fn routine_of(&self, function: &Function) -> Option<RoutineId> {
+        let mut sources = self.sources.iter().rev();
+        sources
+            .find(|(_, source)| std::ptr::eq(**source, function))
+            .map(|(&id, _)| id)
+    }
+
+    pub(super) fn announce(&mut self, function: &'t Function) -> RoutineId {
         let id = self.code.routines.len();
         let is_ordinary = matches!(function.role, FunctionRole::Plain | FunctionRole::Method);
         let required = function.parameters.iter().filter(|p| p.default.is_none());
         self.code.routines.push(Routine {
             name: function.name.clone(),
             span: function.span.clone(),
+            parent: self.frame.routine,
             required: required.count(),
             can_be_entry: is_ordinary && !function.name.is_empty(),
             ..Routine::default()
@@ -90,7 +104,11 @@ impl<'t> Translator<'t> {
             match &stmt.kind {
                 StmtKind::Function(function) => {
                     let entry = (function.name.clone(), self.announce(function));
-                    let last = self.scopes.len() - 1;
+                    let last = if self.declares_by_assigning() {
+                        self.frame.scope
+                    } else {
+                        self.scopes.len() - 1
+                    };
                     self.scopes[last].routines.push(entry);
                 }
                 StmtKind::Class(class) => self.hoist_class(class),
@@ -98,31 +116,7 @@ impl<'t> Translator<'t> {
                 _ => {}
             }
         }
-    }
-
-    fn hoist_class(&mut self, source: &'t Class) {
-        let mut methods = Vec::new();
-        for member in &source.members {
-            match &member.kind {
-                StmtKind::Function(method) => {
-                    methods.push((method.name.clone(), self.announce(method)));
-                }
-                StmtKind::Class(inner) => self.hoist_class(inner),
-                StmtKind::Declare(field) => {
-                    if let (Pattern::Name(name), Some(ty)) = (&field.pattern, &field.ty) {
-                        let var = self.field(name);
-                        self.code.variables[var].shape = Shape::declared(self.language, ty);
-                    }
-                }
-                _ => {}
-            }
-        }
-        let info = ClassInfo {
-            source,
-            methods,
-            made: 0,
-        };
-        self.classes.insert(&source.name, info);
+        self.declare_fields(body);
     }
 
     /// Translates those functions, now that every variable around them is known.
@@ -130,11 +124,9 @@ impl<'t> Translator<'t> {
         for stmt in body {
             match &stmt.kind {
                 StmtKind::Function(function) => {
-                    let mut sources = self.sources.iter().rev();
-                    let found = sources.find(|(_, source)| std::ptr::eq(**source, &**function));
-                    if let Some((&id, _)) = found {
-                        self.define(id);
-                    }
+                    self.routine_of(function)
+                        .into_iter()
+                        .for_each(|id| self.define(id));
                 }
                 StmtKind::Class(class) => {
                     self.within_class(class, |this| this.define_hoisted(&class.members));
@@ -142,56 +134,6 @@ impl<'t> Translator<'t> {
                 _ => {}
             }
         }
-    }
-
-    /// In most languages a class's members need no `this` before them.
-    fn within_class(&mut self, class: &'t Class, build: impl FnOnce(&mut Self)) {
-        let mut scope = Scope::default();
-        if self.language != complexity_syntax::tree::Language::Python {
-            scope.routines = self.classes[&class.name[..]].methods.clone();
-            for member in &class.members {
-                if let StmtKind::Declare(field) = &member.kind
-                    && let Pattern::Name(name) = &field.pattern
-                {
-                    scope.variables.insert(name.clone(), self.field(name));
-                }
-            }
-        }
-        self.scopes.push(scope);
-        build(self);
-        self.scopes.pop();
-    }
-
-    /// Gives the fields their first values: the static ones, or those of a new object.
-    pub(super) fn start_fields(&mut self, class: &'t Class, of_object: bool) {
-        self.within_class(class, |this| {
-            for member in &class.members {
-                match &member.kind {
-                    StmtKind::Declare(field) => {
-                        let is_fixed = field.storage == Storage::Static || field.is_constant;
-                        // An object that nothing makes still has the tables that it starts with.
-                        let is_table = field.value.as_ref().is_some_and(|value| {
-                            matches!(value.kind, ExprKind::New(..) | ExprKind::Map(_))
-                        });
-                        let is_due = if of_object { !is_fixed } else { is_fixed || is_table };
-                        let has_value = field.value.is_some() || of_object;
-                        if let (Pattern::Name(name), true) = (&field.pattern, is_due && has_value) {
-                            let var = this.field(name);
-                            this.at(&member.span, |this| this.initialise(var, field));
-                        }
-                    }
-                    StmtKind::Function(method) if method.role == FunctionRole::Implicit => {
-                        if !is_plain(&method.body) {
-                            let reason = "this runs without a call by its name, at a cost that is not followed";
-                            this.at(&method.span, |this| this.stop(reason));
-                        }
-                    }
-                    StmtKind::Function(_) => {}
-                    _ if of_object => {}
-                    _ => this.statement(member),
-                }
-            }
-        });
     }
 
     pub(super) fn closure(&mut self, function: &'t Function) -> Operand {
@@ -210,6 +152,12 @@ impl<'t> Translator<'t> {
         let outer = std::mem::replace(&mut self.frame, frame);
         self.scopes.push(Scope::default());
         self.code.routines[id].result = self.temporary();
+        let receiver = self.receiver;
+        if function.role != FunctionRole::Plain {
+            let var = self.variable("this", id);
+            (self.receiver, self.code.routines[id].receiver) = (Some(var), Some(var));
+            self.note_mut(var).class = self.class;
+        }
         let body = self.gathered(|this| {
             this.at(&function.span, |this| {
                 this.set(this.code.routines[id].result, Operand::Null);
@@ -220,15 +168,50 @@ impl<'t> Translator<'t> {
                 for parameter in &function.parameters {
                     this.parameter(function, parameter);
                 }
+                this.hoist_variables(&function.body);
                 this.block(|this, end| {
                     this.frame.end = end;
-                    this.statements(&function.body);
+                    match &function.body[..] {
+                        // A closure that is one expression has no statement to count, so it stands as one.
+                        [
+                            Stmt {
+                                kind: StmtKind::Return(Some(value)),
+                                ..
+                            },
+                        ] if function.name.is_empty() => {
+                            this.work(&value.span, |this| this.give_result(value));
+                        }
+                        body => this.statements(body),
+                    }
                 });
             });
         });
         self.code.routines[id].body = body;
         self.scopes.pop();
-        self.frame = outer;
+        (self.frame, self.receiver) = (outer, receiver);
+    }
+
+    /// JavaScript's `var` belongs to its function from the start, wherever it stands.
+    fn hoist_variables(&mut self, body: &'t [Stmt]) {
+        let (mut declared, mut inner) = (Vec::new(), Vec::new());
+        each_stmt(body, &mut |stmt| match &stmt.kind {
+            StmtKind::Declare(declaration)
+                if let (Storage::Function, Pattern::Name(name)) =
+                    (declaration.storage, &declaration.pattern) =>
+            {
+                declared.push((name, &stmt.span));
+            }
+            StmtKind::Function(_) => inner.push(&stmt.span),
+            _ => {}
+        });
+        each_expr(body, &mut |expr| {
+            inner.extend(matches!(expr.kind, ExprKind::Closure(_)).then_some(&expr.span))
+        });
+        for (name, span) in declared {
+            if !inner.iter().any(|function| function.contains(&span.start)) {
+                self.in_routine(name);
+            }
+        }
     }
 
     fn decorate(&mut self, id: RoutineId, decorator: &'t Expr) {
@@ -258,16 +241,29 @@ impl<'t> Translator<'t> {
             _ => self.temporary(),
         };
         self.code.routines[self.frame.routine].parameters.push(var);
-        if let Some(ty) = parameter
-            .ty
-            .as_ref()
-            .filter(|_| !points_to_one(function, parameter))
+        let ty = match &parameter.ty {
+            Some(Type::Pointer(pointee)) if points_to_one(function, parameter) => Some(&**pointee),
+            ty => ty.as_ref(),
+        };
+        self.at(&parameter.span, |this| {
+            this.note_type(var, ty);
+            this.check_type(ty);
+        });
+        self.note_mut(var).is_reference = parameter.is_reference;
+        let is_by_value = self.language == Language::Cpp
+            && !parameter.is_reference
+            && matches!(ty, Some(Type::Named { .. }));
+        if function.name.is_empty()
+            && is_by_value
+            && self.code.variables[var].shape.kind().is_some()
         {
-            self.code.variables[var].shape = Shape::declared(self.language, ty);
+            let copy = self.at(&parameter.span, |this| {
+                this.library(Operation::Copy, [&Operand::Var(var)])
+            });
+            self.set(var, copy);
         }
-        self.note_type(var, parameter.ty.as_ref());
-        if parameter.is_variadic && function.name != "main" {
-            self.stop("a function that takes any number of arguments is not followed");
+        if parameter.is_variadic {
+            self.typed(Operand::Var(var), Shape::of_kind(Kind::List));
         }
         if let Some(default) = &parameter.default {
             self.block(|this, given| {
@@ -275,6 +271,9 @@ impl<'t> Translator<'t> {
                 let value = this.default_value(default);
                 this.set(var, value);
             });
+            self.mark(Mark::Default(
+                self.code.routines[self.frame.routine].parameters.len() - 1,
+            ));
         }
         if !matches!(parameter.pattern, Pattern::Name(_)) {
             self.bind(&parameter.pattern, Operand::Var(var).into(), true);
@@ -284,16 +283,16 @@ impl<'t> Translator<'t> {
     /// Python makes a default once, so `memo={}` is one table for all the calls.
     fn default_value(&mut self, default: &'t Expr) -> Operand {
         let kind = match &default.kind {
-            ExprKind::Map(entries) if entries.is_empty() => crate::library::Kind::HashMap,
-            ExprKind::List(items) if items.is_empty() => crate::library::Kind::List,
+            ExprKind::Map(entries) if entries.is_empty() => Kind::HashMap,
+            ExprKind::List(items) if items.is_empty() => Kind::List,
             _ => return self.value(default),
         };
-        if self.language != complexity_syntax::tree::Language::Python {
+        if self.language != Language::Python {
             return self.value(default);
         }
         let var = self.variable("the default", TOP);
         self.code.variables[var].shape = Shape::of_kind(kind);
-        let make = Primitive::Library(crate::library::Operation::Of(kind));
+        let make = Primitive::Library(Operation::Of(kind));
         let steps = self.gathered(|this| this.emit(Action::Apply(var, make, Vec::new())));
         self.code.defaults.extend(steps);
         Operand::Var(var)
@@ -314,18 +313,6 @@ fn made_class(expr: &Expr) -> Option<&str> {
         },
         _ => None,
     }
-}
-
-/// Whether it takes one step: it has no loop, and calls nothing.
-fn is_plain(body: &[Stmt]) -> bool {
-    let mut is_plain = true;
-    complexity_syntax::walk::each_stmt(body, &mut |stmt: &Stmt| {
-        is_plain &= !matches!(stmt.kind, StmtKind::Loop(_));
-    });
-    each_expr(body, &mut |expr: &Expr| {
-        is_plain &= !matches!(expr.kind, ExprKind::Call(..) | ExprKind::Comprehension(_));
-    });
-    is_plain
 }
 
 /// Whether this is a pointer to one value, which is set through `*name` and never indexed or moved.

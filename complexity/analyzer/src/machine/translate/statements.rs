@@ -1,14 +1,13 @@
 //! Statements.
 
+use complexity_syntax::Span;
 use complexity_syntax::tree::{
-    Arm, Declaration, Expr, ExprKind, Language, Loop, LoopForm, Pattern, Stmt, StmtKind, Storage,
-    Type,
+    Arm, ExprKind, FunctionRole, Handler, Language, Loop, LoopForm, Pattern, Stmt, StmtKind, Unary,
 };
+use complexity_syntax::walk::each_expr;
 
-use super::{Exit, Translator};
-use crate::library::{Kind, Operation};
-use crate::machine::code::{Action, Label, Operand, TOP, Var};
-use crate::machine::shape::Shape;
+use super::{Exit, MAX_STEPS, Translator};
+use crate::machine::code::{Action, Label, Mark, Operand, Primitive, Step, Test, Var, flatten};
 
 impl<'t> Translator<'t> {
     pub(super) fn statements(&mut self, body: &'t [Stmt]) {
@@ -33,15 +32,67 @@ impl<'t> Translator<'t> {
         self.at(&stmt.span, |this| this.statement_into(stmt, None));
     }
 
+    /// A statement whose runs are not reported, such as one in the header of a `for`.
+    pub(super) fn uncounted(&mut self, stmt: &'t Stmt) {
+        let start = self.steps.len();
+        self.statement(stmt);
+        if let [
+            Step {
+                mark: mark @ (Mark::Work | Mark::Assignment),
+                ..
+            },
+        ] = &mut self.steps[start..]
+        {
+            *mark = Mark::None;
+        }
+    }
+
+    /// Counts what `build` emits as one piece of work, for an expression that stands for a statement.
+    pub(super) fn work(&mut self, span: &Span, build: impl FnOnce(&mut Self)) {
+        self.at(span, |this| this.block(|this, _| build(this)));
+        self.mark(Mark::Work);
+    }
+
+    fn counted(&mut self, stmt: &'t Stmt, mark: Mark, build: impl FnOnce(&mut Self)) {
+        self.block(|this, _| build(this));
+        if let Some(block) = self.steps.last_mut() {
+            block.site = *self
+                .statement_sites
+                .entry(std::ptr::from_ref(stmt).addr())
+                .or_insert(block.site);
+            block.mark = mark;
+        }
+    }
+
     fn statement_into(&mut self, stmt: &'t Stmt, result: Option<Var>) {
+        if self.code.sites > MAX_STEPS {
+            return self.refuse(
+                "the code is over the limit on work by here; paste only the part to count",
+            );
+        }
         match &stmt.kind {
-            StmtKind::Expr(expr) => self.block(|this, _| {
-                let value = this.value(expr);
-                result
-                    .into_iter()
-                    .for_each(|var| this.set(var, value.clone()));
-            }),
-            StmtKind::Declare(declaration) => self.declaration(declaration),
+            StmtKind::Expr(expr) => {
+                let mark = match expr.kind {
+                    _ if result.is_some() => Mark::None,
+                    ExprKind::Assign { .. } | ExprKind::Step { .. } => Mark::Assignment,
+                    _ => Mark::Work,
+                };
+                self.counted(stmt, mark, |this| match (this.value(expr), result) {
+                    (value, Some(var)) => this.set(var, value),
+                    (Operand::Routine(_), None) if matches!(expr.kind, ExprKind::Name(_)) => {
+                        this.stop("this names a function without calling it");
+                    }
+                    _ => {}
+                });
+            }
+            StmtKind::Declare(declaration) => {
+                let mark = if declaration.value.is_some() {
+                    Mark::Assignment
+                } else {
+                    Mark::None
+                };
+                self.counted(stmt, mark, |this| this.declaration(declaration));
+            }
             StmtKind::Block { label, body } => self.block(|this, end| {
                 this.with_exit(label, end, None, false, |this| {
                     this.statements_into(body, result)
@@ -56,13 +107,14 @@ impl<'t> Translator<'t> {
                 |this| this.statements_into(then, result),
                 |this| this.statements_into(otherwise, result),
             ),
-            StmtKind::Loop(_) if result.is_some() => {
-                self.stop("a loop that gives a value is not followed");
-            }
             StmtKind::Loop(repeated) => {
                 self.at(&repeated.header, |this| {
                     this.scoped(|this| this.looped(repeated))
                 });
+                if let Some(var) = result {
+                    let value = self.unfollowed("the value that a loop gives is not followed");
+                    self.set(var, value);
+                }
             }
             StmtKind::Switch {
                 subject,
@@ -72,22 +124,15 @@ impl<'t> Translator<'t> {
                 let subject = this.value(subject);
                 let subject = Operand::Var(this.saved(subject));
                 this.with_exit(&None, end, None, *takes_break, |this| {
-                    this.arms(&subject, arms, &mut Vec::new(), end, result);
+                    this.arms(&subject, arms, end, result);
                 });
             }),
-            StmtKind::Break(name) => self.leave(name, |exit| {
+            StmtKind::Break(name) => self.leave("break", name, |exit| {
                 (name.is_some() || exit.takes_plain_break).then_some(exit.end)
             }),
-            StmtKind::Continue(name) => self.leave(name, |exit| exit.next),
+            StmtKind::Continue(name) => self.leave("continue", name, |exit| exit.next),
             StmtKind::Return(value) => {
-                if let Some(value) = value {
-                    let value = self.value(value);
-                    let source = self.sources.get(&self.frame.routine);
-                    let shape = source.and_then(|source| source.returns.as_ref());
-                    let shape = shape.map(|ty| Shape::declared(self.language, ty));
-                    let value = self.converted(value, &shape.unwrap_or_default());
-                    self.set(self.code.routines[self.frame.routine].result, value);
-                }
+                value.iter().for_each(|value| self.give_result(value));
                 self.emit(Action::Jump(self.frame.end));
             }
             StmtKind::Throw(_) => self.emit(Action::Exit),
@@ -95,10 +140,22 @@ impl<'t> Translator<'t> {
                 body,
                 handlers,
                 finally,
-            } if handlers.is_empty() && finally.is_empty() => self.statements(body),
-            StmtKind::Try { .. } => drop(self.stop("exceptions that are caught are not followed")),
-            StmtKind::Goto(_) => drop(self.stop("`goto` is not followed")),
-            StmtKind::Class(class) => self.start_fields(class, false),
+            } => self.attempt(body, handlers, finally),
+            StmtKind::Goto(label) => drop(self.stop(format!(
+                "`goto {label}` is not followed; write it as a loop"
+            ))),
+            StmtKind::Class(class) => self.class_statement(class),
+            // Code that runs without a call in the text can be left out only if it is one step.
+            StmtKind::Function(function) if function.role == FunctionRole::Implicit => {
+                if let Some(id) = self.routine_of(function) {
+                    self.at(&function.span, |this| {
+                        this.apply(
+                            Primitive::Callback,
+                            vec![Operand::Routine(id), Operand::Null],
+                        )
+                    });
+                }
+            }
             StmtKind::Outer(names) => {
                 for name in names {
                     let var = self.named(name);
@@ -107,11 +164,16 @@ impl<'t> Translator<'t> {
                         .insert(name.clone(), var);
                 }
             }
-            StmtKind::Words => drop(self.stop("this step is in words, so its cost is not known")),
+            StmtKind::Words => {
+                drop(self.stop(
+                    "this step is in plain words, so its cost is not known; write it as code",
+                ))
+            }
             StmtKind::Label(_) | StmtKind::Function(_) | StmtKind::Import { .. } => {}
             StmtKind::Elided => {
                 let remark = "Work that is left out as `…` costs O(1), and changes nothing.";
                 self.code.remarks.insert(remark.into());
+                self.counted(stmt, Mark::Work, |_| {});
             }
         }
     }
@@ -134,16 +196,29 @@ impl<'t> Translator<'t> {
         self.frame.exits.pop();
     }
 
-    fn leave(&mut self, name: &Option<String>, target: impl Fn(&Exit) -> Option<Label>) {
+    fn leave(
+        &mut self,
+        word: &str,
+        name: &Option<String>,
+        target: impl Fn(&Exit) -> Option<Label>,
+    ) {
         let exits = self.frame.exits.iter().rev();
         let mut named = exits.filter(|exit| name.is_none() || exit.name == *name);
         match named.find_map(target) {
             Some(label) => self.emit(Action::Jump(label)),
-            None => drop(self.stop("there is no loop here to leave")),
+            None => self.refuse(format!(
+                "this `{word}` names no loop around it; check the braces"
+            )),
         }
     }
 
     fn looped(&mut self, repeated: &'t Loop) {
+        if let (Language::Pseudocode, LoopForm::Each { item, .. }) = (self.language, &repeated.form)
+            && assigns_to(&repeated.body, &item.pattern)
+        {
+            self.stop("the body assigns to this loop's variable, which textbooks read in different ways; write it with `while`");
+        }
+        self.headers.insert((self.span.start, self.span.end));
         self.block(|this, end| {
             let body = |this: &mut Self| {
                 this.block(|this, next| {
@@ -154,15 +229,18 @@ impl<'t> Translator<'t> {
             };
             this.block(|this, done| match &repeated.form {
                 LoopForm::While { start, test, step } => {
-                    start.iter().for_each(|stmt| this.statement(stmt));
+                    start.iter().for_each(|stmt| this.uncounted(stmt));
+
                     this.repeat(|this| {
                         test.iter().for_each(|test| this.branch(test, false, done));
                         body(this);
-                        step.iter().for_each(|stmt| this.statement(stmt));
+                        this.mark(Mark::Pass);
+                        step.iter().for_each(|stmt| this.uncounted(stmt));
                     });
                 }
                 LoopForm::DoWhile(test) => this.repeat(|this| {
                     body(this);
+                    this.mark(Mark::Pass);
                     this.branch(test, false, done);
                 }),
                 LoopForm::Each { item, sequence } => this.each(sequence, &mut |this, found| {
@@ -171,6 +249,16 @@ impl<'t> Translator<'t> {
                         false => found,
                     };
                     this.bind(&item.pattern, found, !this.declares_by_assigning());
+                    if let (Pattern::Name(name), Some(_)) = (&item.pattern, &item.ty)
+                        && let Some(var) = this.find(name)
+                    {
+                        this.note_type(var, item.ty.as_ref());
+                    }
+                    if let (Pattern::Name(name), true) = (&item.pattern, item.is_reference)
+                        && let Some(var) = this.find(name)
+                    {
+                        this.note_mut(var).is_reference = true;
+                    }
                     body(this);
                 }),
             });
@@ -178,161 +266,103 @@ impl<'t> Translator<'t> {
         });
     }
 
-    /// Nests one block for each arm, so that a jump reaches its body and one body runs into the next.
-    fn arms(
-        &mut self,
-        subject: &Operand,
-        arms: &'t [Arm],
-        entered: &mut Vec<(&'t Arm, Label)>,
-        end: Label,
-        result: Option<Var>,
-    ) {
-        let Some((last, earlier)) = arms.split_last() else {
+    /// Tries the arms in order, and the one with no pattern last.
+    fn arms(&mut self, subject: &Operand, arms: &'t [Arm], end: Label, result: Option<Var>) {
+        let (defaults, cases): (Vec<_>, Vec<_>) =
+            (0..arms.len()).partition(|&at| arms[at].patterns.is_empty());
+        let binds = |pattern: &Pattern| {
+            !matches!(pattern, Pattern::Value(_))
+                && !matches!(pattern, Pattern::Record { fields, .. } if fields.is_empty())
+        };
+        for at in cases.into_iter().chain(defaults) {
+            let arm = &arms[at];
             // Rust's arms leave nothing out, so the last one needs no test unless it binds a name.
-            let binds = |pattern: &Pattern| {
-                !matches!(pattern, Pattern::Value(_))
-                    && !matches!(pattern, Pattern::Record { fields, .. } if fields.is_empty())
-            };
-            let last = entered.first().filter(|(arm, _)| {
-                self.language == Language::Rust && !arm.patterns.iter().any(binds)
-            });
-            let mut fallback = last.map_or(end, |&(_, label)| label);
-            for &(arm, label) in entered.iter().rev() {
-                if arm.patterns.is_empty() {
-                    fallback = label;
+            let is_sure = self.language == Language::Rust
+                && at + 1 == arms.len()
+                && !arm.patterns.iter().any(binds);
+            let unless = |this: &mut Self, failed| {
+                if !is_sure && !arm.patterns.is_empty() {
+                    this.unless_any_matches(subject, &arm.patterns, failed);
                 }
-                for pattern in &arm.patterns {
-                    self.block(|this, failed| {
-                        this.unless_matches(subject, pattern, failed);
-                        arm.guard
-                            .iter()
-                            .for_each(|guard| this.branch(guard, false, failed));
-                        this.emit(Action::Jump(label));
-                    });
-                }
-            }
-            return self.emit(Action::Jump(fallback));
-        };
-        self.block(|this, label| {
-            entered.push((last, label));
-            this.arms(subject, earlier, entered, end, result);
-        });
-        self.statements_into(&last.body, result);
-        if !last.falls_through {
-            self.emit(Action::Jump(end));
-        }
-    }
-
-    /// C++ copies a collection unless it is asked not to.
-    fn is_copied(&self, declaration: &Declaration) -> bool {
-        let is_pointer = matches!(declaration.ty, Some(Type::Pointer(_) | Type::Array(_)));
-        self.language == Language::Cpp && !declaration.is_reference && !is_pointer
-    }
-
-    fn declaration(&mut self, declaration: &'t Declaration) {
-        let Pattern::Name(name) = &declaration.pattern else {
-            let value = declaration.value.as_ref().map(|value| self.unpacked(value));
-            return self.bind(
-                &declaration.pattern,
-                value.unwrap_or(Operand::Null.into()),
-                true,
-            );
-        };
-        if declaration.storage == Storage::Static
-            && !declaration.is_constant
-            && self.frame.routine != TOP
-        {
-            self.stop("a static variable in a function is not followed");
-        }
-        let is_function_wide = declaration.storage == Storage::Function;
-        if is_function_wide || self.declares_by_assigning() {
-            let var = self.in_routine(name);
-            if declaration.value.is_some() {
-                self.initialise(var, declaration);
-            }
-            return;
-        }
-        // A closure may call itself, but Rust's `let n = n + 1` reads the older n.
-        let var = self.variable(name, self.frame.routine);
-        let last = self.scopes.len() - 1;
-        if self.language != Language::Rust {
-            self.scopes[last].variables.insert(name.clone(), var);
-        }
-        self.initialise(var, declaration);
-        self.scopes[last].variables.insert(name.clone(), var);
-    }
-
-    pub(super) fn initialise(&mut self, var: Var, declaration: &'t Declaration) {
-        let declared = declaration.ty.as_ref();
-        let shape = declared.map(|ty| Shape::declared(self.language, ty));
-        let shape = shape.unwrap_or_default();
-        self.code.variables[var].shape = shape.clone();
-        self.note_type(var, declared);
-        let value = match (&declaration.value, shape.kind()) {
-            (Some(value), kind) => {
-                let is_alias = declaration.is_reference && self.language == Language::Cpp;
-                let found = self.value_as(value, kind);
-                if is_alias && self.shape(&found).kind().is_none() && !declaration.is_constant {
-                    self.stop("a second name for a variable is not followed");
-                }
-                self.owned(value, found, self.is_copied(declaration))
-            }
-            (None, Some(_)) if declared.is_some_and(|ty| ty.head() == "array") => {
-                self.stop("the length in this type is not followed")
-            }
-            (None, Some(kind)) if !matches!(self.language, Language::Java) => {
-                self.library(Operation::Of(kind), [])
-            }
-            (None, _) => match declared {
-                Some(Type::Named { name, .. }) if self.classes.contains_key(&name[..]) => {
-                    self.construct(name, &[])
-                }
-                _ if self.language == Language::JavaScript => Operand::Null,
-                _ => self.unset(var),
-            },
-        };
-        self.store_in(var, value);
-    }
-
-    pub(super) fn note_type(&mut self, var: Var, declared: Option<&Type>) {
-        match declared {
-            Some(Type::Pointer(_) | Type::Array(_)) => drop(self.pointers.insert(var)),
-            Some(Type::Named { name, .. }) if name.starts_with("Big") => {
-                self.stop("arithmetic on numbers of any length is not followed");
-            }
-            Some(Type::Named { name, .. })
-                if ["unsigned", "size_t", "uint"]
+                arm.guard
                     .iter()
-                    .any(|word| name.starts_with(word)) =>
-            {
-                self.unsigned.insert(var);
-            }
-            _ => {}
+                    .for_each(|guard| this.branch(guard, false, failed));
+            };
+            let then = |this: &mut Self| {
+                for arm in &arms[at..] {
+                    this.statements_into(&arm.body, result);
+                    let has_left = matches!(
+                        this.steps.last(),
+                        Some(Step {
+                            action: Action::Jump(_),
+                            ..
+                        })
+                    );
+                    if has_left || !arm.falls_through {
+                        break;
+                    }
+                }
+                this.emit(Action::Jump(end));
+            };
+            self.scoped(|this| this.either(unless, then, |_| {}));
         }
     }
 
-    /// A variable that is declared without a value, and may be read so, is part of the input.
-    fn unset(&mut self, var: Var) -> Operand {
-        let variable = &self.code.variables[var];
-        let (name, shape) = (variable.name.clone(), variable.shape.clone());
-        let value = self.read_in(&name, shape);
-        if let Some(var) = value.var() {
-            let variable = &mut self.code.variables[var];
-            (variable.is_unset, variable.is_read_in) = (variable.is_read_in, false);
+    /// Any step of the body may fail, so it and each handler may or may not run.
+    fn attempt(&mut self, body: &'t [Stmt], handlers: &'t [Handler], finally: &'t [Stmt]) {
+        let may_skip = |this: &mut Self, skipped| {
+            let raises = this
+                .unfollowed("errors that are caught are not followed, as they depend on the data");
+            this.jump_if(Test::IsTrue(raises), true, skipped);
+        };
+        if handlers.is_empty() {
+            self.statements(body);
+        } else {
+            self.block(|this, skipped| {
+                may_skip(this, skipped);
+                this.statements(body);
+            });
+            self.mark(Mark::Try);
         }
-        value
+        for handler in handlers {
+            self.block(|this, skipped| {
+                may_skip(this, skipped);
+                this.scoped(|this| {
+                    if let Some(name) = &handler.name {
+                        let (error, var) =
+                            (this.apply(Primitive::Data, Vec::new()), this.declare(name));
+                        this.set(var, error);
+                    }
+                    this.statements(&handler.body);
+                });
+            });
+        }
+        let start = self.steps.len();
+        self.statements(finally);
+        if flatten(&self.steps[start..])
+            .iter()
+            .any(|step| matches!(step.action, Action::Loop(_) | Action::Call(_)))
+        {
+            self.stop("a jump past this `finally` is not followed");
+        }
     }
+}
 
-    /// The value of `source`, copied if it is a collection that stays where it was.
-    pub(super) fn owned(&mut self, source: &Expr, value: Operand, is_copied: bool) -> Operand {
-        let is_place = matches!(
-            source.kind,
-            ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member(..)
-        );
-        let is_collection = self.shape(&value).kind().is_some_and(Kind::is_collection);
-        match is_copied && is_place && is_collection {
-            true => self.library(Operation::Copy, [&value]),
-            false => value,
+fn assigns_to(body: &[Stmt], pattern: &Pattern) -> bool {
+    matches!(pattern, Pattern::Name(name) if is_assigned(body, name))
+}
+
+/// Whether `body` assigns to `name` or to `*name`.
+pub(super) fn is_assigned(body: &[Stmt], name: &str) -> bool {
+    let mut is_assigned = false;
+    each_expr(body, &mut |expr| {
+        if let ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } = &expr.kind {
+            let target = match &target.kind {
+                ExprKind::Unary(Unary::Dereference, inner) => inner,
+                _ => target,
+            };
+            is_assigned |= matches!(&target.kind, ExprKind::Name(other) if other == name);
         }
-    }
+    });
+    is_assigned
 }

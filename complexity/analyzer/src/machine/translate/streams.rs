@@ -1,159 +1,56 @@
-//! Ranges, comprehensions and iterator chains, which all become plain loops.
+//! Comprehensions and iterator chains, which all become plain loops.
 
-use complexity_syntax::tree::{Clause, Comprehension, Expr, ExprKind, Language, Unary};
+use complexity_syntax::tree::{Clause, Comprehension, Expr, ExprKind, Language, Stmt, StmtKind};
 
 use super::Translator;
-use super::calls::LibraryCall;
+use super::lookup::LibraryCall;
 use super::places::Item;
-use crate::library::{Kind, Operation};
-use crate::machine::code::{Action, Arithmetic, Operand, Primitive, Test};
+use crate::library::{self, Cost, Kind, Operation};
+use crate::machine::code::{Arithmetic, Operand, Primitive, Test};
 
 /// Translates what is done with one item.
-type Body<'b, 't> = &'b mut dyn FnMut(&mut Translator<'t>, Item);
-
-/// Whole numbers from `start`, up to or down to just before `end`.
-struct Counter {
-    start: Operand,
-    end: Option<Operand>,
-    step: Operand,
-    is_falling: bool,
-}
-
-impl Counter {
-    fn rising(start: Operand, end: Operand) -> Counter {
-        Counter {
-            start,
-            end: Some(end),
-            step: Operand::Whole(1),
-            is_falling: false,
-        }
-    }
-}
+pub(super) type Body<'b, 't> = &'b mut dyn FnMut(&mut Translator<'t>, Item);
 
 impl<'t> Translator<'t> {
     /// Runs `body` on each item of `sequence`, making only the items that it gets to.
     pub(super) fn each(&mut self, sequence: &'t Expr, body: Body<'_, 't>) {
-        if let Some(counter) = self.counter(sequence) {
-            return self.count(counter, body);
-        }
+        let sequence = self.bare(sequence);
+        self.depth += 1;
         match (&sequence.kind, self.library_call(sequence)) {
-            (ExprKind::Comprehension(all), _) if is_generator(all) => {
-                self.clauses(all, &all.clauses, body)
+            _ if self.depth >= super::MAX_DEPTH => {
+                drop(self.stop("this expression is too long to follow"))
             }
-            (ExprKind::Unary(Unary::Borrow | Unary::AddressOf, inner), _) => self.each(inner, body),
-            (_, Some(call)) if self.is_lazy(&call) => self.adapted(&call, body),
-            _ => {
-                let collection = self.value(sequence);
-                self.walk(&collection, Operand::Whole(0), body);
+            _ if self.is_unit_run(sequence).is_some() => {
+                let run = self.run(sequence);
+                self.go_through(vec![run], body);
             }
+            (ExprKind::Comprehension(all), _) => self.clauses(all, &all.clauses, body),
+            (_, Some(call)) => self.adapted(&call, body),
+            _ => drop(self.stop("this sequence is not followed")),
         }
+        self.depth -= 1;
     }
 
-    fn counter(&mut self, sequence: &'t Expr) -> Option<Counter> {
-        let (start, end, step, includes_end) = match &sequence.kind {
-            ExprKind::Range(r) => (
-                r.start.as_ref(),
-                r.end.as_ref(),
-                r.step.as_ref(),
-                r.includes_end,
-            ),
-            _ => {
-                let call = self.library_call(sequence)?;
-                let includes_end = call.operation == Operation::RangeInclusive;
-                match (call.operation, &call.operands[..]) {
-                    (Operation::Range, &[end]) => (None, Some(end), None, false),
-                    (
-                        Operation::Range | Operation::RangeInclusive,
-                        &[start, end, ref step @ ..],
-                    ) => (Some(start), Some(end), step.first().copied(), includes_end),
-                    _ => return None,
-                }
-            }
-        };
-        let is_falling = step.is_some_and(|step| {
-            matches!(
-                step.kind,
-                ExprKind::Unary(Unary::Negate, _) | ExprKind::Whole(..0)
-            )
-        });
-        let past = i64::from(includes_end) * if is_falling { -1 } else { 1 };
-        let start = start.map_or(Operand::Whole(0), |start| self.value(start));
-        let end = end
-            .map(|end| self.value(end))
-            .map(|end| self.offset(&end, past));
-        let step = step.map_or(Operand::Whole(1), |step| self.value(step));
-        Some(Counter {
-            start,
-            end,
-            step: Operand::Var(self.saved(step)),
-            is_falling,
-        })
-    }
-
-    fn count(&mut self, counter: Counter, body: Body<'_, 't>) {
-        let var = self.saved(counter.start);
-        let now = Operand::Var(var);
-        self.block(|this, done| {
-            this.repeat(|this| {
-                match counter.end {
-                    Some(end) if counter.is_falling => {
-                        this.jump_if(Test::Less(end, now.clone()), false, done)
-                    }
-                    Some(end) => this.jump_if(Test::Less(now.clone(), end), false, done),
-                    None => {}
-                }
-                this.block(|this, _| body(this, now.into()));
-                this.advance(var, &counter.step);
-            });
-        });
-    }
-
-    /// The length is read again on each pass, as the body may change it.
-    pub(super) fn walk(&mut self, collection: &Operand, from: Operand, body: Body<'_, 't>) {
-        let items = self.apply(Primitive::Items, vec![collection.clone()]);
-        let position = self.saved(from);
-        let now = Operand::Var(position);
-        self.block(|this, done| {
-            this.repeat(|this| {
-                let length = this.library(Operation::Length, [&items]);
-                this.jump_if(Test::Less(now.clone(), length), false, done);
-                let item = this.item(&items, &now);
-                this.block(|this, _| body(this, item));
-                this.advance(position, &Operand::Whole(1));
-            });
-        });
-    }
-
-    fn item(&mut self, items: &Operand, position: &Operand) -> Item {
-        self.apply(Primitive::Item, vec![items.clone(), position.clone()])
-            .into()
-    }
-
-    /// The items of `sequence` and how many there are.
-    fn listed(&mut self, sequence: &'t Expr) -> (Operand, Operand) {
-        let collection = self.materialised(sequence);
-        let items = self.apply(Primitive::Items, vec![collection]);
-        let length = self.library(Operation::Length, [&items]);
-        (items, length)
+    /// The keys, the values or the entries of a map, which cost nothing until they are gone through.
+    pub(super) fn view(&mut self, call: &LibraryCall<'t>, map: &'t Expr) -> Operand {
+        let map = self.value(map);
+        self.suggest(&map, Kind::HashMap);
+        self.library(call.operation, [&map])
     }
 
     /// `sequence` as a collection, for code that goes through all of it.
     pub(super) fn materialised(&mut self, sequence: &'t Expr) -> Operand {
-        match (&sequence.kind, self.library_call(sequence)) {
-            (_, Some(call)) if self.is_lazy(&call) => match call.operation {
-                Operation::Iterate | Operation::Same => self.materialised(call.operands[0]),
-                _ => self.collected(sequence, Kind::List),
-            },
-            (ExprKind::Range(_), _) => self.collected(sequence, Kind::List),
-            (ExprKind::Comprehension(all), _) if is_generator(all) => {
-                self.collected(sequence, Kind::List)
-            }
-            _ => self.value(sequence),
+        if !self.is_sequence(self.resolved(sequence)) {
+            return self.value(sequence);
+        }
+        match self.underlying(sequence) {
+            Some(collection) => self.value(collection),
+            None => self.at(&sequence.span, |this| this.collected(sequence, Kind::List)),
         }
     }
 
     pub(super) fn collected(&mut self, sequence: &'t Expr, kind: Kind) -> Operand {
-        let made = self.library(Operation::Of(kind), []);
+        let made = self.new_to_fill(kind);
         let add = &mut |this: &mut Self, item| this.add_to(&made, kind, item);
         match &sequence.kind {
             ExprKind::Comprehension(all) => self.clauses(all, &all.clauses, add),
@@ -165,10 +62,17 @@ impl<'t> Translator<'t> {
     fn clauses(&mut self, all: &'t Comprehension, clauses: &'t [Clause], body: Body<'_, 't>) {
         match clauses.split_first() {
             None => {
-                let item = match all.item.kind {
-                    ExprKind::Tuple(_) => self.unpacked(&all.item),
-                    _ => self.value(&all.item).into(),
+                let mut item = Operand::Null.into();
+                let mut make = |this: &mut Self| {
+                    item = match all.item.kind {
+                        ExprKind::Tuple(_) => this.unpacked(&all.item),
+                        _ => this.value(&all.item).into(),
+                    }
                 };
+                match all.item.kind {
+                    ExprKind::Comprehension(_) => self.block(|this, _| make(this)),
+                    _ => self.work(&all.item.span, make),
+                }
                 body(self, item);
             }
             Some((Clause::If(test), rest)) => self.block(|this, skipped| {
@@ -183,6 +87,7 @@ impl<'t> Translator<'t> {
                 },
                 rest,
             )) => self.at(header, |this| {
+                this.headers.insert((header.start, header.end));
                 this.each(sequence, &mut |this, item| {
                     this.scopes.push(super::Scope::default());
                     this.bind(pattern, item, true);
@@ -199,21 +104,46 @@ impl<'t> Translator<'t> {
             .into_iter()
             .map(|item| self.packed(item))
             .collect();
-        match &function.kind {
-            ExprKind::Name(name)
-                if self.find(name).is_none() && self.routines_named(name).is_empty() =>
+        let is_pasted = match &function.kind {
+            ExprKind::Name(name) => !self.routines_named(name).is_empty(),
+            ExprKind::Member(owner, _) => self.class_meant(owner).is_some(),
+            _ => true,
+        };
+        let Some(path) = self.path(function).filter(|_| !is_pasted) else {
+            return match self.value(function) {
+                // Python's `filter(None, a)` tests the items themselves.
+                Operand::Null => arguments[0].clone(),
+                callee => self.invoke(callee, arguments),
+            };
+        };
+        let item = &arguments[0];
+        match library::function(self.language, &path, 1) {
+            Some(
+                operation @ (Operation::ToText
+                | Operation::Length
+                | Operation::Print
+                | Operation::Collect(_)),
+            ) => self.library(operation, [item]),
+            Some(Operation::Sum | Operation::Min | Operation::Max) => {
+                let total = self.saved(Operand::Whole(0));
+                self.at(&function.span, |this| {
+                    this.walk(item, &mut |this, next| {
+                        let next = this.packed(next);
+                        let sum = this.apply(Primitive::Data, vec![next]);
+                        this.set(total, sum);
+                    })
+                });
+                Operand::Var(total)
+            }
+            Some(operation)
+                if library::cost(self.language, operation, Kind::List) == Cost::Constant =>
             {
-                match &name[..] {
-                    "int" | "float" | "abs" | "Number" => arguments[0].clone(),
-                    "str" | "String" => self.library(Operation::ToText, [&arguments[0]]),
-                    "len" => self.library(Operation::Length, [&arguments[0]]),
-                    _ => self.stop(format!("the cost of `{name}` is not known")),
-                }
+                self.apply(Primitive::Data, arguments)
             }
-            _ => {
-                let callee = self.value(function);
-                self.invoke(callee, arguments)
-            }
+            _ => self.uncosted(
+                &format!("the cost of `{}` is not known", path.join(".")),
+                arguments,
+            ),
         }
     }
 
@@ -237,17 +167,51 @@ impl<'t> Translator<'t> {
         use Operation::*;
         let one = Operand::Whole(1);
         match (call.operation, &call.operands[..]) {
-            (Iterate | Same, &[source]) => self.each(source, body),
-            (Keys | Values | Entries, &[map]) => {
-                let map = self.value(map);
-                let items = self.library(call.operation, [&map]);
-                self.walk(&items, Operand::Whole(0), body);
+            // Rust's `cloned` copies each row.
+            (Same, &[source]) => self.each(source, &mut |this, item| {
+                let item = this.packed(item);
+                let copy = this.library(Copy, [&item]);
+                body(this, copy.into());
+            }),
+            (FilterMap, &[source, function]) => self.each(source, &mut |this, item| {
+                this.block(|this, skipped| {
+                    let found = this.called_back(function, vec![item]);
+                    this.jump_if(Test::IsNull(found.clone()), true, skipped);
+                    body(this, found.into());
+                });
+            }),
+            (
+                FlatMap,
+                &[
+                    source,
+                    Expr {
+                        kind: ExprKind::Closure(function),
+                        ..
+                    },
+                ],
+            ) if let (
+                [parameter],
+                [
+                    Stmt {
+                        kind: StmtKind::Return(Some(inner)),
+                        ..
+                    },
+                ],
+            ) = (&function.parameters[..], &function.body[..])
+                && self.is_sequence(inner) =>
+            {
+                self.each(source, &mut |this, item| {
+                    this.scopes.push(super::Scope::default());
+                    this.bind(&parameter.pattern, item, true);
+                    this.at(&inner.span, |this| this.each(inner, body));
+                    this.scopes.pop();
+                });
             }
             (Map, &[source, function]) => self.each_call(source, &mut |this, arguments| {
                 let result = this.called_back(function, arguments);
                 body(this, result.into());
             }),
-            (Filter, &[source, test]) if call.name != "filter_map" => {
+            (Filter, &[source, test]) => {
                 self.each_call(source, &mut |this, arguments| {
                     let item = arguments[0].clone();
                     this.block(|this, skipped| {
@@ -263,7 +227,7 @@ impl<'t> Translator<'t> {
                         Some(function) => this.called_back(function, vec![item]),
                         None => this.packed(item),
                     };
-                    this.walk(&inner, Operand::Whole(0), body);
+                    this.walk(&inner, body);
                 })
             }
             (Enumerate, &[source, ref first @ ..]) => {
@@ -279,26 +243,41 @@ impl<'t> Translator<'t> {
                     body(this, Item::Several(vec![index.into(), item]));
                 });
             }
-            (Zip, &[first, ref others @ ..]) => {
-                let others: Vec<_> = others.iter().map(|other| self.listed(other)).collect();
-                let position = self.saved(Operand::Whole(0));
-                let now = Operand::Var(position);
-                self.block(|this, done| {
-                    this.each(first, &mut |this, item| {
-                        let mut items = vec![item];
-                        for (other, length) in &others {
-                            this.jump_if(Test::Less(now.clone(), length.clone()), false, done);
-                            items.push(this.item(other, &now));
-                        }
-                        this.advance(position, &one);
-                        body(this, Item::Several(items));
+            (Zip, sources)
+                if sources
+                    .iter()
+                    .all(|source| !matches!(source.kind, ExprKind::Spread(_))) =>
+            {
+                let run = |&source: &&'t Expr| match self.is_unit_run(source) {
+                    Some(_) => self.run(source),
+                    None => {
+                        let all = self.materialised(source);
+                        self.over(&all)
+                    }
+                };
+                let runs = sources.iter().map(run).collect();
+                self.go_through(runs, body);
+            }
+            (Reversed, &[source]) => {
+                let all = self.materialised(source);
+                let mut run = self.over(&all);
+                self.reverse(&mut run);
+                self.go_through(vec![run], body);
+            }
+            (Skip | StepBy, &[source, amount]) => {
+                let (amount, position) = (self.value(amount), self.saved(Operand::Whole(0)));
+                self.each(source, &mut |this, item| {
+                    let now = Operand::Var(this.saved(Operand::Var(position)));
+                    this.advance(position, &one);
+                    this.block(|this, skipped| {
+                        let test = match call.operation {
+                            Skip => Test::Less(now, amount.clone()),
+                            _ => Test::IsTrue(this.compute(Arithmetic::Remainder, [&now, &amount])),
+                        };
+                        this.jump_if(test, true, skipped);
+                        body(this, item);
                     });
                 });
-            }
-            (Reversed, &[source]) => self.backwards(source, body),
-            (Skip, &[source, count]) => {
-                let (source, count) = (self.materialised(source), self.value(count));
-                self.walk(&source, count, body);
             }
             (Take, &[source, count]) => {
                 let count = self.value(count);
@@ -315,77 +294,7 @@ impl<'t> Translator<'t> {
                     });
                 });
             }
-            (StepBy, &[source, step]) => {
-                let step = self.value(step);
-                let step = Operand::Var(self.saved(step));
-                if let Some(counter) = self.counter(source) {
-                    return self.count(Counter { step, ..counter }, body);
-                }
-                let (items, length) = self.listed(source);
-                let counter = Counter {
-                    step,
-                    ..Counter::rising(Operand::Whole(0), length)
-                };
-                self.each_position(&items, counter, body);
-            }
-            (Windows, &[source, width]) => {
-                let ((items, length), width) = (self.listed(source), self.value(width));
-                let last = self.compute(Arithmetic::Subtract, [&length, &width]);
-                let counter = Counter::rising(Operand::Whole(0), self.offset(&last, 1));
-                self.count(counter, &mut |this, from| {
-                    let from = this.packed(from);
-                    let to = this.compute(Arithmetic::Add, [&from, &width]);
-                    let window = this.apply(Primitive::View, vec![items.clone(), from, to]);
-                    body(this, window.into());
-                });
-            }
             _ => drop(self.stop(format!("this use of `{}` is not followed", call.name))),
         }
     }
-
-    fn each_position(&mut self, items: &Operand, positions: Counter, body: Body<'_, 't>) {
-        self.count(positions, &mut |this, position| {
-            let position = this.packed(position);
-            let item = this.item(items, &position);
-            body(this, item);
-        });
-    }
-
-    fn backwards(&mut self, source: &'t Expr, body: Body<'_, 't>) {
-        let falling = |this: &mut Self, start: &Operand, end: &Operand| Counter {
-            start: this.offset(end, -1),
-            end: Some(this.offset(start, -1)),
-            step: Operand::Whole(-1),
-            is_falling: true,
-        };
-        let has_step = self
-            .library_call(source)
-            .is_some_and(|call| call.operands.len() > 2);
-        let counter = if has_step { None } else { self.counter(source) };
-        match counter {
-            Some(Counter {
-                start,
-                end: Some(end),
-                ..
-            }) => {
-                let counter = falling(self, &start, &end);
-                self.count(counter, body);
-            }
-            Some(_) => self.emit(Action::Stop("this range has no end".into())),
-            None => {
-                let (items, length) = self.listed(source);
-                let counter = falling(self, &Operand::Whole(0), &length);
-                self.each_position(&items, counter, body);
-            }
-        }
-    }
-
-    /// Runs `body` with each of 0, 1, … below `end`.
-    pub(super) fn count_to(&mut self, end: Operand, body: Body<'_, 't>) {
-        self.count(Counter::rising(Operand::Whole(0), end), body);
-    }
-}
-
-fn is_generator(comprehension: &Comprehension) -> bool {
-    comprehension.makes == complexity_syntax::tree::Collection::Generator
 }
