@@ -36,6 +36,7 @@ mod waiting;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use labs_student::Workspace;
 
 /// Three classic course labs, and the tool that runs a course on them
 #[derive(Parser)]
@@ -46,7 +47,10 @@ struct Arguments {
 }
 
 const AFTER_HELP: &str = "\
-Example:
+In the folder that your course handed out, `labs` alone opens the workbench.
+
+Examples:
+  labs
   labs check
 
 Exit codes: 0 an answer, 1 a definite no, 2 bad input, 3 no answer in time.";
@@ -90,6 +94,13 @@ enum Command {
 
 fn main() -> ExitCode {
     labs_runner::confine_if_asked();
+    if std::env::args_os().len() == 1 && student::is_interactive() {
+        let here = std::env::current_dir().unwrap_or_default();
+        if Workspace::is_around(&here) {
+            let workspace = Workspace::around(&here).map_err(Into::into);
+            return exit::code(workspace.and_then(|it| student::workbench(it, &[])));
+        }
+    }
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Err(refusal) = guard::check(&matches) {

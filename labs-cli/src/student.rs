@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, ValueEnum};
 use labs_document::Paper;
-use labs_student::{Cover, Event, Report, Workspace};
+use labs_student::{Cover, Report, Workspace};
 
 use crate::exit::{Outcome, Verdict, remark, say, warn};
 use crate::output::{Output, TextOrJson};
@@ -19,12 +19,13 @@ const BUILDING: &str = "Building and testing; the first time takes a minute";
 pub enum Command {
     /// Show how each part of your labs stands, and what to do next
     #[command(after_help = "Examples:\n  labs check\n  labs check get_neighbor --watch")]
+    #[command(aliases = ["test", "verify", "status"])]
     Check(Check),
     /// Give a hint for a part, and a stronger one each time
-    #[command(after_help = "Example:\n  labs hint get_neighbor")]
+    #[command(after_help = "Examples:\n  labs hint\n  labs hint get_neighbor")]
     Hint {
-        /// The part, as `labs check` names it
-        part: String,
+        /// The part, as `labs check` names it, or its lab [default: the one you are working on]
+        part: Option<String>,
     },
     /// Put the starter of a part back, and keep a copy of your version
     #[command(after_help = "Example:\n  labs reset get_neighbor")]
@@ -57,7 +58,7 @@ pub struct Check {
     /// The labs or parts to check [default: all of yours]
     #[arg(value_name = "CRATE|PART")]
     names: Vec<String>,
-    /// Check again on every save, until Ctrl+C
+    /// Check again on every save; on a terminal, this opens the workbench
     #[arg(long, conflicts_with = "output")]
     watch: bool,
     #[command(flatten)]
@@ -101,8 +102,13 @@ impl Command {
     pub fn run(self) -> Outcome {
         let workspace = Workspace::around(&std::env::current_dir()?)?;
         match self {
-            Command::Check(check) => check.run(&workspace),
-            Command::Hint { part } => say(workspace.hint(&part)?),
+            Command::Check(check) => check.run(workspace),
+            Command::Hint { part } => {
+                let busy = spinner(BUILDING);
+                let hints = workspace.hint(part.as_deref())?;
+                drop(busy);
+                say(hints)
+            }
             Command::Reset { part } => say(workspace.reset(&part)?),
             Command::Print { work, output } => work.print(&workspace, &output),
             Command::Submit { work, output } => {
@@ -120,9 +126,25 @@ impl Command {
     }
 }
 
+/// Tells whether somebody sits at a terminal that can show the workbench.
+pub fn is_interactive() -> bool {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    io::stdin().is_terminal() && io::stdout().is_terminal() && !is_dumb
+}
+
+pub fn workbench(workspace: Workspace, names: &[String]) -> Outcome {
+    workspace.workbench(names, console::colors_enabled(), |request| {
+        crate::trace::for_workbench(request).map_err(|error| format!("{error:#}"))
+    })?;
+    Ok(Verdict::Answer)
+}
+
 impl Check {
-    fn run(self, workspace: &Workspace) -> Outcome {
+    fn run(self, workspace: Workspace) -> Outcome {
         let format = self.output.format()?;
+        if self.watch && format == TextOrJson::Text && is_interactive() {
+            return workbench(workspace, &self.names);
+        }
         let colour = self.output.file().is_none() && console::colors_enabled();
         let write = |out: &mut dyn Write, report: &Report| {
             warn(report.warnings());
@@ -139,24 +161,16 @@ impl Check {
             return Ok(Verdict::yes_if(report.all_passed()));
         }
 
-        let mut activity = BUILDING;
-        let Err(error) = workspace.watch(&self.names, &mut |event| {
+        workspace.watch(&self.names, &mut |result| {
             busy = None;
-            // The last result stays on the screen until there is a new one.
-            if io::stdout().is_terminal() && !matches!(event, Event::Checking) {
-                console::Term::stdout().clear_screen()?;
+            match result {
+                Ok(report) => write(&mut io::stdout(), report)?,
+                Err(error) => remark(format_args!("error: {error}")),
             }
-            match event {
-                Event::Checked(report) => write(&mut io::stdout(), report)?,
-                Event::Stuck(error) => remark(format_args!("error: {error}")),
-                _ => busy = Some(spinner(std::mem::replace(&mut activity, "Checking again"))),
-            }
-            if busy.is_none() {
-                remark("\nWatching for saves. Ctrl+C stops.");
-            }
+            remark("\nWatching for saves. Ctrl+C stops.");
             Ok(())
-        });
-        Err(error.into())
+        })?;
+        Ok(Verdict::Answer)
     }
 }
 

@@ -3,13 +3,16 @@
 use std::time::Duration;
 
 use clap::Subcommand;
-use labs_student::Workspace;
 use labs_student::trace::Ending;
+use labs_student::{TraceRequest, Workspace};
 use search_replay::{Conclusion, Search};
 
 use crate::exit::{Outcome, Verdict, remark};
 use crate::output::{Output, TextJsonOrHtml};
 use crate::waiting::{parse_duration, spinner};
+
+/// The same as the default of `--time-limit`.
+const USUAL_TIME_LIMIT: Duration = Duration::from_secs(10);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,7 +55,7 @@ impl Command {
         let search = Search::new(tracer.name(), &arguments)?;
 
         let busy = spinner("Building and tracing; the first time takes a minute");
-        let recording = tracer.record(&search.arguments(), time_limit)?;
+        let recording = tracer.record(&search.arguments(), time_limit, &|| false)?;
         let ran_out_of_time = recording.ending == Ending::OutOfTime;
         let replay = search.replay(&recording.text, translate(recording.ending))?;
         drop(busy);
@@ -82,6 +85,28 @@ impl Command {
             Conclusion::Unfinished => Verdict::Unknown,
         })
     }
+}
+
+/// Traces the case that has failed in the workbench, and opens its replay in a browser.
+pub fn for_workbench(request: TraceRequest) -> anyhow::Result<String> {
+    let tracer = request.workspace.tracer(request.part)?;
+    let search = Search::for_failure(tracer.name(), request.failure)?;
+    let recording = tracer.record(&search.arguments(), USUAL_TIME_LIMIT, request.interrupt)?;
+    let replay = search.replay(&recording.text, translate(recording.ending))?;
+    let (mut text, mut page) = (Vec::new(), Vec::new());
+    replay.write_text(&mut text)?;
+    replay.write_html(&mut page)?;
+    labs_files::write(request.page, page)?;
+
+    // Where no browser opens, as over SSH, the path is still there to be read.
+    let _ = match std::env::var("BROWSER") {
+        Ok(browser) => open::with_detached(request.page, browser),
+        Err(_) => open::that_detached(request.page),
+    };
+    let (text, page) = (String::from_utf8(text)?, request.page.display());
+    Ok(format!(
+        "{text}\nThe replay opens in your browser. It is the file {page}"
+    ))
 }
 
 /// Neither library knows of the other.

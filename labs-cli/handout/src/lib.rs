@@ -27,6 +27,17 @@ pub const SOURCE: (&str, include_dir::Dir) = (
     include_dir::include_dir!("$CARGO_MANIFEST_DIR/src"),
 );
 
+/// Where a handout has [`PRIMER`].
+pub const PRIMER_FILE: &str = "RUST.md";
+
+/// One page of Rust for someone who knows Java or C.
+pub const PRIMER: &str = include_str!("primer.md");
+
+/// Runs the examples on that page.
+#[cfg(doctest)]
+#[doc = include_str!("primer.md")]
+struct PrimerExamples;
+
 const GITIGNORE: &str = "target/\n*.snap.new\n*.pending-snap\n/*.zip\n";
 
 /// A choice of what to hand out.
@@ -110,6 +121,7 @@ impl<'a> Handout<'a> {
             readme_file(self.course).into(),
             readme(self.course, &self.assigned).into(),
         );
+        files.entry(PRIMER_FILE.into()).or_insert(PRIMER.into());
         files.insert(".gitignore".into(), GITIGNORE.into());
         let solved = self.solved.iter().map(|part| part.name.clone()).collect();
         let origin = Origin::now(self.course, &self.labs);

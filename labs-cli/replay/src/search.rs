@@ -50,6 +50,22 @@ impl Search {
         kind.map(Search).ok_or(Error::Arguments { found, advice })
     }
 
+    /// The search that a lab calls `name`, in the case that the message of a failed test names.
+    /// If it names none, this is the usual case.
+    pub fn for_failure(name: &str, failure: &str) -> Result<Search, Error> {
+        let call = failure.split_once("knights_tour(").unwrap_or_default().1;
+        let case = match name {
+            "tour" => call
+                .split(')')
+                .next()
+                .unwrap_or_default()
+                .replace(", ", "x"),
+            "odometer" if failure.contains("Knight") => "knight".into(),
+            _ => String::new(),
+        };
+        Search::new(name, &[case]).or_else(|_| Search::new(name, &[]))
+    }
+
     /// What to pass to the lab's trace. The last is how many steps it may record.
     pub fn arguments(&self) -> Vec<String> {
         let line = match self.0 {

@@ -18,7 +18,11 @@ const COPY_FOLDER: &str = "target/labs-check";
 impl Workspace {
     /// Tests the parts and labs in `names`, or all that are assigned if there are none.
     pub fn check(&self, names: &[String]) -> Result<Report> {
-        self.check_parts(&self.select(names)?, &|| false, &mut |_| Ok(()))
+        let report = self.check_parts(&self.select(names)?, &|| false, &mut |_| Ok(()))?;
+        if let Some(next) = report.next() {
+            crate::current::remember(&self.root, &next.part.name);
+        }
+        Ok(report)
     }
 
     /// Tests `parts` as grading will. If there is more to try, such as a bonus or the
@@ -59,6 +63,7 @@ impl Workspace {
             warnings: self.warnings(&given, &work, is_confined),
             unanswered: self.unanswered(parts),
             own_tests: Vec::new(),
+            outlook: self.outlook(parts),
         };
         let own_tests = given
             .labs_of(parts)

@@ -152,8 +152,11 @@ impl<'a> Checker<'a> {
             tests.extend(self.tests[&lab.name].iter().filter(is_its).cloned());
         }
         let verdict = self.copy.decide(&self.compiled, &answer, &tests)?;
-        let is_own =
-            |said: &&Diagnostic| answer.has_error(said) && !said.rendered.contains("labs_");
+        // The clean copy has code of its own, and takes the names from imports of printing macros.
+        let added = ["labs_", "print as _`", "println as _`", "dbg as _`"];
+        let is_own = |said: &&Diagnostic| {
+            answer.has_error(said) && !added.iter().any(|text| said.rendered.contains(text))
+        };
         let warnings = self.compiled.build.warnings.iter().filter(is_own);
         let warnings = warnings.map(|it| {
             format!(

@@ -1,9 +1,9 @@
 //! Help for a student who is stuck: a hint, or a fresh start.
 
-use std::fs;
 use std::path::Path;
+use std::{fmt, fs};
 
-use labs_course::{Error, Result};
+use labs_course::{Error, Part, Result};
 use labs_files as files;
 use labs_handout::Record;
 
@@ -11,39 +11,67 @@ use super::Workspace;
 
 pub(crate) const BACKUPS: &str = ".labs/backups";
 
-impl Workspace {
-    /// The hints for a part that were shown before, and one more.
-    pub fn hint(&self, name: &str) -> Result<String> {
-        let part = self.course.part(name)?;
-        if part.hints.is_empty() {
-            return Ok(format!(
-                "There are no hints for {}; read {}README.md.",
-                part.name, part.lab_folder
-            ));
+/// The hints for a part that have been asked for so far.
+pub(crate) struct Hints {
+    part: Part,
+    shown: usize,
+}
+
+impl Hints {
+    pub fn has_more(&self) -> bool {
+        self.shown < self.part.hints.len()
+    }
+}
+
+impl fmt::Display for Hints {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Part {
+            name,
+            lab_folder,
+            hints,
+            ..
+        } = &self.part;
+        for (number, hint) in (1..=self.shown).zip(hints) {
+            write!(f, "Hint {number} of {} for {name}: {hint}\n\n", hints.len())?;
         }
+        match (hints.len(), self.has_more()) {
+            (0, _) => write!(
+                f,
+                "There are no hints for {name}; read {lab_folder}README.md."
+            ),
+            (_, false) => write!(f, "That was the last hint."),
+            (_, true) => Ok(()),
+        }
+    }
+}
+
+impl Workspace {
+    /// The hints that were shown before, and one more. With a lab's name or none, they are for
+    /// the part that is to be worked on next.
+    pub fn hint(&self, name: Option<&str>) -> Result<String> {
+        let name = &self.part_meant(name)?.name;
+        let hints = self.hints(name, true)?;
+        Ok(if hints.has_more() {
+            format!("{hints}For a stronger hint, run `labs hint {name}` again.")
+        } else {
+            hints.to_string()
+        })
+    }
+
+    /// The hints for a part that were shown before, or else the first. If `is_stronger`, there is
+    /// one more.
+    pub(crate) fn hints(&self, name: &str, is_stronger: bool) -> Result<Hints> {
+        let part = self.course.part(name)?.clone();
         // Losing the count does no harm, so it lives among the build products.
         let counter = self.root.join("target/hints").join(&part.name);
-        let seen = fs::read_to_string(&counter)
-            .ok()
-            .and_then(|text| text.parse::<usize>().ok());
-        let (all, shown) = (
-            part.hints.len(),
-            seen.unwrap_or(0).min(part.hints.len() - 1) + 1,
-        );
+        let seen = fs::read_to_string(&counter).ok();
+        let seen: usize = seen.and_then(|text| text.parse().ok()).unwrap_or(0);
+        let shown = seen
+            .saturating_add(is_stronger.into())
+            .max(1)
+            .min(part.hints.len());
         files::write(&counter, shown.to_string())?;
-
-        let mut text = String::new();
-        for (number, hint) in (1..=shown).zip(&part.hints) {
-            text += &format!("Hint {number} of {all}: {hint}\n\n");
-        }
-        Ok(if shown < all {
-            format!(
-                "{text}For a stronger hint, run `labs hint {}` again.",
-                part.name
-            )
-        } else {
-            text + "That was the last hint."
-        })
+        Ok(Hints { part, shown })
     }
 
     /// Puts back the starter of a part, or any other file that `name` is the path of, after saving
@@ -65,6 +93,13 @@ impl Workspace {
                 )));
             }
             _ => {
+                if let (Err(_), Ok(lab)) = (self.course.part(name), self.course.lab(name)) {
+                    let parts = Vec::from_iter(lab.parts.iter().map(|part| &*part.name));
+                    return Err(Error::Request(format!(
+                        "{name} is a whole lab; reset one of its parts at a time: {}",
+                        parts.join(", ")
+                    )));
+                }
                 let part = self.course.part(name)?;
                 let main = format!("{}.rs", part.folder().trim_end_matches('/'));
                 handed_out

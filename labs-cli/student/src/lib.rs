@@ -1,17 +1,21 @@
 //! A student's workspace, and what a student does in it.
 
+mod advice;
 mod check;
 mod checker;
+mod current;
 mod edits;
 mod help;
 mod own_tests;
 mod pictures;
+mod primer;
 mod printout;
 mod report;
 mod submit;
 pub mod trace;
 mod update;
 mod watch;
+mod workbench;
 
 use std::path::{Path, PathBuf};
 
@@ -20,7 +24,7 @@ use labs_handout::{RECORD_FILE, Record};
 pub use printout::{Cover, Printout};
 pub use report::Report;
 pub use submit::Receipt;
-pub use watch::Event;
+pub use workbench::{TraceRequest, Tracing};
 
 /// A folder of lab crates: a handout, or the solved course itself.
 #[derive(Debug)]
@@ -31,6 +35,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
+    /// Tells whether `folder` is in a workspace, even one that is too damaged to open.
+    pub fn is_around(folder: &Path) -> bool {
+        folder.ancestors().any(is_root)
+    }
+
     /// Opens the workspace that `folder` is in.
     pub fn around(folder: &Path) -> Result<Workspace> {
         let root = root_around(folder)?;
@@ -78,18 +87,16 @@ impl Workspace {
     }
 }
 
+fn is_root(folder: &Path) -> bool {
+    folder.join(RECORD_FILE).is_file()
+        || folder.join("Cargo.toml").is_file()
+            && !lab_folders(folder).is_empty()
+            && workspace_around(folder).is_none()
+}
+
 /// The top of the workspace that `folder` is in, with no update left half done.
 fn root_around(folder: &Path) -> Result<&Path> {
-    let is_handout = |root: &&Path| root.join(RECORD_FILE).is_file();
-    let is_course = |root: &&Path| {
-        root.join("Cargo.toml").is_file()
-            && !lab_folders(root).is_empty()
-            && workspace_around(root).is_none()
-    };
-    let Some(root) = folder
-        .ancestors()
-        .find(|root| is_handout(root) || is_course(root))
-    else {
+    let Some(root) = folder.ancestors().find(|root| is_root(root)) else {
         return Err(Error::Request(format!(
             "{} is not inside a lab workspace; go to the folder that your course handed out",
             folder.display()

@@ -253,6 +253,12 @@ impl Workspace {
         Ok(())
     }
 
+    /// Says so if `lab` asks for tests of the student's own, and there are none.
+    pub(crate) fn own_tests_gap(&self, lab: &Lab) -> Option<String> {
+        let is_lacking = lab.own_tests && !self.has_own_tests(lab);
+        is_lacking.then(|| format!("{}: no tests of your own", lab.own_tests_file()))
+    }
+
     fn add_own_tests(&self, printout: &mut Printout, lab: &Lab) {
         let file = lab.own_tests_file();
         let heading = Block::Heading(format!("Own tests ({file})"));
@@ -263,8 +269,8 @@ impl Workspace {
             .find(|own| own.file == file)
             .cloned()
         else {
-            if lab.own_tests {
-                printout.gaps.push(format!("{file}: no tests of your own"));
+            if let Some(gap) = self.own_tests_gap(lab) {
+                printout.gaps.push(gap);
                 printout.add(heading);
                 printout.add(Block::Paragraph("None were written.".into()));
             }

@@ -8,18 +8,21 @@ use labs_runner::harness::outcome::{Outcome, Status};
 use labs_runner::verdict::{StyleResult, Verdict, points_for};
 use serde_json::json;
 
+use crate::advice::{self, Outlook};
+use crate::current::next_part;
 use crate::own_tests::OwnTests;
 
 /// How many of the last lines that the student's code printed are shown with a failure.
 const PRINTED_LINES: usize = 8;
 
 /// How each part stands.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) standings: Vec<Standing>,
     pub(crate) warnings: Vec<String>,
     pub(crate) unanswered: Vec<String>,
     pub(crate) own_tests: Vec<OwnTests>,
+    pub(crate) outlook: Outlook,
 }
 
 #[derive(Clone, Debug)]
@@ -126,7 +129,7 @@ impl Standing {
         )
     }
 
-    fn missed_bonus(&self) -> Option<String> {
+    pub fn missed_bonus(&self) -> Option<String> {
         Some(
             self.bonus
                 .as_ref()?
@@ -155,7 +158,8 @@ impl Standing {
         }
     }
 
-    fn explanation(&self) -> String {
+    /// What is wrong with it, in full.
+    pub fn explanation(&self) -> String {
         let Some(failure) = self
             .first_failure()
             .filter(|_| self.status != Status::NotStarted)
@@ -169,24 +173,6 @@ impl Standing {
             text += &format!("\n\nThe last that your code printed:\n{}", last.join("\n"));
         }
         text
-    }
-
-    fn advice(&self) -> String {
-        let (name, file) = (&self.part.name, self.part.file());
-        match (self.status, &self.blocked_by) {
-            (_, Some(blocker)) => {
-                format!("finish {blocker} first; `labs check {blocker}` shows how it stands.")
-            }
-            (Status::NotStarted, _) => {
-                format!("open {file} and replace each `todo!`. Stuck? Try `labs hint {name}`.")
-            }
-            (Status::BuildFailed, _) => "mend the error above, and check again.".into(),
-            (Status::Refused, _) => "write it without that, or grading will refuse it too.".into(),
-            _ if self.has_trace => format!(
-                "mend {file}. `labs trace {name}` shows where it goes wrong. Stuck? Try `labs hint {name}`."
-            ),
-            _ => format!("mend {file}. Stuck? Try `labs hint {name}`."),
-        }
     }
 }
 
@@ -203,22 +189,39 @@ impl Report {
         &self.warnings
     }
 
-    /// The part to work on next: one that is under way comes before one that is not started.
-    fn next(&self) -> Option<&Standing> {
-        let unfinished = self
-            .standings
-            .iter()
-            .filter(|standing| standing.status != Status::Passed);
-        let awaited = |standing: &Standing| {
-            self.standings
-                .iter()
-                .any(|other| other.blocked_by.as_ref() == Some(&standing.part.name))
-        };
-        unfinished.min_by_key(|standing| match standing.status {
-            Status::Blocked => 1,
-            Status::NotStarted if !awaited(standing) => 2,
-            _ => 0,
-        })
+    /// The part to work on next.
+    pub(crate) fn next(&self) -> Option<&Standing> {
+        next_part(self.standings.iter(), None)
+    }
+
+    /// The paragraphs between the failure and the advice.
+    fn asides(&self) -> Vec<String> {
+        let (next, standings) = (self.next(), self.standings.iter());
+        let mut asides = Vec::from_iter(standings.clone().filter_map(advice::compiler_warnings));
+        if self.outlook.has_primer {
+            let passed = standings.clone().filter(|it| it.status == Status::Passed);
+            asides.extend(
+                next.into_iter()
+                    .chain(passed)
+                    .find_map(advice::primer_pointer),
+            );
+        }
+        // While a part is failing, that matters more than any bonus.
+        if next.is_none_or(|standing| standing.status == Status::NotStarted) {
+            asides.extend(standings.clone().filter_map(Standing::missed_bonus));
+        }
+        asides.extend(standings.clone().flat_map(Standing::missed_style));
+        asides.extend(self.own_tests.iter().map(advice::own_tests));
+        for standing in standings {
+            let name = &standing.part.name;
+            asides.extend(
+                advice::printed(standing).map(|text| match self.standings.len() {
+                    1 => text,
+                    _ => format!("{name} prints something; `labs check {name}` shows what."),
+                }),
+            );
+        }
+        asides
     }
 
     /// Writes a line for each part, the first failure in full, and what to do next.
@@ -266,32 +269,27 @@ impl Report {
                 standing.explanation()
             )?;
         }
-        // While a part is failing, that matters more than any bonus.
-        if next.is_none_or(|standing| standing.status == Status::NotStarted) {
-            for reason in self.standings.iter().filter_map(Standing::missed_bonus) {
-                writeln!(out, "\n{reason}")?;
-            }
-        }
-        for reason in self.standings.iter().flat_map(Standing::missed_style) {
-            writeln!(out, "\n{reason}")?;
+        for aside in self.asides() {
+            writeln!(out, "\n{aside}")?;
         }
         let passed = self
             .standings
             .iter()
             .filter(|standing| standing.status == Status::Passed)
             .count();
-        let advice = match (next, self.unanswered.first()) {
-            (Some(standing), _) => standing.advice(),
-            (None, Some(question)) => {
-                format!("answer the written questions, starting with {question}.")
-            }
-            (None, None) => "hand in your work with `labs submit --name \"Your Name\"`.".into(),
-        };
-        writeln!(out, "\nParts passed: {passed} of {}", self.standings.len())?;
-        writeln!(out, "{} {advice}", paint(bold, "Next:"))
+        let [points, max] = [Standing::points, Standing::max].map(|score| {
+            let sum = self.standings.iter().fold(0.0, |sum, it| sum + score(it));
+            (100.0 * sum).round() / 100.0
+        });
+        let parts = self.standings.len();
+        writeln!(
+            out,
+            "\nParts passed: {passed} of {parts} ({points} of {max} points)"
+        )?;
+        writeln!(out, "{} {}", paint(bold, "Next:"), advice::what_next(self))
     }
 
-    /// Writes `{"parts": [{"name", "status", ...}], "warnings", "unanswered"}`.
+    /// Writes `{"parts": [{"name", "status", ...}], "warnings", "unanswered", "own_tests"}`.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let parts = self.standings.iter().map(|standing| {
             json!({
@@ -309,13 +307,23 @@ impl Report {
                 "bonus_passed": standing.bonus_passed().unwrap_or(0),
                 "bonus_message": standing.missed_bonus(),
                 "message": standing.explanation(),
+                "printed": advice::printed(standing),
             })
         });
-        let parts: Vec<_> = parts.collect();
-        writeln!(
-            out,
-            "{}",
-            json!({ "parts": parts, "warnings": self.warnings, "unanswered": self.unanswered })
-        )
+        let own_tests = self.own_tests.iter().map(|own| {
+            json!({
+                "file": own.file,
+                "tests": own.outcomes.len(),
+                "tests_passed": own.outcomes.iter().filter(|it| it.passed()).count(),
+                "message": advice::own_tests(own),
+            })
+        });
+        let report = json!({
+            "parts": Vec::from_iter(parts),
+            "warnings": self.warnings,
+            "unanswered": self.unanswered,
+            "own_tests": Vec::from_iter(own_tests),
+        });
+        writeln!(out, "{report}")
     }
 }

@@ -10,7 +10,7 @@ use labs_course::{Error, Lab, Result, dependency_names, workspace_files};
 use labs_document::Paper;
 use labs_files::text::{decode, plain_words};
 use labs_files::{Files, fingerprint, write_zip};
-use labs_handout::{RECORD_FILE, Record, page_of, readme};
+use labs_handout::{PRIMER, PRIMER_FILE, RECORD_FILE, Record, page_of, readme};
 
 use super::{Cover, Workspace};
 
@@ -107,6 +107,7 @@ impl Workspace {
             let parts = || labs.iter().flat_map(|lab| &lab.parts);
             let [assigned, solved] = [&record.assigned, &record.solved]
                 .map(|names| Vec::from_iter(parts().filter(|part| names.contains(&part.name))));
+            files.insert(PRIMER_FILE.into(), PRIMER.into());
             files.insert(page_of(&given).into(), readme(&given, &assigned).into());
             let [assigned, solved] =
                 [assigned, solved].map(|parts| parts.iter().map(|it| it.name.clone()).collect());

@@ -1,13 +1,15 @@
 //! Checks again whenever a file is saved.
 
-use std::convert::Infallible;
+use std::collections::BTreeMap;
 use std::io;
+use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::mpsc::{self, Sender};
-use std::time::{Duration, SystemTime};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant, SystemTime};
 
 use labs_course::{Error, Result, lab_files};
-use notify::{Config, PollWatcher, RecursiveMode, Watcher};
+use labs_runner::harness::process::Interrupt;
+use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::{Report, Workspace};
 
@@ -15,90 +17,144 @@ use super::{Report, Workspace};
 /// files are also looked at, this often.
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 
-/// What a watcher has to show.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// A check has begun.
-    Checking,
-    /// A check has a result. It may be followed by a fuller one, with the bonus tests.
-    Checked(&'a Report),
-    /// A check could not be made.
-    Stuck(&'a Error),
+/// How soon an idle watch notices that it is to stop.
+const STOP_WITHIN: Duration = Duration::from_millis(100);
+
+/// The time and size of each file of each lab.
+type Stamps = BTreeMap<String, Option<(SystemTime, u64)>>;
+
+/// One round of a watch.
+pub(crate) struct Round<'a> {
+    /// The workspace as it is now, unless it cannot be opened.
+    pub workspace: Result<Workspace>,
+    /// The paths of the files that have changed since the last round began.
+    pub saved: Vec<String>,
+    /// Becomes true at the next save.
+    pub interrupt: Interrupt<'a>,
 }
 
 impl Workspace {
-    /// Checks `names` now and after every save, for ever. A save abandons the check under way.
+    /// Checks `names` now and after every save, for ever, and shows each result. One that lacks
+    /// the bonus tests is followed by a fuller one. A save abandons the check under way.
     pub fn watch(
         &self,
         names: &[String],
-        show: &mut dyn FnMut(Event) -> io::Result<()>,
-    ) -> Result<Infallible> {
+        show: &mut dyn FnMut(Result<&Report>) -> io::Result<()>,
+    ) -> Result<()> {
         self.select(names)?;
-        let (notice, notices) = mpsc::channel();
-        let _watchers = self.watchers(&notice)?;
-        let notices = Mutex::new(notices);
-        let notices = || notices.lock().expect("taking a notice cannot panic");
-        loop {
+        self.on_each_save(&|| false, &mut |round| {
+            let mut report = |report: &Report| Ok(show(Ok(report))?);
+            let checked = round.workspace.and_then(|workspace| {
+                let parts = workspace.select(names)?;
+                let whole = workspace.check_parts(&parts, round.interrupt, &mut report)?;
+                report(&whole)
+            });
+            match checked {
+                Ok(()) | Err(Error::Interrupted) => Ok(()),
+                Err(error) => Ok(show(Err(error))?),
+            }
+        })
+    }
+
+    /// Calls `act` now and after every save, until `stop` is true or `act` fails.
+    pub(crate) fn on_each_save(
+        &self,
+        stop: Interrupt,
+        act: &mut dyn FnMut(Round) -> Result<()>,
+    ) -> Result<()> {
+        let mut saves = Saves::in_labs_of(self);
+        let mut seen = saves.stamps();
+        let mut saved = Vec::new();
+        while !stop() {
+            let workspace = Workspace::around(&self.root);
+            // An update may have brought a new lab.
+            if let Ok(now) = &workspace
+                && now.course.labs.len() != saves.folders.len()
+            {
+                saves = Saves::in_labs_of(now);
+                seen = saves.stamps();
+            }
             // One save makes several notices, and only the files can tell whether one is news.
-            let seen = self.stamps();
-            let changed = || notices().try_iter().count() > 0 && self.stamps() != seen;
-            show(Event::Checking)?;
-            let mut check = || {
-                let workspace = Workspace::around(&self.root)?;
-                let mut show = |report: &Report| Ok(show(Event::Checked(report))?);
-                let report =
-                    workspace.check_parts(&workspace.select(names)?, &changed, &mut show)?;
-                show(&report)
-            };
-            match check() {
-                Ok(()) => {}
-                Err(Error::Interrupted) => continue,
-                Err(error) => show(Event::Stuck(&error))?,
+            let interrupt =
+                || stop() || saves.is_worth_a_look(Duration::ZERO) && saves.stamps() != seen;
+            act(Round {
+                workspace,
+                saved,
+                interrupt: &interrupt,
+            })?;
+            let mut now = saves.stamps();
+            while now == seen && !stop() {
+                if saves.is_worth_a_look(STOP_WITHIN) {
+                    now = saves.stamps();
+                }
             }
-            while self.stamps() == seen {
-                notices().recv().expect("a sender is kept here");
+            let paths = now
+                .keys()
+                .chain(seen.keys().filter(|it| !now.contains_key(*it)));
+            saved = Vec::from_iter(paths.filter(|it| now.get(*it) != seen.get(*it)).cloned());
+            seen = now;
+        }
+        Ok(())
+    }
+}
+
+/// Notices when a file of a lab may have changed.
+struct Saves {
+    /// Each lab's folder, from the top of the workspace and in full.
+    folders: Vec<(String, PathBuf)>,
+    /// The system's notices, and when the files were last looked at.
+    notices: Mutex<(Receiver<()>, Instant)>,
+    /// Notices come for as long as this is kept. A system may have no watcher to spare.
+    _source: Mutex<(Sender<()>, Option<RecommendedWatcher>)>,
+}
+
+impl Saves {
+    fn in_labs_of(workspace: &Workspace) -> Saves {
+        let (root, labs) = (&workspace.root, workspace.course.labs.iter());
+        let folders = Vec::from_iter(labs.map(|lab| (lab.folder.clone(), root.join(&lab.folder))));
+        let (notice, notices) = mpsc::channel();
+        let sender = notice.clone();
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            if !event.is_ok_and(|event| event.kind.is_access()) {
+                let _ = sender.send(());
             }
+        });
+        let mut watcher = watcher.ok();
+        for (_, folder) in &folders {
+            if let Some(watcher) = &mut watcher {
+                let _ = watcher.watch(folder, RecursiveMode::Recursive);
+            }
+        }
+        Saves {
+            folders,
+            notices: Mutex::new((notices, Instant::now())),
+            _source: Mutex::new((notice, watcher)),
         }
     }
 
-    /// Sends a `notice` when a file of a lab may have changed, for as long as the result is kept.
-    fn watchers(&self, notice: &Sender<()>) -> Result<Vec<Box<dyn Watcher>>> {
-        let handler = || {
-            let notice = notice.clone();
-            move |event: notify::Result<notify::Event>| {
-                if !event.is_ok_and(|event| event.kind.is_access()) {
-                    let _ = notice.send(());
-                }
-            }
-        };
-        let start = |mut watcher: Box<dyn Watcher>| {
-            let mut folders = self
-                .course
-                .labs
-                .iter()
-                .map(|lab| self.root.join(&lab.folder));
-            folders.try_for_each(|folder| watcher.watch(&folder, RecursiveMode::Recursive))?;
-            Ok(watcher)
-        };
-        let looking = PollWatcher::new(handler(), Config::default().with_poll_interval(LOOK_EVERY));
-        let looking = looking.and_then(|watcher| start(Box::new(watcher)));
-        let told =
-            notify::recommended_watcher(handler()).and_then(|watcher| start(Box::new(watcher)));
-        let looking = looking.map_err(|error| {
-            Error::in_file(&self.root, format!("it cannot be watched ({error})"))
-        })?;
-        Ok(told.into_iter().chain([looking]).collect())
+    /// Tells whether to look at the files again, after waiting at most `patience` for a notice.
+    fn is_worth_a_look(&self, patience: Duration) -> bool {
+        let mut guard = self.notices.lock().expect("taking a notice cannot panic");
+        let (notices, last_look) = &mut *guard;
+        let is_due = notices.recv_timeout(patience).is_ok() || last_look.elapsed() > LOOK_EVERY;
+        if is_due {
+            notices.try_iter().for_each(drop);
+            *last_look = Instant::now();
+        }
+        is_due
     }
 
-    /// The name, time and size of each file of each lab.
-    fn stamps(&self) -> Vec<(String, Option<(SystemTime, u64)>)> {
-        let labs = self.course.labs.iter();
-        let files =
-            labs.flat_map(|lab| lab_files(&self.root.join(&lab.folder)).unwrap_or_default());
+    fn stamps(&self) -> Stamps {
         let stamp = |file: std::fs::Metadata| Some((file.modified().ok()?, file.len()));
-        files
-            .map(|(name, path)| (name, path.metadata().ok().and_then(stamp)))
-            .collect()
+        let mut stamps = Stamps::new();
+        for (name, folder) in &self.folders {
+            for (inner, path) in lab_files(folder).unwrap_or_default() {
+                stamps.insert(
+                    format!("{name}{inner}"),
+                    path.metadata().ok().and_then(stamp),
+                );
+            }
+        }
+        stamps
     }
 }

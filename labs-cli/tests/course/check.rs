@@ -169,6 +169,87 @@ fn a_save_interrupts_a_check_that_is_stuck() {
 }
 
 #[test]
+fn a_hint_with_no_part_is_for_the_one_to_work_on() {
+    let desk = Desk::new("--only vertical,lower_left,min_loop");
+    desk.solve(&["vertical"]);
+    desk.write(
+        "min_loop",
+        edited("min_loop", "pub fn count", "pub fn cuont"),
+    );
+    assert!(
+        desk.labs("hint")
+            .stdout
+            .starts_with("Hint 1 of 3 for min_loop")
+    );
+    assert!(
+        desk.labs("hint queens")
+            .stdout
+            .starts_with("Hint 1 of 3 for lower_left")
+    );
+    assert!(
+        desk.labs("reset queens")
+            .stderr
+            .contains("queens is a whole lab")
+    );
+    assert_eq!(desk.labs("test vertical").code, 0);
+
+    desk.labs("check min_loop");
+    desk.write("lower_left", edited("lower_left", "1..=col", "1..col"));
+    assert!(desk.labs("hint").stdout.contains("for lower_left"));
+}
+
+#[test]
+fn a_check_of_one_part_knows_that_there_are_others() {
+    let desk = Desk::new("--only vertical,lower_left,lower_right");
+    let advice = |desk: &Desk| {
+        desk.labs("check vertical")
+            .stdout
+            .lines()
+            .last()
+            .unwrap()
+            .to_string()
+    };
+    desk.solve(&["vertical"]);
+    assert_eq!(
+        advice(&desk),
+        "Next: go on to lower_left, the first of 2 parts that are not started."
+    );
+    desk.solve(&["lower_left", "lower_right"]);
+    assert_eq!(
+        advice(&desk),
+        "Next: run `labs check` to see how your other parts stand."
+    );
+}
+
+#[test]
+fn warnings_prints_and_own_tests_are_shown() {
+    let desk = Desk::new("--only vertical,lower_left");
+    let countdown = "pub fn vertical(row: usize, _: &crate::Chessboard) -> bool {
+    let mut r = row;
+    while r >= 0 { r -= 1; }
+    false
+}";
+    desk.write("vertical", countdown);
+    desk.write(
+        "lower_left",
+        edited(
+            "lower_left",
+            "    for ",
+            "    println!(\"looking\");\n    for ",
+        ),
+    );
+    let own = "#[test] fn right() {}\n#[test] fn wrong() { panic!(\"my mistake\") }";
+    put(desk.root.join("queens/tests/mine.rs"), own);
+    insta::assert_snapshot!(desk.labs("check").to_string());
+    let passing = desk.labs("check lower_left");
+    assert!(
+        passing.code == 0 && passing.stdout.contains("your code printed:\nlooking"),
+        "{passing}"
+    );
+    assert!(desk.read("RUST.md").contains("\n## usize\n"));
+}
+
+#[test]
 fn hints_come_one_at_a_time() {
     let desk = Desk::new("knights");
     let hints = [(); 4].map(|()| desk.labs("hint get_neighbor").stdout);

@@ -28,3 +28,4 @@ mod term;
 mod trace;
 mod update;
 mod verdict;
+mod workbench;

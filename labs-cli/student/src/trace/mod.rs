@@ -11,6 +11,7 @@ use labs_course::source::{is_all_todo, words};
 use labs_course::{Error, Lab, Part, Result, Trace};
 use labs_runner::harness::cargo::{Target, configure_crates, run_build, workspace_command};
 use labs_runner::harness::outcome::shorten;
+use labs_runner::harness::process::Interrupt;
 use labs_runner::harness::suite::Program;
 pub use run::{Ending, Recording};
 
@@ -74,9 +75,14 @@ impl Tracer<'_> {
     }
 
     /// Builds the trace, and runs it with `arguments` for at most `limit` of processor time.
-    pub fn record(&self, arguments: &[String], limit: Duration) -> Result<Recording> {
+    pub fn record(
+        &self,
+        arguments: &[String],
+        limit: Duration,
+        interrupt: Interrupt,
+    ) -> Result<Recording> {
         self.require_something_to_see()?;
-        run::record(&self.build()?, arguments, limit)
+        run::record(&self.build(interrupt)?, arguments, limit, interrupt)
     }
 
     fn require_something_to_see(&self) -> Result<()> {
@@ -106,14 +112,14 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    fn build(&self) -> Result<Program> {
+    fn build(&self, interrupt: Interrupt) -> Result<Program> {
         let (root, lab) = (&self.workspace.root, &self.lab.name);
         let course = &self.workspace.course;
         let mut cargo = workspace_command(root, course, lab, Target::Example(&self.trace.example))?;
         // Unoptimised, a plain search of 6x6 and its record take all of the time allowed. The checks
         // for overflow stay on, and the test libraries are not built again.
         configure_crates(&mut cargo, course, "opt-level=2");
-        let build = run_build(&mut cargo, false, &|| false)?;
+        let build = run_build(&mut cargo, false, interrupt)?;
         let Some(path) = build.examples.get(lab) else {
             let cause = build.errors.first().map_or(&build.log, |it| &it.rendered);
             return Err(Error::Request(format!(

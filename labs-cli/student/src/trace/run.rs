@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use labs_course::{Error, Result};
 use labs_files::text::one_line;
 use labs_runner::harness::outcome::shorten;
-use labs_runner::harness::process::{Ending as Exit, Finished};
+use labs_runner::harness::process::{Ending as Exit, Finished, Interrupt};
 use labs_runner::harness::suite::{Program, limits};
 
 const FILE_VARIABLE: &str = "LABS_TRACE_FILE";
@@ -42,6 +42,7 @@ pub(super) fn record(
     program: &Program,
     arguments: &[String],
     limit: Duration,
+    interrupt: Interrupt,
 ) -> Result<Recording> {
     let scratch = tempfile::tempdir()?;
     let file = scratch.path().join("record");
@@ -55,7 +56,7 @@ pub(super) fn record(
         if size > last.0 {
             *last = (size, Instant::now());
         }
-        false
+        interrupt()
     };
 
     let (mut policy, supervision) = limits(limit.as_secs_f64().ceil() as u64, &note_growth);

@@ -1,0 +1,85 @@
+//! Which part the student is working on.
+
+use std::fs;
+use std::path::Path;
+
+use labs_course::{Error, Part, Result};
+use labs_runner::harness::outcome::Status;
+
+use super::Workspace;
+use super::report::Standing;
+
+/// Losing this does no harm, so it lives among the build products.
+const FILE: &str = "target/current-part";
+
+pub(crate) fn remember(root: &Path, part: &str) {
+    let _ = labs_files::write(&root.join(FILE), part);
+}
+
+/// The part to work on next: the `remembered` one if it still needs work, and otherwise one that
+/// is under way before one that is not started.
+pub(crate) fn next_part<'a>(
+    standings: impl Iterator<Item = &'a Standing> + Clone,
+    remembered: Option<&str>,
+) -> Option<&'a Standing> {
+    let is_awaited = |standing: &Standing| {
+        let mut blockers = standings.clone().filter_map(|it| it.blocked_by.as_ref());
+        blockers.any(|blocker| *blocker == standing.part.name)
+    };
+    let unfinished = standings.clone().filter(|it| it.status != Status::Passed);
+    unfinished.min_by_key(|standing| match standing.status {
+        Status::Blocked => 2,
+        _ if remembered == Some(&standing.part.name) => 0,
+        Status::NotStarted if !is_awaited(standing) => 3,
+        _ => 1,
+    })
+}
+
+impl Workspace {
+    /// The part that the workbench or `labs check` last pointed to, or one that was saved since.
+    pub(crate) fn remembered_part(&self) -> Option<String> {
+        let saved_at = |path: &str| self.root.join(path).metadata().ok()?.modified().ok();
+        let pointed_to = saved_at(FILE).zip(fs::read_to_string(self.root.join(FILE)).ok());
+        let parts = self.course.parts().filter(|it| self.is_assigned(&it.name));
+        let saves = parts.flat_map(|part| {
+            let sources = self.course.sources(part).into_iter();
+            let edited = sources.filter(|(path, text)| self.original(path) != Some(text));
+            edited.filter_map(|(path, _)| Some((saved_at(&path)?, part.name.clone())))
+        });
+        saves.chain(pointed_to).max().map(|(_, part)| part)
+    }
+
+    /// The part that `name` stands for. A lab stands for the part of it that is to be worked on
+    /// next, and no name at all for the next of all parts. Finding that out runs their tests.
+    pub(crate) fn part_meant(&self, name: Option<&str>) -> Result<&Part> {
+        if let Some(part) = name.and_then(|name| self.course.part(name).ok()) {
+            return Ok(part);
+        }
+        let parts = self.select(&Vec::from_iter(name.map(String::from)))?;
+        let remembered = self.remembered_part();
+        let mut likely = parts.clone();
+        likely.retain(|part| remembered.as_ref() == Some(&part.name));
+        for batch in [likely, parts].iter().filter(|batch| !batch.is_empty()) {
+            // The bonus tests are slow, and change no part's status.
+            let mut standings = Vec::new();
+            let checked = self.check_parts(batch, &|| false, &mut |so_far| {
+                standings.clone_from(&so_far.standings);
+                Err(Error::Interrupted)
+            });
+            match checked {
+                Ok(report) => standings = report.standings,
+                Err(Error::Interrupted) => {}
+                Err(error) => return Err(error),
+            }
+            if let Some(next) = next_part(standings.iter(), remembered.as_deref()) {
+                return self
+                    .course
+                    .part(next.blocked_by.as_ref().unwrap_or(&next.part.name));
+            }
+        }
+        Err(Error::Request(format!(
+            "every part{} passes; to read the hints for one anyway, give its name",
+            name.map(|lab| format!(" of {lab}")).unwrap_or_default()
+        )))
+    }
+}
