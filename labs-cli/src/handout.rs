@@ -106,7 +106,7 @@ fn audit(choice: &CourseChoice, sandboxed: bool) -> Outcome {
     let count = match problems.len() {
         0 => {
             return say(
-                "The course is sound: the solutions pass, the starters have no warnings and earn \
+                "The course is sound: the solutions pass, the starters add no warnings and earn \
                  nothing, and no solution or hidden test is handed out.",
             );
         }

@@ -22,7 +22,7 @@ fn one_run_finds_every_problem() {
         (
             "lists/src/stack.rs",
             "Some(node.value)",
-            "Vec::from([node.value]).pop()",
+            "crate::spare(); Vec::from([node.value]).pop()",
             "lists/src/stack.rs:35",
             "would be refused",
         ),

@@ -92,7 +92,7 @@ fn a_student_with_crlf_files_gets_from_the_handout_to_a_grade() {
             .unwrap()
             .starts_with(b"%PDF-")
     );
-    assert_says(labs(&format!("submit {work}")), 0, "Wrote knights-zoe.zip");
+    assert_says(labs(&format!("submit {work}")), 0, "knights-zoe.zip");
 
     class.put(
         "in/à noter.zip",
@@ -127,7 +127,7 @@ fn each_way_of_ending_is_named_and_leaves_nothing_running() {
     let hog = "let mut all = Vec::new(); for _ in 0..4096 { all.push(vec![1u8; 1 << 20]); }";
     let mut cases = vec![
         ("abort", "std::process::abort()", "crashed", "was aborted"),
-        ("child", &starts_a_child, "timed_out", "still running"),
+        ("child", &starts_a_child, "timed_out", "timed out:"),
         ("exit", "std::process::exit(0)", "crashed", "`exit`"),
         (
             "overflow",

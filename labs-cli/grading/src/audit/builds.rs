@@ -1,6 +1,6 @@
 //! Builds the course and its handout with plain Cargo, as its author and its students do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -31,6 +31,8 @@ pub(super) struct Workshop {
     /// Kept from one audit to the next if it can be, for the sake of the test libraries.
     products: PathBuf,
     _lock: Option<File>,
+    /// The file and the message of each warning about the solved course.
+    authors_warnings: BTreeSet<(Option<String>, String)>,
 }
 
 impl Workshop {
@@ -51,13 +53,22 @@ impl Workshop {
             scratch,
             products,
             _lock,
+            authors_warnings: BTreeSet::new(),
         })
     }
 
     /// Builds the solved course, and runs the tests that grading does not.
-    pub fn build_solutions(&self, course: &Course, problems: &mut Vec<Problem>) -> Result<Suites> {
+    pub fn build_solutions(
+        &mut self,
+        course: &Course,
+        problems: &mut Vec<Problem>,
+    ) -> Result<Suites> {
         let files = workspace_files(course, &Vec::from_iter(&course.labs))?;
         let (root, build) = self.build("solved", course, &files, problems)?;
+        let warnings = build.warnings.iter();
+        self.authors_warnings = warnings
+            .map(|it| (it.file.clone(), it.message.clone()))
+            .collect();
         let errors = build.errors.iter();
         problems.extend(errors.filter_map(|it| {
             at_diagnostic(course, &files, it, "the solved course does not compile")
@@ -128,6 +139,11 @@ impl Workshop {
                 .warnings
                 .iter()
                 .filter(|it| it.lab == lab.name)
+                .filter(|it| {
+                    !self
+                        .authors_warnings
+                        .contains(&(it.file.clone(), it.message.clone()))
+                })
                 .map(|it| (it, WARNS));
             // An example that does not compile with the solutions either has been reported.
             let is_new = |it: &Problem| {

@@ -18,7 +18,7 @@ use self::builds::Workshop;
 /// Builds and tests the whole course, and gives each thing that is wrong with it, as
 /// `file:line: cause and next step`. A sound course has none.
 ///
-/// In a sound course the solutions pass, each starter earns nothing and has no warnings,
+/// In a sound course the solutions pass, each starter earns nothing and brings no new warning,
 /// each fault fails a test, and a handout holds no solution and no hidden test.
 /// `progress` hears of each stage as it starts.
 pub fn audit(whole: &Course, sandboxed: bool, progress: &dyn Fn(&str)) -> Result<Vec<String>> {
@@ -35,7 +35,7 @@ pub fn audit(whole: &Course, sandboxed: bool, progress: &dyn Fn(&str)) -> Result
             .iter()
             .any(|it| whole.lab_of(&it.file).is_some_and(|of| of.name == lab.name))
     });
-    let workshop = Workshop::open()?;
+    let mut workshop = Workshop::open()?;
     progress("Building the solutions");
     let solved = workshop.build_solutions(&course, &mut problems)?;
     let course = without_labs(&course, |lab| !solved.contains_key(&lab.name));

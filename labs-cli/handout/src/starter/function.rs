@@ -17,11 +17,7 @@ impl Blanker<'_> {
         indent: &str,
     ) -> String {
         let is_const = signature.constness.is_some();
-        let mut parameters = Parameters {
-            uses: Vec::new(),
-            // A `const fn` cannot drop what it moves.
-            borrows: is_const,
-        };
+        let mut parameters = Parameters { uses: Vec::new() };
         signature
             .inputs
             .iter()
@@ -84,15 +80,14 @@ impl Blanker<'_> {
 /// A use of each name that the parameters bind, such that the compiler warns of none.
 struct Parameters {
     uses: Vec<String>,
-    borrows: bool,
 }
 
 impl Visit<'_> for Parameters {
     fn visit_pat_ident(&mut self, name: &syn::PatIdent) {
         let way = match name.mutability {
             Some(_) if name.by_ref.is_none() => "&mut ",
-            _ if self.borrows => "&",
-            _ => "",
+            // To move it is an error in a `const fn`, and under the lint `let_underscore_drop`.
+            _ => "&",
         };
         self.uses.push(format!("{way}{}", name.ident));
     }

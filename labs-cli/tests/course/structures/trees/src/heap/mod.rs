@@ -29,6 +29,6 @@ impl<T: Ord> Heap<T> {
 mod tests {
     #[test]
     fn hidden_the_root_is_least() {
-        assert_eq!(super::Heap::from(vec![3, 1, 2]).0[0], 1);
+        assert_eq!(super::Heap::from(vec![3, 1, 2]).pop(), Some(1));
     }
 }
