@@ -47,7 +47,11 @@ impl Grader<'_> {
     fn tasks(&self) -> Result<Vec<Task>> {
         let mut tasks = Vec::new();
         for part in &self.parts {
-            let starter = starter_files(self.course, part)?.into_values().collect();
+            let mut starter = Vec::from_iter(starter_files(self.course, part)?.into_values());
+            // Anybody may put a hint, or a line of the sheet, into a comment.
+            let sheet = self.course.text(&format!("{}/README.md", part.lab));
+            let lines = part.hints.iter().chain([&sheet]).flat_map(|it| it.lines());
+            starter.push(lines.map(|line| format!("// {line}\n")).collect());
             let (name, kind) = (part.name.clone(), Kind::Code);
             tasks.push(Task {
                 name,

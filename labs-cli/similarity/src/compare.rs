@@ -7,6 +7,7 @@ use std::thread;
 use crate::class::{Kind, Submission, Task};
 use crate::report::{Comparison, Match, Pair, Side};
 use crate::traits::{Trait, Traits, given_names, joined};
+use crate::wording::WordingKind;
 
 /// A trait that more answers have than this is common, however large the class. This is what keeps
 /// the time linear.
@@ -26,8 +27,8 @@ struct Bar {
 }
 
 const CODE: Bar = Bar {
-    size: 60,
-    shared: 35,
+    size: 72,
+    shared: 40,
     share: 0.65,
 };
 const PROSE: Bar = Bar {
@@ -37,7 +38,19 @@ const PROSE: Bar = Bar {
 };
 
 /// This many uncommon traits in common are worth a look, whatever else the answers hold.
-const LONG_PASSAGE: usize = 120;
+const LONG_PASSAGE: usize = 145;
+
+/// A run of words in a comment is worth this many traits of code, as few write one alike by chance.
+const COMMENT_WEIGHT: usize = 3;
+
+/// The uncommon traits that two answers share.
+#[derive(Default)]
+struct Overlap {
+    /// Of the code, or of a written answer.
+    content: usize,
+    names: usize,
+    comments: usize,
+}
 
 /// Compares each task's answers. Takes time in proportion to the texts.
 pub fn compare(tasks: &[Task], class: &[Submission]) -> Comparison {
@@ -77,6 +90,8 @@ struct Answer {
     /// Its place in the class.
     place: usize,
     traits: Traits,
+    /// How many of those are not of its wording.
+    size: usize,
     is_parsed: bool,
 }
 
@@ -99,7 +114,9 @@ fn describe(task: &Task, class: &[Submission]) -> Vec<Answer> {
             let is_parsed = code.is_some();
             let mut traits = code.unwrap_or_else(|| Traits::of_prose(files));
             traits.all.retain(|it| !given.contains(&it.hash));
-            (!traits.all.is_empty()).then_some(Answer {
+            let size = traits.all.iter().filter(|it| it.wording.is_none()).count();
+            (size > 0).then_some(Answer {
+                size,
                 place,
                 traits,
                 is_parsed,
@@ -172,23 +189,51 @@ impl<'a> Answers<'a> {
             })
     }
 
+    /// How many uncommon traits `answer` has, apart from its wording.
+    fn uncommon_size(&self, answer: &'a Answer) -> usize {
+        self.uncommon(answer)
+            .filter(|it| it.wording.is_none())
+            .count()
+    }
+
+    /// What the answer `at` shares with each later one.
+    fn overlaps(&self, at: usize) -> BTreeMap<usize, Overlap> {
+        let mut overlaps = BTreeMap::<_, Overlap>::new();
+        for own in self.uncommon(&self.all[at]) {
+            for &other in self.holders[&own.hash].iter().filter(|&&other| other > at) {
+                let overlap = overlaps.entry(other).or_default();
+                match own.wording {
+                    None => overlap.content += 1,
+                    Some((WordingKind::Name, _)) => overlap.names += 1,
+                    Some((WordingKind::Comment, _)) => overlap.comments += COMMENT_WEIGHT,
+                }
+            }
+        }
+        overlaps
+    }
+
     fn matches(&self, class: &[Submission]) -> Vec<((usize, usize), Match)> {
         let (bar, mut matches) = (self.bar(), Vec::new());
-        let sizes = Vec::from_iter(self.all.iter().map(|it| self.uncommon(it).count()));
+        let sizes = Vec::from_iter(self.all.iter().map(|it| self.uncommon_size(it)));
         for (at, a) in self.all.iter().enumerate() {
-            let mut others =
-                Vec::from_iter(self.uncommon(a).flat_map(|it| &self.holders[&it.hash]));
-            others.retain(|&&other| other > at);
-            others.sort_unstable();
-            for same in others
-                .chunk_by(|x, y| x == y)
-                .filter(|same| same.len() >= bar.shared)
+            for (
+                other,
+                Overlap {
+                    content,
+                    names,
+                    comments,
+                },
+            ) in self.overlaps(at)
             {
-                let (b, shared) = (&self.all[*same[0]], same.len());
-                let share = shared as f64 / sizes[at].min(sizes[*same[0]]) as f64;
-                let is_long = a.traits.all.len().min(b.traits.all.len()) >= bar.size;
+                let (b, wording) = (&self.all[other], names + comments);
+                // Wording that differs says nothing, so only what is shared is added to both.
+                let share =
+                    (content + wording) as f64 / (sizes[at].min(sizes[other]) + wording) as f64;
+                let is_long = a.size.min(b.size) + comments >= bar.size;
                 if is_long
-                    && (share >= bar.share || shared >= LONG_PASSAGE)
+                    && content + comments >= bar.shared
+                    && 2 * content >= bar.shared
+                    && (share >= bar.share || content >= LONG_PASSAGE)
                     && !class[a.place].is_partner_of(&class[b.place])
                 {
                     matches.push(((a.place, b.place), self.evidence([a, b], class, share)));
@@ -218,16 +263,24 @@ impl<'a> Answers<'a> {
             }
         }
         beside.sort_unstable();
-        let side = |which: usize, answer: &Answer| Side {
-            text: joined(&class[answer.place].texts[&self.task.name]),
-            marked: shared
-                .iter()
-                .flat_map(|both| both[which].lines.clone())
-                .collect(),
-            sections: beside
-                .iter()
-                .map(|it| answer.traits.sections[it[which]].clone())
-                .collect(),
+        let side = |which: usize, answer: &Answer| {
+            let own = || shared.iter().map(|both| both[which]);
+            let (content, wording): (Vec<_>, Vec<_>) = own().partition(|it| it.wording.is_none());
+            // A section takes in the shared comments that stand before it.
+            let section = |pair: &[usize; 2]| {
+                let inside = wording.iter().filter(|it| it.section == pair[which]);
+                let lines = answer.traits.sections[pair[which]].clone();
+                inside.fold(lines, |all, it| {
+                    all.start.min(it.lines.start)..all.end.max(it.lines.end)
+                })
+            };
+            let bytes = wording.iter().filter_map(|it| it.wording.clone());
+            Side {
+                text: joined(&class[answer.place].texts[&self.task.name]),
+                marked: content.iter().flat_map(|it| it.lines.clone()).collect(),
+                worded: bytes.flat_map(|(_, bytes)| bytes).collect(),
+                sections: beside.iter().map(section).collect(),
+            }
         };
         let (task, kind) = (self.task.name.clone(), self.task.kind);
         let share = (share * 100.0).round() / 100.0;
@@ -259,9 +312,8 @@ impl<'a> Answers<'a> {
         if !unparsed.is_empty() {
             notes.push(format!("{task}: code that cannot be parsed was compared only word for word, with other such code: {}.", names(&unparsed)));
         }
-        let is_all_common = |it: &&Answer| {
-            it.traits.all.len() >= self.bar().size && self.uncommon(it).count() < self.bar().shared
-        };
+        let is_all_common =
+            |it: &&Answer| it.size >= self.bar().size && self.uncommon_size(it) < self.bar().shared;
         let alike = Vec::from_iter(self.all.iter().filter(is_all_common));
         if alike.len() > 1 {
             notes.push(format!("{task}: {} answers hold little but what much of the class wrote, so a copy among them would not show: {}.", alike.len(), names(&alike)));

@@ -6,6 +6,7 @@
 //! | Rust becomes a tree without names, types or layout | `lower` |
 //! | What a disguise adds or turns round is undone | `simplify` |
 //! | The tree, or a written answer, becomes a set of small *traits* | `traits` |
+//! | Its comments and names become traits too | `wording` |
 //! | Pairs are found through the traits that few others have | `compare` |
 //! | They are shown as text, JSON or a page | `report`, `page` |
 //!
@@ -30,6 +31,7 @@ mod report;
 mod simplify;
 mod traits;
 mod tree;
+mod wording;
 
 pub use class::{Kind, Submission, Task};
 pub use compare::compare;

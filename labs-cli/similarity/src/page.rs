@@ -25,7 +25,7 @@ impl Comparison {
             p { strong { (self.headline()) } " " (CAUTION) }
             p.quiet {
                 "A percentage is how much of the shorter answer the other has too, "
-                "whatever the names, layout and order. The starter, short parts, partners "
+                "whatever the names, layout and order. Shared comments and names raise it. The starter, short parts, partners "
                 "and what much of the class wrote alike do not count."
             }
             ol {
@@ -59,7 +59,12 @@ fn side_by_side(pair: &Pair, found: &Match) -> Markup {
     let [a, b] = &found.sides;
     html! {
         h3 { (found.task) ": " (format!("{:.0}%", 100.0 * found.share)) " alike" }
-        p.quiet { "Shaded lines have a match on the other side." }
+        p.quiet {
+            "Shaded lines have a match on the other side."
+            @if !a.worded.is_empty() {
+                " So do the " mark { "underlined" } " comments and names, which few others have."
+            }
+        }
         div.sides.prose[found.kind == Kind::Prose] {
             h4 { bdi { (pair.a) } }
             h4 { bdi { (pair.b) } }
@@ -78,11 +83,27 @@ fn side_by_side(pair: &Pair, found: &Match) -> Markup {
 }
 
 fn excerpt(side: &Side, lines: Range<usize>) -> Markup {
+    let starts = side.text.lines().scan(0, |next, line| {
+        let start = std::mem::replace(next, *next + line.len() + 1);
+        Some((start, line))
+    });
     html! {
         pre {
-            @for (at, line) in side.text.lines().enumerate().take(lines.end).skip(lines.start) {
-                span.same[side.marked.contains(&at)] data-line=(at + 1) { (line) }
+            @for (at, (start, line)) in starts.enumerate().take(lines.end).skip(lines.start) {
+                span.same[side.marked.contains(&at)] data-line=(at + 1) { (worded(side, start, line)) }
             }
+        }
+    }
+}
+
+/// The `line` that starts at the byte `start`, with its shared wording marked.
+fn worded(side: &Side, start: usize, line: &str) -> Markup {
+    let letters = line.char_indices();
+    let letters = Vec::from_iter(letters.map(|(at, it)| (side.worded.contains(&(start + at)), it)));
+    html! {
+        @for run in letters.chunk_by(|a, b| a.0 == b.0) {
+            @let text = String::from_iter(run.iter().map(|(_, letter)| letter));
+            @if run[0].0 { mark { (text) } } @else { (text) }
         }
     }
 }

@@ -44,6 +44,8 @@ pub(crate) struct Match {
 pub(crate) struct Side {
     pub text: String,
     pub marked: HashSet<usize>,
+    /// The bytes of `text` in the comments and names that the other side has too.
+    pub worded: HashSet<usize>,
     /// Each goes beside the section at the same place on the other side.
     pub sections: Vec<Range<usize>>,
 }

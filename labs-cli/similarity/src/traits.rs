@@ -9,6 +9,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use crate::lower::{declared, functions};
 use crate::simplify::simplify;
 use crate::tree::{Function, Label, Node};
+use crate::wording::{Wording, WordingKind, wording};
 
 /// Longer or deeper code is compared as words, which keeps the parser within its stack and time.
 const LONGEST_CODE: usize = 100_000;
@@ -16,7 +17,10 @@ const DEEPEST_BRACKETS: usize = 40;
 const LONGEST_EXPRESSION: usize = 500;
 
 /// A written answer's traits are its runs of this many words.
-const WORDS_IN_A_RUN: usize = 3;
+pub(crate) const WORDS_IN_A_RUN: usize = 3;
+
+/// The skeleton of a function is described in runs of this many statements.
+const STATEMENTS_IN_A_RUN: usize = 6;
 
 pub(crate) struct Trait {
     pub hash: u64,
@@ -24,6 +28,8 @@ pub(crate) struct Trait {
     pub lines: Range<usize>,
     /// Its place in `sections`.
     pub section: usize,
+    /// For a name or some words of a comment, which it is and where it stands.
+    pub wording: Option<(WordingKind, Range<usize>)>,
 }
 
 #[derive(Default)]
@@ -90,7 +96,7 @@ fn hash(value: impl Hash) -> u64 {
 impl Traits {
     /// Gives `None` if the files are not Rust.
     pub fn of_code(files: &[String], given: &HashSet<String>) -> Option<Traits> {
-        let files = parse(files)?;
+        let (text, files) = (joined(files), parse(files)?);
         let mut functions = functions(&files, &(&declared(&files) - given));
         simplify(&mut functions, given);
         let mut traits = Traits::default();
@@ -109,10 +115,37 @@ impl Traits {
             Walk {
                 traits: &mut traits,
                 origins,
+                skeleton: Vec::new(),
             }
-            .block(body, 0);
+            .block(body, 0, 0);
         }
+        traits.add_wording(&text, wording(&text, &files));
         Some(traits)
+    }
+
+    fn add_wording(&mut self, source: &str, wording: Vec<Wording>) {
+        let ends = Vec::from_iter(source.match_indices('\n').map(|(at, _)| at));
+        let line_of = |byte| ends.partition_point(|&end| end < byte);
+        for Wording { kind, text, bytes } in wording {
+            let lines = line_of(bytes.start)..line_of(bytes.end) + 1;
+            // What stands outside the functions is shown with the next one, or else the last.
+            let sections = 0..self.sections.len();
+            let later = sections
+                .clone()
+                .filter(|&at| self.sections[at].end > lines.start);
+            let nearest = later.min_by_key(|&at| self.sections[at].end);
+            let Some(section) = nearest.or(sections.max_by_key(|&at| self.sections[at].end)) else {
+                return;
+            };
+            let hash = self.counted((kind, text));
+            let wording = Some((kind, bytes));
+            self.all.push(Trait {
+                hash,
+                lines,
+                section,
+                wording,
+            });
+        }
     }
 
     /// Numbers are left out, since honest runs of one program give the same tables.
@@ -137,28 +170,55 @@ impl Traits {
     }
 
     fn add(&mut self, fact: impl Hash, lines: &Range<usize>) {
-        let fact = hash(fact);
-        let repeats = self.repeats.entry(fact).or_default();
-        *repeats += 1;
-        let (hash, section) = (hash((fact, *repeats)), self.sections.len() - 1);
+        let (hash, section) = (self.counted(fact), self.sections.len() - 1);
         self.all.push(Trait {
             hash,
             lines: lines.clone(),
             section,
+            wording: None,
         });
+    }
+
+    /// The hash of `fact`, and of how often it has come up.
+    fn counted(&mut self, fact: impl Hash) -> u64 {
+        let fact = hash(fact);
+        let repeats = self.repeats.entry(fact).or_default();
+        *repeats += 1;
+        hash((fact, *repeats))
+    }
+}
+
+/// The kind of a statement: its form, and what it calls or names first. Other statements refer to it
+/// only by this, so that a small edit to it costs its own traits and not theirs.
+fn outline(node: &Node) -> u64 {
+    match node.parts() {
+        ("let", [_, value, ..]) => hash(("let", outline(value))),
+        (
+            "call",
+            [
+                Node {
+                    label: Label::Word(name),
+                    ..
+                },
+                ..,
+            ],
+        ) => hash(("call", name)),
+        (form, _) => hash(form),
     }
 }
 
 struct Walk<'a> {
     traits: &'a mut Traits,
-    /// The shape of the statement that binds each variable.
+    /// The outline of the statement that binds each variable.
     origins: HashMap<usize, u64>,
+    /// For each statement so far, its form and how deep it is. A small edit leaves these alone.
+    skeleton: Vec<(u64, usize)>,
 }
 
 impl Walk<'_> {
     /// Notes each statement: its expressions, what it is inside, what it follows, and where its
     /// variables come from. Honest answers share expressions, but seldom all of the rest.
-    fn block(&mut self, block: &Node, within: u64) {
+    fn block(&mut self, block: &Node, within: u64, depth: usize) {
         let mut previous = within;
         for statement in &block.children {
             let (mut lines, mut blocks) = (statement.lines.clone(), Vec::new());
@@ -168,13 +228,17 @@ impl Walk<'_> {
             let (shape, _) = self.expression(statement, &lines, &mut blocks);
             self.traits.add(("within", within, shape), &lines);
             self.traits.add(("after", previous, shape), &lines);
+            self.skeleton.push((hash(statement.parts().0), depth));
+            let start = self.skeleton.len().saturating_sub(STATEMENTS_IN_A_RUN);
+            self.traits
+                .add(("skeleton", &self.skeleton[start..]), &lines);
+            previous = outline(statement);
             for variable in statement.variables() {
-                self.origins.entry(variable).or_insert(shape);
+                self.origins.entry(variable).or_insert(previous);
             }
             for block in blocks {
-                self.block(block, shape);
+                self.block(block, previous, depth + 1);
             }
-            previous = shape;
         }
     }
 

@@ -1,11 +1,13 @@
 //! A model-labelled class: solutions that were each written afresh, and disguised copies of them.
 
 mod disguise;
+mod touch_up;
 
 use code_similarity::{Comparison, Kind, Submission, Task, compare};
 use disguise::disguise;
 use fastrand::Rng;
 use rstest::rstest;
+use touch_up::touch_up;
 
 const STARTER: &str = "pub fn knights_tour(m: usize, n: usize) -> Vec<Location> { todo!() }
 pub fn advance(squares: &mut [usize], n: usize) -> bool { todo!() }
@@ -66,6 +68,99 @@ fn every_disguised_copy_is_found_and_no_honest_pair(#[values(TOURS, ODOMETERS)] 
         let class = Vec::from_iter(honest.iter().cloned().chain(copies));
         let expected = Vec::from_iter(copied.into_iter().zip(honest.len()..));
         assert_eq!(pairs(&class), expected, "round {round}");
+    }
+}
+
+/// The score of the pair `(a, b)`, if it is listed.
+fn score(texts: &[String], a: usize, b: usize) -> Option<f64> {
+    let comparison = compared(Kind::Code, STARTER, &class_of(texts));
+    let mut pairs = comparison.pairs().iter();
+    let pair = pairs.find(|it| it.a == a.to_string() && it.b == b.to_string());
+    pair.map(|it| it.score)
+}
+
+/// One line in ten is edited. A copy may be disguised as well, and then keeps no name.
+#[rstest]
+fn lightly_edited_copies_are_found_and_no_honest_pair(#[values(false, true)] is_disguised: bool) {
+    let (mut random, mut copies, mut found) = (Rng::with_seed(7), 0, 0);
+    for (honest, round) in [TOURS, ODOMETERS]
+        .into_iter()
+        .flat_map(|it| (0..10).map(move |round| (solutions(it), round)))
+    {
+        let copied = Vec::from_iter((round % 2..honest.len()).step_by(2));
+        let mut class = honest.clone();
+        for source in copied.iter().map(|&at| &honest[at]) {
+            let copy = touch_up(source, source.lines().count().div_ceil(10), &mut random);
+            class.push(if is_disguised {
+                disguise(&copy, &mut random)
+            } else {
+                copy
+            });
+        }
+        let (expected, listed) = (
+            Vec::from_iter(copied.into_iter().zip(honest.len()..)),
+            pairs(&class),
+        );
+        assert!(listed.iter().all(|it| expected.contains(it)), "{listed:?}");
+        (copies, found) = (copies + expected.len(), found + listed.len());
+    }
+    assert!(100 * found >= 95 * copies, "{found} of {copies}");
+}
+
+#[test]
+fn the_score_falls_in_proportion_to_what_was_changed() {
+    let mut random = Rng::with_seed(8);
+    for percent in [5, 10, 15] {
+        let (mut changed, mut lost) = (0.0, 0.0);
+        for tour in solutions(TOURS) {
+            let count = tour.lines().count();
+            let copy = touch_up(&tour, (count * percent).div_ceil(100), &mut random);
+            changed += tour
+                .lines()
+                .zip(copy.lines())
+                .filter(|(a, b)| a != b)
+                .count() as f64
+                / count as f64;
+            lost += 1.0 - score(&[tour, copy], 0, 1).unwrap_or(0.0);
+        }
+        // A third of the lines are braces, which count for nothing.
+        assert!(
+            changed / 2.0 < lost && lost < changed * 1.5,
+            "{changed} changed, {lost} lost"
+        );
+    }
+}
+
+#[test]
+fn shared_comments_are_evidence_unless_they_were_given() {
+    let comments = "// Warnsdorf says: allways take the square with least exits,\n\
+                    // and backtrack when we paint ourselfs into a corner.\n";
+    let tours = solutions(TOURS);
+    let copy = touch_up(&tours[4], 14, &mut Rng::with_seed(9));
+    let copy = disguise(&copy, &mut Rng::with_seed(9));
+    assert_eq!(pairs(&[tours[4].clone(), copy.clone()]), []);
+
+    let class = class_of(&[&tours[4], &copy].map(|code| format!("{comments}{code}")));
+    let comparison = compared(Kind::Code, STARTER, &class);
+    assert_eq!(places(&comparison), [(0, 1)]);
+    assert!(
+        comparison
+            .to_html()
+            .contains("// <mark>Warnsdorf says: allways take")
+    );
+    let starter = format!("{comments}{STARTER}");
+    assert_eq!(places(&compared(Kind::Code, &starter, &class)), []);
+}
+
+/// Students who follow one hint may each put its gist into a comment.
+#[rstest]
+fn a_short_comment_in_common_lists_no_honest_pair(#[values(TOURS, ODOMETERS)] file: &str) {
+    let commented = |code| format!("// Try each neighbor that is not visited.\n{code}");
+    let honest = Vec::from_iter(solutions(file).into_iter().map(commented));
+    for (at, a) in honest.iter().enumerate() {
+        for b in &honest[..at] {
+            assert_eq!(pairs(&[a.clone(), b.clone()]), [], "{a}\n{b}");
+        }
     }
 }
 
