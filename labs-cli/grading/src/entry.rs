@@ -87,6 +87,21 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// What people call each of `class`: its students' names, with its own where another has the same.
+pub(crate) fn names<'a>(class: impl Iterator<Item = &'a Entry<'a>>) -> Vec<String> {
+    let names = Vec::from_iter(class.map(|entry| (entry.team.name(), entry.id())));
+    let mut uses = BTreeMap::<&str, usize>::new();
+    names
+        .iter()
+        .for_each(|(name, _)| *uses.entry(name).or_default() += 1);
+    let distinct = |(name, id): &(String, &str)| match uses[&**name] {
+        1 => name.clone(),
+        _ if id.ends_with(name) => id.to_string(),
+        _ => format!("{name} ({id})"),
+    };
+    names.iter().map(distinct).collect()
+}
+
 /// The questions that come with `parts`, and carry points.
 pub(crate) fn marked_questions<'a>(course: &'a Course, parts: &[&Part]) -> Vec<&'a Question> {
     let mut questions = course.questions_for(parts);

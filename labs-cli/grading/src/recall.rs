@@ -53,6 +53,19 @@ impl<'a> Grader<'a> {
         Ok((grader, remarks))
     }
 
+    /// The command that grades the class in `folder` again, from any other folder.
+    pub(crate) fn command_for(&self, folder: &Folder) -> Result<String> {
+        let path = std::path::absolute(&folder.path)?.display().to_string();
+        let is_plain = |c: char| c.is_alphanumeric() || "/._-".contains(c);
+        let path = match path.chars().all(is_plain) {
+            true => path,
+            false if cfg!(windows) => format!("\"{path}\""),
+            false => format!("'{}'", path.replace('\'', r"'\''")),
+        };
+        let flag = if self.sandboxed { "" } else { " --no-sandbox" };
+        Ok(format!("labs grade -o {path}{flag}"))
+    }
+
     /// The options of the last run. Where no record of this format has them, its grades still show
     /// which parts counted.
     fn last_terms(&self, folder: &Folder) -> Terms {

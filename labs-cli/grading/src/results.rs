@@ -6,7 +6,7 @@ use labs_runner::harness::outcome::Status;
 use serde::{Deserialize, Serialize};
 
 use super::credit::{self, Credit, Decision};
-use super::entry::{Entry, marked_questions};
+use super::entry::{Entry, marked_questions, names};
 use super::grader::Grader;
 use super::import::Import;
 use super::late::{Deadline, Lateness};
@@ -21,6 +21,8 @@ pub(crate) struct Results<'a> {
     pub roster: Option<&'a Roster>,
     pub deadline: Option<Deadline>,
     pub class: Vec<Graded<'a>>,
+    /// What people call each of `class`.
+    pub names: Vec<String>,
     pub likeness: Likeness,
     /// For each student on the roster.
     pub credits: Vec<Credit>,
@@ -94,6 +96,18 @@ pub(crate) struct WrittenScore {
     /// `None` until the instructor has marked it.
     pub points: Option<f64>,
     pub max: f64,
+    pub comment: String,
+}
+
+impl PartScore {
+    /// How its points came about, in a few words.
+    pub fn result(&self) -> &'static str {
+        if self.overridden {
+            "set by the instructor"
+        } else {
+            self.status.in_words()
+        }
+    }
 }
 
 impl<'a> Results<'a> {
@@ -108,6 +122,7 @@ impl<'a> Results<'a> {
             roster: grader.roster.as_ref(),
             deadline,
             class: Vec::new(),
+            names: Vec::new(),
             likeness,
             credits: Vec::new(),
             decisions: Vec::new(),
@@ -121,6 +136,7 @@ impl<'a> Results<'a> {
         for graded in std::mem::take(&mut self.class) {
             self.add(graded.entry, graded.tested, graded.entered);
         }
+        self.names = names(self.class.iter().map(|graded| &graded.entry));
     }
 
     pub fn add(&mut self, entry: Entry<'a>, tested: Vec<PartResult>, entered: Entered) {
@@ -130,7 +146,12 @@ impl<'a> Results<'a> {
             status: result.status,
             points: mark(&result.name).unwrap_or(result.points),
             max: result.max,
-            bonus: result.bonus,
+            // A bonus is for a part that passes, and one that is marked down does not.
+            bonus: if mark(&result.name).is_some_and(|it| it < result.points) {
+                0.0
+            } else {
+                result.bonus
+            },
             overridden: mark(&result.name).is_some(),
             tests: Vec::from_iter(result.outcomes.iter().map(|it| TestResult {
                 name: it.test.clone(),
@@ -148,6 +169,11 @@ impl<'a> Results<'a> {
             answered: entry.answers.contains_key(&question.name),
             points: mark(&question.name),
             max: question.points,
+            comment: entered
+                .comments
+                .get(&question.name)
+                .cloned()
+                .unwrap_or_default(),
         });
         let (parts, written): (Vec<_>, Vec<_>) = (parts.collect(), written.collect());
 
@@ -190,6 +216,21 @@ impl<'a> Results<'a> {
         missing.map(|(student, _)| &*student.name).collect()
     }
 
+    /// The score for `part` of each submission that could be read.
+    pub fn scores_of(&self, part: &Part) -> Vec<&PartScore> {
+        let readable = self.class.iter().filter(|it| it.unreadable().is_none());
+        let scores = readable.flat_map(|graded| &graded.score.parts);
+        scores.filter(|score| score.name == part.name).collect()
+    }
+
+    /// Each result that `part` has in the class, and how often.
+    pub fn tally(&self, part: &Part) -> Vec<(&'static str, usize)> {
+        let mut scores = self.scores_of(part);
+        scores.sort_by_key(|score| (score.overridden, score.status as u8));
+        let same = scores.chunk_by(|a, b| a.result() == b.result());
+        same.map(|same| (same[0].result(), same.len())).collect()
+    }
+
     /// The titles of the labs that were graded.
     pub fn title(&self) -> String {
         let labs = self.course.labs_of(self.parts);
@@ -217,6 +258,26 @@ impl Graded<'_> {
         let written = self.score.written.iter();
         let unmarked = written.filter(|it| it.answered && it.points.is_none());
         unmarked.map(|it| &*it.name).collect()
+    }
+
+    /// The points that those questions carry.
+    pub fn unmarked_points(&self) -> f64 {
+        let (unmarked, written) = (self.unmarked(), self.score.written.iter());
+        rounded(
+            written
+                .filter(|it| unmarked.contains(&&*it.name))
+                .map(|it| it.max)
+                .sum(),
+        )
+    }
+
+    /// Tells whether the instructor has to settle something about it, apart from marking it.
+    pub fn needs_decision(&self) -> bool {
+        !self.has_grade()
+            || !self.entered.held.is_empty()
+            || self.has_open_penalty()
+            || self.lateness.rests_on.is_some()
+            || !self.entry.team.notes.is_empty()
     }
 
     /// Tells whether it owes a late penalty that the instructor has yet to enter.

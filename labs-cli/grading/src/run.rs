@@ -101,7 +101,7 @@ impl<'a> Grader<'a> {
         let import = Import::new(&results, target, &history);
         let import = import.and_then(|it| it.map_err(|note| notes.push(note)).ok());
         results.settle(import.as_ref());
-        let import = import.map(|it| it.fill(&results, outputs::remarks));
+        let import = import.map(|it| it.fill(&results, |it| outputs::remarks(self.course, it)));
         record.imported = import.as_ref().map_or(&history, |it| &it.history).clone();
         let caveat = self.plan().sandbox_caveat();
         notes.extend(caveat.map(|it| ("the sandbox".into(), it.into())));
@@ -111,6 +111,7 @@ impl<'a> Grader<'a> {
             remarks,
             notes,
             import,
+            again: self.command_for(folder)?,
         };
         let (draft, mut summary) = outputs::write(&results, context)?;
         if let Some(remark) = folder.replace(&marks.csv, draft, record)? {

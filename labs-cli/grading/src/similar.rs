@@ -10,7 +10,7 @@ use labs_gradebook::names::Name;
 use labs_handout::starter_files;
 
 use super::bench::scratch_folder;
-use super::entry::{Entry, marked_questions};
+use super::entry::{Entry, marked_questions, names};
 use super::grader::Grader;
 use super::results::Likeness;
 use super::store::ResultStore;
@@ -23,7 +23,10 @@ impl Grader<'_> {
         let submissions = self.collect(paths, scratch.path(), scratch.path())?;
         let entry = |it| Entry::new(self.course, it, self.roster.as_ref(), &self.parts);
         let class: Vec<Entry> = submissions.into_iter().map(entry).collect::<Result<_>>()?;
-        let mut comparison = compare(&self.tasks()?, &Vec::from_iter(class.iter().map(texts_of)));
+        let mut comparison = compare(
+            &self.tasks()?,
+            &Vec::from_iter(class.iter().map(|it| texts_of(it, it.id()))),
+        );
         for Entry { submission, .. } in &class {
             if let Some(why) = &submission.unreadable {
                 comparison.add_note(format!("{} was not compared: {why}", submission.id));
@@ -33,7 +36,9 @@ impl Grader<'_> {
     }
 
     pub(crate) fn likeness(&self, class: &[Entry], store: &ResultStore) -> Result<Likeness> {
-        let (tasks, class) = (self.tasks()?, Vec::from_iter(class.iter().map(texts_of)));
+        let named = class.iter().zip(names(class.iter()));
+        let class = Vec::from_iter(named.map(|(entry, name)| texts_of(entry, &name)));
+        let tasks = self.tasks()?;
         store.remembered("likeness", &format!("{tasks:?}{class:?}"), || {
             let comparison = compare(&tasks, &class);
             let row = |pair: &Pair| (format!("{} and {}", pair.a, pair.b), pair.tasks());
@@ -72,8 +77,8 @@ impl Grader<'_> {
     }
 }
 
-fn texts_of(entry: &Entry) -> Submission {
-    let mut submission = Submission::new(entry.id());
+fn texts_of(entry: &Entry, name: &str) -> Submission {
+    let mut submission = Submission::new(name);
     let members = &entry.team.members;
     submission.people = Vec::from_iter(members.iter().map(|member| match member.student {
         Some(place) => format!("student {place}"),

@@ -112,11 +112,7 @@ fn a_killed_run_leaves_the_old_results_and_is_taken_up_again() {
     assert_eq!(results(&class), old);
 
     assert!(reused(&class, "in --only min_loop") > 0);
-    assert!(
-        class
-            .read("out/summary.md")
-            .contains("| a | from 6 to 8, for a |")
-    );
+    assert!(class.read("out/summary.md").contains("| a | from 6 to 8 |"));
 }
 
 #[cfg(target_os = "linux")]

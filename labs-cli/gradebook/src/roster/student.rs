@@ -45,6 +45,8 @@ const NOT_STUDENTS: [&str; 5] = [
 #[derive(Clone, Debug)]
 pub struct Student {
     pub name: String,
+    /// The name to sort by: with the family name first, where the roster has that apart.
+    pub family_first: String,
     /// Every id and address that the roster has for them, the chief one first.
     pub ids: Vec<String>,
     pub record: Record,
@@ -142,7 +144,15 @@ impl Layout {
                 "`{text}` is not a due date; write it like 2026-10-05 23:59"
             ));
         }
+        let family_first = match row.cell(self.last) {
+            "" => name.clone(),
+            last => one_line(&format!(
+                "{last}, {}",
+                first_of([row.cell(self.first), &name])
+            )),
+        };
         Ok(Some(Student {
+            family_first,
             due,
             spelling: Name::new(&name),
             group: group_key(group),

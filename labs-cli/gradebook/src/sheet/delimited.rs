@@ -42,6 +42,11 @@ fn scan(text: &str, separator: u8) -> (Vec<u8>, Option<usize>) {
                 }
                 opened_on = None;
             }
+            // The CSV reader passes over an empty line, but to a spreadsheet it is a row.
+            (b'\n', None) if tidied.last().is_none_or(|&last| last == b'\n') => {
+                tidied.extend(b"\"\"");
+                line += 1;
+            }
             (b'\n', _) => line += 1,
             _ => {}
         }

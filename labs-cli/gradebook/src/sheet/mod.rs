@@ -22,6 +22,8 @@ pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub line: usize,
+    /// What a spreadsheet calls it. A cell may take many lines.
+    pub number: usize,
     pub cells: Vec<String>,
 }
 
@@ -81,8 +83,10 @@ impl Sheet {
     }
 
     fn new(grid: Vec<(usize, Vec<String>)>, keys: &[&str]) -> Option<Sheet> {
-        let rows = grid.into_iter().map(|(line, cells)| Row {
+        let first = grid.first().map_or(1, |(line, _)| *line);
+        let rows = (first..).zip(grid).map(|(number, (line, cells))| Row {
             line,
+            number,
             cells: cells.iter().map(|cell| unguarded(cell)).collect(),
         });
         let mut above: Vec<Row> = rows.collect();
@@ -136,6 +140,13 @@ impl Row {
     pub fn cell(&self, column: Option<usize>) -> &str {
         column.map_or("", |at| &self.cells[at])
     }
+}
+
+/// What a spreadsheet calls the column `at`, counted from 0: `A` to `Z`, and then `AA`.
+pub fn column_letters(at: usize) -> String {
+    let last = char::from(b'A' + (at % 26) as u8);
+    let before = (at / 26).checked_sub(1).map(column_letters);
+    format!("{}{last}", before.unwrap_or_default())
 }
 
 /// A heading in lower case, with single spaces between its words.
@@ -204,6 +215,17 @@ mod tests {
         let text = "Lab 3;by Kim\n;\nName;Note\nAda;\"one\ntwo\"\nBo;3,5;aside\n";
         let written = Sheet::of(text, "name").to_csv();
         assert_eq!(text::decode(written.as_bytes()), text);
+    }
+
+    #[test]
+    fn rows_and_columns_are_called_as_a_spreadsheet_calls_them() {
+        let sheet = Sheet::of("\nName\n\"a\n\nb\"\n\nBo\n", "name");
+        let bo = sheet.rows.last().unwrap();
+        assert_eq!((&*bo.cells[0], bo.line, bo.number), ("Bo", 7, 5));
+        assert_eq!(
+            [0, 25, 26, 702].map(column_letters),
+            ["A", "Z", "AA", "AAA"]
+        );
     }
 
     #[test]

@@ -1,7 +1,9 @@
 //! Finds the columns of the marks sheet, and adds those that it lacks.
 
+use std::collections::BTreeMap;
+
 use labs_course::{Course, Part, Question};
-use labs_gradebook::sheet::{Row, Sheet, key, number};
+use labs_gradebook::sheet::{Row, Sheet, column_letters, key, number};
 
 use crate::entry::marked_questions;
 use crate::folder::MARKS_FILE;
@@ -9,6 +11,8 @@ use crate::folder::MARKS_FILE;
 pub(super) const LANDMARKS: [&str; 3] = ["submission", "identity", "work fingerprint"];
 
 pub(super) const COMMENT: &str = "Comment";
+/// The instructor's own column, which nobody else is meant to see.
+pub(super) const NOTES: &str = "Notes";
 pub(super) const ADJUSTMENT: &str = "Adjustment";
 
 /// The column for a question's mark, or for a part's override.
@@ -31,6 +35,8 @@ pub(super) struct Columns {
     pub items: Vec<Item>,
     /// Where the answers to each question are shown.
     pub answers: Vec<(String, usize)>,
+    /// Where the comment on each question's answer is entered.
+    pub comments: Vec<(String, usize)>,
 }
 
 /// A heading is a name, and then perhaps a remark in brackets.
@@ -61,6 +67,10 @@ fn answer_heading(question: &Question) -> String {
     format!("Answer to {}", question.name)
 }
 
+fn comment_heading(question: &Question) -> String {
+    format!("{} comment", question.name)
+}
+
 impl Columns {
     pub fn complete(sheet: &mut Sheet, course: &Course, parts: &[&Part]) -> Columns {
         const LEADING: [&str; 3] = ["Submission", "Students", "Needs a decision"];
@@ -73,8 +83,12 @@ impl Columns {
                 &question.name,
                 &format!(" (out of {})", question.points),
             );
-            if position(sheet, &answer_heading(question)).is_none() {
-                sheet.insert_column(mark + 1, answer_heading(question));
+            let mut last = mark;
+            for heading in [answer_heading(question), comment_heading(question)] {
+                last = position(sheet, &heading).unwrap_or_else(|| {
+                    sheet.insert_column(last + 1, heading);
+                    last + 1
+                });
             }
         }
         // From here on, no column moves.
@@ -103,7 +117,10 @@ impl Columns {
             let (name, at) = (name.clone(), position(sheet, name)?);
             Some(Item { name, max, at })
         };
-        let answer = |it: &Question| Some((it.name.clone(), position(sheet, &answer_heading(it))?));
+        let under = |heading: fn(&Question) -> String| {
+            let column = |it: &Question| Some((it.name.clone(), position(sheet, &heading(it))?));
+            questions().filter_map(column).collect()
+        };
         Columns {
             submission,
             students,
@@ -115,7 +132,8 @@ impl Columns {
             version,
             format,
             items: items.filter_map(item).collect(),
-            answers: questions().filter_map(answer).collect(),
+            answers: under(answer_heading),
+            comments: under(comment_heading),
         }
     }
 
@@ -142,28 +160,38 @@ impl Columns {
         self.entries(row).next().is_some()
     }
 
-    /// A word on each column that has numbers in it, but no heading that makes them count.
+    /// A word on each column that has entries, but no heading that makes them count.
     pub fn ignored(&self, sheet: &Sheet) -> Vec<(String, String)> {
-        let is_used = |at: usize| {
+        let notes = position(sheet, NOTES);
+        let is_known = |at: usize| {
             [self.comment, self.adjustment, self.reason].contains(&at)
+                || notes == Some(at)
                 || self.items.iter().any(|item| item.at == at)
+                || self.comments.iter().any(|(_, comment)| *comment == at)
         };
+        let mut has_numbers = BTreeMap::new();
         let entries = sheet.rows.iter().flat_map(|row| self.entries(row));
-        let numbers = entries.filter(|(at, cell)| !is_used(*at) && number(cell).is_some());
-        let mut columns: Vec<usize> = numbers.map(|(at, _)| at).collect();
-        columns.sort();
-        columns.dedup();
-        let note = |at: usize| {
+        for (at, cell) in entries.filter(|(at, _)| !is_known(*at)) {
+            *has_numbers.entry(at).or_insert(false) |= number(cell).is_some();
+        }
+        let note = |(at, has_numbers): (usize, bool)| {
             let column = match sheet.headings.get(at).filter(|it| !it.is_empty()) {
                 Some(heading) => format!("`{heading}`"),
-                None => (at + 1).to_string(),
+                None => column_letters(at),
             };
-            let note = format!(
-                "the numbers in its column {column} are ignored; only the first column for each \
-                 question or part counts, and {ADJUSTMENT}"
-            );
+            let note = if has_numbers {
+                format!(
+                    "the numbers in its column {column} are ignored; only the first column for \
+                     each question or part counts, and {ADJUSTMENT}"
+                )
+            } else {
+                format!(
+                    "the text in its column {column} reaches no student; put it under `{COMMENT}` \
+                     if it should, or else under `{NOTES}`"
+                )
+            };
             (MARKS_FILE.into(), note)
         };
-        columns.into_iter().map(note).collect()
+        has_numbers.into_iter().map(note).collect()
     }
 }

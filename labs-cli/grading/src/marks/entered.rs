@@ -12,7 +12,7 @@ use labs_files::text::{one_line, printable};
 use labs_gradebook::sheet::{Row, number};
 
 use super::columns::{ADJUSTMENT, COMMENT, Columns};
-use crate::entry::Entry;
+use crate::entry::{Entry, marked_questions};
 use crate::folder::MARKS_FILE;
 use crate::identity::Version;
 
@@ -23,9 +23,14 @@ pub(crate) struct Entered {
     pub adjustment: Option<f64>,
     pub reason: String,
     pub comment: String,
+    /// The comment on each question's answer.
+    pub comments: BTreeMap<String, String>,
     /// The names of the entries that were made for other work, and do not count.
     pub held: Vec<String>,
 }
+
+/// After a question's name, this stands for the comment on its answer.
+const ITS_COMMENT: &str = "-comment";
 
 /// A larger adjustment is a slip, whatever the course.
 const LARGEST_ADJUSTMENT: f64 = 1000.0;
@@ -69,6 +74,8 @@ pub(super) struct Reading {
     pub flag: String,
     /// What the summary is to say.
     pub notes: Vec<String>,
+    /// Each cell that cannot be read: its column, and what is wrong with it.
+    pub problems: Vec<(usize, String)>,
 }
 
 /// Sorts a row's entries into those that count and those that are held.
@@ -78,15 +85,17 @@ struct Holds<'a> {
     shown: &'a Version,
     current: &'a Version,
     /// Each name, and how the flag lists it.
-    held: Vec<(&'a str, String)>,
+    held: Vec<(String, String)>,
 }
 
-impl<'a> Holds<'a> {
+impl Holds<'_> {
     /// Tells whether `value`, under `name`, was entered for the work as it is now.
-    fn counts(&mut self, name: &'a str, value: &str) -> bool {
+    fn counts(&mut self, name: &str, value: &str) -> bool {
         let print = |version: &Version| match name {
             COMMENT | ADJUSTMENT => fingerprint::short([version.to_string()]),
-            _ => version.of(name).into(),
+            _ => version
+                .of(name.strip_suffix(ITS_COMMENT).unwrap_or(name))
+                .into(),
         };
         let listed = format!("{name}={value}@");
         let mut words = self.listed.iter();
@@ -94,20 +103,14 @@ impl<'a> Holds<'a> {
         let given_for = held_for.map_or_else(|| print(self.shown), String::from);
         let counts = given_for == print(self.current);
         if !counts {
-            self.held.push((name, listed + &given_for));
+            self.held.push((name.into(), listed + &given_for));
         }
         counts
     }
 }
 
 impl Reading {
-    /// Reads `row`, or says what in it is wrong.
-    pub fn of(
-        course: &Course,
-        row: &Row,
-        columns: &Columns,
-        entry: &Entry,
-    ) -> Result<Reading, String> {
+    pub fn of(course: &Course, row: &Row, columns: &Columns, entry: &Entry) -> Reading {
         let current = &entry.sighting.version;
         let shown = match &*row.cells[columns.version] {
             "" => current.clone(),
@@ -119,7 +122,7 @@ impl Reading {
             current,
             held: Vec::new(),
         };
-        let (mut entered, mut notes) = (Entered::default(), Vec::new());
+        let (mut entered, mut notes, mut problems) = (Entered::default(), Vec::new(), Vec::new());
 
         let parts = entry.team.parts.iter().map(|part| &part.name);
         let questions = course.questions_for(&entry.team.parts).into_iter();
@@ -130,10 +133,14 @@ impl Reading {
             .filter(|it| !row.cells[it.at].is_empty())
         {
             let (text, name, max) = (&row.cells[item.at], &item.name, item.max);
-            let mark = number(text).filter(|mark| (0.0..=max).contains(mark));
-            let mark = mark.ok_or(format!(
-                "`{text}` is not a mark for {name}; write 0 to {max}, or leave it empty"
-            ))?;
+            let Some(mark) = number(text).filter(|mark| (0.0..=max).contains(mark)) else {
+                let text = one_line(text);
+                let problem = format!(
+                    "`{text}` is not a mark for {name}; write 0 to {max}, or leave it empty"
+                );
+                problems.push((item.at, problem));
+                continue;
+            };
             if !counted.contains(&name) {
                 notes.push(format!(
                     "its mark for {name} is ignored, as that is not graded for it"
@@ -145,23 +152,45 @@ impl Reading {
         }
         let [adjustment, reason, comment] =
             [columns.adjustment, columns.reason, columns.comment].map(|at| &row.cells[at]);
-        if !adjustment.is_empty() {
-            let points = number(adjustment).filter(|it| it.abs() <= LARGEST_ADJUSTMENT);
-            let points = points.ok_or(format!(
-                "`{adjustment}` is not an adjustment; write points to add, like 2 or -1.5, and at \
-                 most {LARGEST_ADJUSTMENT}"
-            ))?;
-            if holds.counts(ADJUSTMENT, &points.to_string()) {
-                (entered.adjustment, entered.reason) = (Some(points), one_line(reason));
-            }
-            if points != 0.0 && reason.is_empty() {
-                notes.push(format!("its adjustment has no Reason in {MARKS_FILE}"));
-            }
+        let points = number(adjustment).filter(|it| it.abs() <= LARGEST_ADJUSTMENT);
+        if points.is_none() && !adjustment.is_empty() {
+            let problem = format!(
+                "`{}` is not an adjustment; write points to add, like 2 or -1.5, and at most \
+                 {LARGEST_ADJUSTMENT}",
+                one_line(adjustment)
+            );
+            problems.push((columns.adjustment, problem));
+        }
+        if points.is_some_and(|it| holds.counts(ADJUSTMENT, &it.to_string())) {
+            (entered.adjustment, entered.reason) = (points, one_line(reason));
+        }
+        match (points.is_some_and(|it| it != 0.0), reason.is_empty()) {
+            (true, true) => notes.push(format!("its adjustment has no Reason in {MARKS_FILE}")),
+            (false, false) => notes.push(format!(
+                "its Reason in {MARKS_FILE} reaches no student, as it has no adjustment; put it \
+                 under `{COMMENT}` if it should"
+            )),
+            _ => {}
         }
         // A spreadsheet may save the lines and spaces of a comment in its own way.
-        let words = fingerprint::short(comment.split_whitespace());
-        if !comment.is_empty() && holds.counts(COMMENT, &words) {
+        let words = |comment: &str| fingerprint::short(comment.split_whitespace());
+        if !comment.is_empty() && holds.counts(COMMENT, &words(comment)) {
             entered.comment = printable(comment);
+        }
+        let marked = marked_questions(course, &entry.team.parts);
+        let comments = columns
+            .comments
+            .iter()
+            .map(|(name, at)| (name, &row.cells[*at]));
+        for (name, comment) in comments.filter(|(_, comment)| !comment.is_empty()) {
+            if marked.iter().all(|question| question.name != *name) {
+                notes.push(format!(
+                    "its comment on {name} reaches no student, as that is not marked for it"
+                ));
+            }
+            if holds.counts(&format!("{name}{ITS_COMMENT}"), &words(comment)) {
+                entered.comments.insert(name.clone(), printable(comment));
+            }
         }
 
         let (names, listed): (Vec<_>, Vec<_>) = holds.held.into_iter().unzip();
@@ -174,15 +203,16 @@ impl Reading {
                 names.join(", ")
             ));
             flag = held_flag(&Vec::from_iter(listed.iter().map(String::as_str)));
-            entered.held = names.into_iter().map(String::from).collect();
+            entered.held = names;
         } else if shown != *current && !entered.points.is_empty() {
             flag = CHANGED_ELSEWHERE.into();
             notes.push("the work has changed, but not what you marked, so the marks count".into());
         }
-        Ok(Reading {
+        Reading {
             entered,
             flag,
             notes,
-        })
+            problems,
+        }
     }
 }

@@ -10,7 +10,7 @@ mod rows;
 mod typed;
 
 use labs_course::{Course, Error, Part, Result, check_format};
-use labs_gradebook::sheet::{Row, Sheet, key};
+use labs_gradebook::sheet::{Row, Sheet, column_letters, key};
 
 use self::columns::Columns;
 pub(crate) use self::entered::Entered;
@@ -74,6 +74,7 @@ impl Marks {
             true => Sheet::read(&path, &columns::LANDMARKS)?,
             false => Sheet::default(),
         };
+        let saved = sheet.headings.clone();
         let columns = Columns::complete(&mut sheet, course, parts);
         let submissions = sheet
             .rows
@@ -100,22 +101,35 @@ impl Marks {
         let unused = (0..sheet.rows.len()).filter(is_unused);
         notes.extend(unused.filter_map(|at| unused_note(&sheet.rows[at], &columns)));
 
-        let (mut entered, mut new_rows) = (Vec::new(), Vec::new());
+        let (mut entered, mut new_rows, mut bad) = (Vec::new(), Vec::new(), Vec::new());
         for (entry, at) in class.iter().zip(&found) {
             let row = match at {
                 Some(at) => &mut sheet.rows[*at],
                 None => new_rows.push_mut(blank_row(&sheet.headings)),
             };
             let reading = Reading::of(course, row, &columns, entry);
-            let reading = reading.map_err(|problem| {
-                // A spreadsheet counts rows, and an answer may take many lines.
-                let (line, id) = (row.line, entry.id());
-                fault(format!("line {line}: {problem} (on the row of {id})"))
-            })?;
+            for (at, problem) in reading.problems {
+                // Columns may have been added since the instructor saved it.
+                let column = saved.iter().position(|it| *it == sheet.headings[at]);
+                bad.push((row.number, column.unwrap_or(at), entry.team.name(), problem));
+            }
             describe(row, &columns, entry);
             row.cells[columns.flag] = reading.flag;
             notes.extend(reading.notes.into_iter().map(|it| (entry.id().into(), it)));
             entered.push(reading.entered);
+        }
+        if !bad.is_empty() {
+            bad.sort();
+            let lines = bad.into_iter().map(|(row, column, name, problem)| {
+                format!(
+                    "\n  row {row}, column {} ({name}): {problem}",
+                    column_letters(column)
+                )
+            });
+            let lines = String::from_iter(lines);
+            return Err(fault(format!(
+                "correct these cells, and grade again:{lines}"
+            )));
         }
         arrange(&mut sheet, &columns, class, &found, new_rows);
         show_model_answers(&mut sheet, &columns, course, class);
@@ -129,8 +143,8 @@ impl Marks {
 
 fn blank_row(headings: &[String]) -> Row {
     Row {
-        line: 0,
         cells: vec![String::new(); headings.len()],
+        ..Row::default()
     }
 }
 

@@ -71,7 +71,7 @@ fn check(sheet: &Sheet, columns: &Columns) -> Result<(), String> {
     let mut seen = BTreeMap::new();
     for row in sheet.rows.iter().filter(|row| columns.has_entries(row)) {
         let [name, identity] = [columns.submission, columns.identity].map(|at| &row.cells[at]);
-        let line = row.line;
+        let (line, number) = (row.line, row.number);
         let has_row = |cell: &str| cell.contains('\n') && cell.contains(PATH);
         if columns
             .entries(row)
@@ -82,9 +82,9 @@ fn check(sheet: &Sheet, columns: &Columns) -> Result<(), String> {
             ));
         }
         let key = if identity.is_empty() { name } else { identity };
-        if let Some(first) = seen.insert(key, line).filter(|_| !key.is_empty()) {
+        if let Some(first) = seen.insert(key, number).filter(|_| !key.is_empty()) {
             return Err(format!(
-                "line {line}: {name} has a row already, on line {first}; keep one of the two"
+                "row {number}: {name} is on row {first} already; keep one of the two"
             ));
         }
     }

@@ -7,15 +7,13 @@ use labs_files::fingerprint;
 use labs_files::text::one_line;
 use labs_gradebook::sheet::{Row, Sheet, number};
 
-use super::columns::{Columns, require};
+use super::columns::{Columns, NOTES, require};
 use super::entered::own_flag;
 use super::{is_model, model_answers, shortened};
 use crate::earlier::Earlier;
 use crate::entry::Entry;
 use crate::folder::MARKS_FILE;
 use crate::identity::{Identity, Version};
-
-const NOTES: &str = "Notes";
 
 /// Moves such text on each row that is about to be filled in or dropped, and gives a word on each.
 /// `found` has the row of each of `class`.
@@ -80,10 +78,10 @@ impl Shown {
         let mut shown = Shown::default();
         for entry in class {
             shown.names.extend([entry.id().into(), entry.team.name()]);
-            let answers = entry.answers.values();
-            shown
-                .answers
-                .extend(answers.map(|it| (fingerprint::short([it]), shortened(it))));
+            for (question, answer) in &entry.answers {
+                let print = entry.sighting.version.of(question);
+                shown.answers.insert(print.into(), shortened(answer));
+            }
         }
         let names = earlier.submissions.iter().flat_map(|it| [&it.id, &it.name]);
         shown.names.extend(names.cloned());

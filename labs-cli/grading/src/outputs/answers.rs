@@ -1,33 +1,27 @@
 //! The class's written answers, question by question.
 
+use labs_course::Question;
 use labs_document::{Block, Document, LARGEST_PICTURE, Picture};
 
+use crate::entry::Entry;
 use crate::folder::{MARKS_FILE, REPORT_FILE};
 use crate::intake::Shown;
 use crate::results::Results;
 
-/// For each question: its heading, and then its text, the model answer and every student's.
-pub(super) fn by_question(results: &Results) -> Vec<(String, Vec<Block>)> {
-    let course = results.course;
-    let questions = course.questions_for(results.parts).into_iter();
-    let section = questions.map(|question| {
-        let model = course.section(question, &course.text(&question.file()));
-        let mut blocks = vec![Block::Paragraph(model.prompt)];
-        if question.points > 0.0 {
-            blocks.push(Block::Subheading("Model answer".into()));
-            blocks.push(Block::Verbatim(model.answer));
-        }
-        for entry in results.class.iter().map(|graded| &graded.entry) {
-            if let Some(answer) = entry.answers.get(&question.name) {
-                blocks.push(Block::Subheading(entry.id().into()));
-                blocks.push(Block::Verbatim(answer.clone()));
-                blocks.extend(entry.pictures[&question.name].iter().map(picture));
-            }
-        }
-        let (heading, name, max) = (&question.heading, &question.name, question.points);
-        (format!("{heading} ({name}, out of {max})"), blocks)
-    });
-    section.collect()
+pub(super) fn heading(question: &Question) -> String {
+    let (heading, name, max) = (&question.heading, &question.name, question.points);
+    format!("{heading} ({name}, out of {max})")
+}
+
+/// The answer of `entry` with its pictures, or nothing if it has none.
+pub(super) fn blocks(entry: &Entry, question: &Question) -> Vec<Block> {
+    let text = entry
+        .answers
+        .get(&question.name)
+        .cloned()
+        .map(Block::Verbatim);
+    let pictures = entry.pictures[&question.name].iter().map(picture);
+    text.into_iter().chain(pictures).collect()
 }
 
 fn picture(Shown { name, stored }: &Shown) -> Block {
@@ -43,13 +37,27 @@ fn picture(Shown { name, stored }: &Shown) -> Block {
 
 pub(super) fn markdown(results: &Results) -> String {
     let advice = format!("Enter the marks in {MARKS_FILE}, and grade again.");
-    let mut blocks = vec![Block::Paragraph(advice)];
-    for (heading, answers) in by_question(results) {
-        blocks.push(Block::Heading(heading));
-        blocks.extend(answers.into_iter().map(|block| match block {
-            Block::Picture(it) => Block::Paragraph(format!("See {} in {REPORT_FILE}.", it.name)),
-            other => other,
-        }));
+    let (course, mut page) = (results.course, vec![Block::Paragraph(advice)]);
+    for question in course.questions_for(results.parts) {
+        let model = course.section(question, &course.text(&question.file()));
+        page.extend([
+            Block::Heading(heading(question)),
+            Block::Paragraph(model.prompt),
+        ]);
+        if question.points > 0.0 {
+            page.push(Block::Subheading("Model answer".into()));
+            page.push(Block::Verbatim(model.answer));
+        }
+        for (graded, name) in results.class.iter().zip(&results.names) {
+            let answer = blocks(&graded.entry, question);
+            page.extend(answer.first().map(|_| Block::Subheading(name.clone())));
+            page.extend(answer.into_iter().map(|block| match block {
+                Block::Picture(it) => {
+                    Block::Paragraph(format!("See {} in {REPORT_FILE}.", it.name))
+                }
+                other => other,
+            }));
+        }
     }
-    Document::titled("Written answers", blocks).to_markdown()
+    Document::titled("Written answers", page).to_markdown()
 }

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use labs_course::Course;
 use labs_document::{Block, Document};
 use labs_files::text::plain_words;
+use labs_runner::harness::outcome::Status;
 
 use crate::folder::FEEDBACK_FOLDER;
 use crate::late::in_days;
 use crate::points::rounded;
-use crate::results::{Graded, Score};
+use crate::results::{Graded, PartScore, Score, WrittenScore};
 
 /// With four bytes to a letter, a longer name could pass a file system's limit.
 const LONGEST_NAME: usize = 60;
@@ -34,105 +36,190 @@ pub(super) fn file_names(class: &[Graded]) -> Vec<String> {
     class.iter().map(name).collect()
 }
 
-/// The total, how it came about, and the instructor's comment, a line at a time.
-pub(super) fn opening(graded: &Graded) -> Vec<String> {
+/// What the instructor typed. In a block of its own it needs no escapes, so it reads the same in a
+/// text editor as where it is rendered.
+fn quoted(label: &str, text: &str) -> Vec<Block> {
+    if text.is_empty() {
+        return Vec::new();
+    }
+    vec![Block::Paragraph(label.into()), Block::Verbatim(text.into())]
+}
+
+/// The total, how it came about, and the instructor's comment.
+fn opening(graded: &Graded) -> Vec<Block> {
     let (score, lateness) = (&graded.score, &graded.lateness);
-    let late = match lateness.days {
-        _ if !lateness.is_late => String::new(),
-        Some(days) => format!(" It was handed in {} late.", in_days(days)),
-        None => " It was handed in late.".into(),
-    };
-    let mut lines = vec![format!("Total: {} of {}.{late}", score.total, score.max)];
+    let mut total = format!("Total: {} of {}.", score.total, score.max);
+    if lateness.is_late {
+        let days = lateness.days.map(|days| in_days(days) + " ");
+        total += &format!(" It was handed in {}late.", days.unwrap_or_default());
+    }
+    if graded.unmarked_points() > 0.0 {
+        total += &format!(
+            " Points that are not marked yet: {}.",
+            graded.unmarked_points()
+        );
+    }
+    let mut blocks = vec![Block::Paragraph(total)];
 
     let mut changes = Vec::new();
     if lateness.percent > 0.0 {
-        let percent = rounded(lateness.percent);
-        changes.push(format!(
-            "Late penalty: -{} ({percent}%).",
-            score.late_penalty
-        ));
+        let (penalty, percent) = (score.late_penalty, rounded(lateness.percent));
+        changes.push(format!("Late penalty: -{penalty} ({percent}%)."));
     }
     if score.adjustment != 0.0 {
-        changes.push(match &*score.adjustment_reason {
-            "" => format!("Adjustment: {:+}.", score.adjustment),
-            reason => format!("Adjustment: {:+} ({reason}).", score.adjustment),
-        });
+        changes.push(format!("Adjustment: {:+}.", score.adjustment));
     }
     if !changes.is_empty() {
         let (before, changes, after) = (score.earned, changes.join(" "), score.total);
-        lines.push(format!(
-            "Points before: {before}. {changes} Points after: {after}."
+        let sum = format!("Points before: {before}. {changes} Points after: {after}.");
+        blocks.push(Block::Paragraph(sum));
+    }
+    if score.adjustment != 0.0 {
+        blocks.extend(quoted(
+            "Reason for the adjustment:",
+            &score.adjustment_reason,
         ));
     }
-    lines.extend(
-        graded
-            .unreadable()
-            .map(|it| format!("The submission could not be read: {it}.")),
-    );
-    lines.extend(
-        graded
-            .entry
-            .submission
-            .notes
-            .iter()
-            .map(|note| format!("Note: {note}.")),
-    );
-    if !score.comment.is_empty() {
-        let comment = format!("Comment: {}", score.comment);
-        lines.extend(
-            comment
-                .lines()
-                .filter(|it| !it.trim().is_empty())
-                .map(String::from),
-        );
+    let cause = graded
+        .unreadable()
+        .map(|it| format!("The submission could not be read: {it}."));
+    let notes = graded
+        .entry
+        .submission
+        .notes
+        .iter()
+        .map(|note| format!("Note: {note}."));
+    blocks.extend(cause.into_iter().chain(notes).map(Block::Paragraph));
+    blocks.extend(quoted("Comment:", &score.comment));
+    blocks
+}
+
+fn part_points(part: &PartScore) -> String {
+    let bonus = match part.bonus {
+        0.0 => String::new(),
+        bonus => format!(", and a bonus of {bonus}"),
+    };
+    format!("{} of {}{bonus} ({})", part.points, part.max, part.result())
+}
+
+fn answer_points(answer: &WrittenScore) -> String {
+    match (answer.points, answer.answered) {
+        (Some(points), _) => format!("{points} of {}", answer.max),
+        (None, true) => format!("not marked yet, out of {}", answer.max),
+        (None, false) => format!("0 of {} (not answered)", answer.max),
     }
-    lines
+}
+
+/// The heading that the student knows a question by.
+fn title(course: &Course, answer: &WrittenScore) -> String {
+    let mut questions = course.labs.iter().flat_map(|lab| &lab.questions);
+    let question = questions.find(|it| it.name == answer.name);
+    question.map_or(&answer.name, |it| &it.heading).clone()
 }
 
 /// Each part and question, and its points in words.
-pub(super) fn points(score: &Score) -> impl Iterator<Item = (String, String)> {
-    let parts = score.parts.iter().map(|part| {
-        let bonus = match part.bonus {
-            0.0 => String::new(),
-            bonus => format!(", and a bonus of {bonus}"),
-        };
-        let how = match part.overridden {
-            true => "set by the instructor",
-            false => part.status.in_words(),
-        };
-        let result = format!("{} of {}{bonus} ({how})", part.points, part.max);
-        (part.name.clone(), result)
-    });
-    let written = score.written.iter().map(|answer| {
-        let result = match (answer.points, answer.answered) {
-            (Some(points), _) => format!("{points} of {}", answer.max),
-            (None, true) => format!("not marked yet, out of {}", answer.max),
-            (None, false) => format!("0 of {} (not answered)", answer.max),
-        };
-        (answer.name.clone(), result)
-    });
-    parts.chain(written)
-}
-
-/// The points and the comment, for a gradebook that shows a few lines beside a grade.
-pub(crate) fn remarks(graded: &Graded) -> String {
-    let points = points(&graded.score).map(|(name, points)| format!("{name}: {points}"));
-    Vec::from_iter(opening(graded).into_iter().chain(points)).join("\n")
-}
-
-pub(super) fn letter(graded: &Graded) -> Document {
-    let mut blocks: Vec<Block> = opening(graded).into_iter().map(Block::Paragraph).collect();
-    blocks.push(Block::table(["Part", "Points"], points(&graded.score)));
-    for result in graded
-        .tested
+fn points(course: &Course, score: &Score) -> Vec<(String, String)> {
+    let parts = score
+        .parts
         .iter()
-        .filter(|_| graded.unreadable().is_none())
-    {
-        let account = result.account();
-        if !account.is_empty() {
-            blocks.push(Block::Heading(result.name.clone()));
-            blocks.extend(account);
+        .map(|it| (it.name.clone(), part_points(it)));
+    let written = score
+        .written
+        .iter()
+        .map(|it| (title(course, it), answer_points(it)));
+    parts.chain(written).collect()
+}
+
+/// The start of a letter: the total, and the points of each part and question.
+pub(super) fn head(course: &Course, graded: &Graded) -> Vec<Block> {
+    let mut blocks = opening(graded);
+    blocks.push(Block::table(
+        ["Part", "Points"],
+        points(course, &graded.score).into_iter(),
+    ));
+    blocks
+}
+
+pub(super) fn on_answer(answer: &WrittenScore) -> Vec<Block> {
+    let mut blocks = vec![Block::Paragraph(format!(
+        "Mark: {}.",
+        answer_points(answer)
+    ))];
+    blocks.extend(quoted("Comment:", &answer.comment));
+    blocks
+}
+
+/// The points of the part `at`, what cost any, and what to do next.
+pub(super) fn on_part(course: &Course, graded: &Graded, at: usize) -> Vec<Block> {
+    let (score, result) = (&graded.score.parts[at], &graded.tested[at]);
+    let mut line = format!("Points: {}.", part_points(score));
+    if !result.outcomes.is_empty() {
+        let passed = result.outcomes.iter().filter(|it| it.passed()).count();
+        line += &format!(" Tests passed: {passed} of {}.", result.outcomes.len());
+    }
+    if score.overridden {
+        line += &format!(" The tests alone would give {}.", result.points);
+    }
+    if score.bonus < result.bonus {
+        line += " A part that is marked down earns no bonus.";
+    }
+    let mut blocks = vec![Block::Paragraph(line)];
+    blocks.extend(result.account());
+    blocks.extend(next_step(course, score).map(|step| Block::Answer(format!("Next: {step}"))));
+    blocks
+}
+
+fn next_step(course: &Course, score: &PartScore) -> Option<String> {
+    let part = course.part(&score.name).ok()?;
+    let (name, file) = (&part.name, part.file());
+    let mut traces = course.labs.iter().flat_map(|lab| &lab.traces);
+    let mut step = match score.status {
+        Status::Passed => return None,
+        Status::NotStarted => format!("open {file} and replace each `todo!`."),
+        Status::BuildFailed => format!("fix the error above, and run `labs check {name}`."),
+        Status::Refused => format!("write it without that, and run `labs check {name}`."),
+        _ if traces.any(|trace| trace.parts.contains(name)) => format!(
+            "fix {file}, and run `labs check {name}`. `labs trace {name}` shows where it goes wrong."
+        ),
+        _ => format!("fix {file}, and run `labs check {name}`."),
+    };
+    if !part.hints.is_empty() {
+        step += &format!(" Stuck? Try `labs hint {name}`.");
+    }
+    Some(step)
+}
+
+/// The points and the comments, for a gradebook that shows a few lines beside a grade.
+pub(crate) fn remarks(course: &Course, graded: &Graded) -> String {
+    let score = &graded.score;
+    let mut lines = Vec::from_iter(opening(graded).iter().map(Block::to_text));
+    lines.extend(
+        points(course, score)
+            .iter()
+            .map(|(name, points)| format!("{name}: {points}")),
+    );
+    let commented = score.written.iter().filter(|it| !it.comment.is_empty());
+    lines.extend(commented.map(|it| format!("Comment on {}: {}", title(course, it), it.comment)));
+    lines.join("\n")
+}
+
+pub(super) fn letter(course: &Course, graded: &Graded) -> Document {
+    let mut blocks = head(course, graded);
+    let parts = graded.score.parts.iter().zip(&graded.tested).enumerate();
+    for (at, (score, result)) in parts.filter(|_| graded.unreadable().is_none()) {
+        if score.points < score.max || score.overridden || !result.account().is_empty() {
+            blocks.push(Block::Heading(score.name.clone()));
+            blocks.extend(on_part(course, graded, at));
         }
+    }
+    for answer in graded
+        .score
+        .written
+        .iter()
+        .filter(|it| !it.comment.is_empty())
+    {
+        blocks.push(Block::Heading(title(course, answer)));
+        blocks.extend(on_answer(answer));
     }
     Document::titled(format!("Feedback for {}", graded.entry.team.name()), blocks)
 }

@@ -27,11 +27,18 @@ pub(crate) struct Context<'a> {
     /// What the instructor should look at, after whom or what it concerns.
     pub notes: Vec<(String, String)>,
     pub import: Option<Filled>,
+    /// The command that grades the class again.
+    pub again: String,
 }
 
 /// Every file for the folder but the marks sheet, and the summary.
 pub(crate) fn write(results: &Results, mut context: Context) -> Result<(Draft, Summary)> {
-    let letters: Vec<_> = results.class.iter().map(feedback::letter).collect();
+    let letters = Vec::from_iter(
+        results
+            .class
+            .iter()
+            .map(|it| feedback::letter(results.course, it)),
+    );
     let pages = feedback::file_names(&results.class);
     let mut draft = Draft::default();
     for ((graded, letter), page) in results.class.iter().zip(&letters).zip(&pages) {
@@ -60,7 +67,7 @@ pub(crate) fn write(results: &Results, mut context: Context) -> Result<(Draft, S
         (SUMMARY_FILE, summary.document().to_markdown()),
         (
             REPORT_FILE,
-            report::page(results, &summary, &letters, &mut gallery),
+            report::page(results, &summary, &context.again, &mut gallery),
         ),
     ];
     files.extend(texts.map(|(name, text)| (name.into(), text.into())));

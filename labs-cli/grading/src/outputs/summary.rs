@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use labs_course::Result;
+use labs_course::{Part, Result};
 use labs_document::{Block, Document};
-use labs_runner::harness::outcome::Status;
 
 use super::Context;
 use crate::earlier::Earlier;
@@ -81,13 +80,26 @@ impl Summary {
         let decisions = decisions.filter(|row| !left_out.contains(row)).collect();
         let alike = results.likeness.pairs.iter().take(PAIRS_SHOWN).cloned();
 
+        let ids = class.iter().map(|graded| graded.entry.id());
+        let names: BTreeMap<&str, &String> = ids.zip(&results.names).collect();
+        let [unreadable, worth_a_look, moved, late] =
+            [unreadable, worth_a_look, moved, late].map(|rows| {
+                let named = |(id, note): (String, String)| {
+                    (
+                        names.get(&*id).map_or(id.clone(), |it| it.to_string()),
+                        note,
+                    )
+                };
+                rows.into_iter().map(named).collect()
+            });
+
         let table = |title: &str, headings, rows| Table {
             title: title.into(),
             headings,
             rows,
         };
         let mut attention = vec![
-            table("Could not be read", ["Submission", "Cause"], unreadable),
+            table("Could not be read", ["Who", "Cause"], unreadable),
             table("Needs a decision", ["Student", "Question"], decisions),
             table(
                 &format!("Left out of {file}"),
@@ -100,9 +112,9 @@ impl Summary {
                 changed,
             ),
             table("Worth a look", ["Who", "Note"], worth_a_look),
-            table("Grades that moved", ["Submission", "Total"], moved),
-            table("Most similar", ["Submissions", "Alike in"], alike.collect()),
-            table("Late", ["Submission", "Students"], late),
+            table("Grades that moved", ["Who", "Total"], moved),
+            table("Most similar", ["Who", "Alike in"], alike.collect()),
+            table("Late", ["Who", "How late"], late),
             table("Missing", ["Student", "Note"], missing.collect()),
         ];
         attention.retain(|table| !table.rows.is_empty());
@@ -170,19 +182,16 @@ fn remarks(results: &Results) -> Vec<String> {
 
 fn late_note(graded: &Graded) -> Option<String> {
     let lateness = &graded.lateness;
-    let mut note = graded.entry.team.name();
-    match (&lateness.submitted, lateness.days) {
-        (Some(time), Some(0)) if lateness.extension.is_some() => {
-            note += &format!(": on time at {time}");
-        }
+    let mut note = match (&lateness.submitted, lateness.days) {
+        (Some(time), Some(0)) if lateness.extension.is_some() => format!("on time at {time}"),
         _ if !lateness.is_late => return None,
-        (Some(time), Some(days)) => note += &format!(": {} late at {time}", in_days(days)),
-        (Some(time), None) => note += &format!(": flagged as late, at {time}"),
+        (Some(time), Some(days)) => format!("{} late at {time}", in_days(days)),
+        (Some(time), None) => format!("flagged as late, at {time}"),
         (None, _) if graded.has_open_penalty() => {
-            note += ": it has only a late flag and no time; enter any penalty as an Adjustment";
+            "it has only a late flag and no time; enter any penalty as an Adjustment".into()
         }
-        (None, _) => {}
-    }
+        (None, _) => "flagged as late".into(),
+    };
     if graded.score.late_penalty > 0.0 {
         note += &format!(", which costs {}", graded.score.late_penalty);
     }
@@ -200,8 +209,7 @@ fn changes(class: &[Graded], earlier: &Earlier, base: &Path) -> (Rows, usize) {
             .map(|at| earlier.submissions[at].total)
             .filter(|&was| was != now)
         {
-            let (id, name) = (graded.entry.id(), graded.entry.team.name());
-            moved.push((id.into(), format!("from {was} to {now}, for {name}")));
+            moved.push((graded.entry.id().into(), format!("from {was} to {now}")));
         }
     }
     let gone = (0..earlier.submissions.len()).filter(|&at| !found.contains(&Some(at)));
@@ -236,21 +244,12 @@ fn roster_notes(results: &Results) -> Rows {
 }
 
 fn part_results(results: &Results) -> Rows {
-    let mut rows = Rows::new();
-    for part in results.parts {
-        let readable = results.class.iter().filter(|it| it.unreadable().is_none());
-        let scores = readable.flat_map(|graded| &graded.score.parts);
-        let scores = scores.filter(|score| score.name == part.name);
-        let mut statuses: Vec<Status> = scores.map(|score| score.status).collect();
-        statuses.sort_by_key(|status| *status as u8);
-        let counts = statuses
-            .chunk_by(|a, b| a == b)
-            .map(|same| format!("{} {}", same.len(), same[0].in_words()));
-        if !statuses.is_empty() {
-            rows.push((part.name.clone(), counts.collect::<Vec<_>>().join(", ")));
-        }
-    }
-    rows
+    let row = |part: &&Part| {
+        let counts = results.tally(part).into_iter();
+        let counts = Vec::from_iter(counts.map(|(result, count)| format!("{count} {result}")));
+        (!counts.is_empty()).then(|| (part.name.clone(), counts.join(", ")))
+    };
+    results.parts.iter().filter_map(row).collect()
 }
 
 fn hardest_tests(class: &[Graded]) -> Rows {

@@ -177,14 +177,17 @@ fn nothing_that_the_instructor_typed_is_lost() {
     "Submission,Comment\nada,\"good\nbo,fine\n",
     "line 2: a quotation mark is never closed"
 )]
-#[case("Submission,min_loop\nada,1\nada,2\n", "line 3: ada has a row already")]
+#[case(
+    "Submission,min_loop\nada,1\nada,2\n",
+    "row 3: ada is on row 2 already"
+)]
 #[case(
     "Submission,min_loop\nada,9\n",
-    "line 2: `9` is not a mark for min_loop"
+    "row 2, column B (ada): `9` is not a mark for min_loop"
 )]
 #[case(
     "Submission,Adjustment\nada,-10%\n",
-    "line 2: `-10%` is not an adjustment"
+    "row 2, column B (ada): `-10%` is not an adjustment"
 )]
 #[case("Submission,Adjustment\nada,1e308\n", "`1e308` is not an adjustment")]
 #[case("Submission,Format\nada,3\n", "it has format 3")]

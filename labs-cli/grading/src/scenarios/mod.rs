@@ -5,6 +5,7 @@ mod claims;
 mod final_grades;
 mod handwritten;
 mod identity;
+mod letters;
 mod memory;
 mod round_trip;
 #[cfg(unix)]
@@ -115,7 +116,7 @@ impl Class {
                 status,
                 points,
                 max: 8.0,
-                bonus: 0.0,
+                bonus: f64::from(work.values().any(|source| source.contains("bonus"))),
                 outcomes: Vec::new(),
                 problem: String::new(),
                 own_tests: None,

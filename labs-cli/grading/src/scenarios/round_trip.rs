@@ -145,7 +145,7 @@ fn moodle_participants_are_known_by_id_and_timed_by_the_worksheet() {
     let import = class.read("moodle.csv");
     assert_eq!(import.lines().count(), 2);
     assert_says(&import, "5 mins late,10,10.00,");
-    assert_says(&import, "Comment: &lt;b&gt;<br>");
+    assert_says(&import, "Comment:<br>&lt;b&gt;<br>");
     let letter = "Participant_60_assignsubmission_file/feedback.txt: Feedback for Participant 60";
     assert_eq!(class.letters(), [letter]);
 }

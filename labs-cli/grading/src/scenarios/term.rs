@@ -22,7 +22,7 @@ fn late_work_is_added_under_the_same_terms_though_the_first_download_is_gone() {
     attempt(&class, "late", "cr", "05-17-00-01", RIGHT);
     let summary = class.grade_with(&class.grader().adding(), "late");
     assert_eq!(class.totals(), ["Ada 9", "Bo 7.2", "Cy 5.6"]);
-    assert_says(&summary, "bl  from 2 to 7.2, for Bo");
+    assert_says(&summary, "Bo   from 2 to 7.2");
     assert_says(&summary, "what was added is older");
     assert_says(&summary, "Missing\n-------\n\nDi  did not submit");
 
@@ -95,7 +95,8 @@ fn extensions_and_adjustments_show_in_the_feedback() {
     assert_says(&summary, "the numbers in its column `Grace` are ignored");
     assert_says(&summary, "Bo has an extension to 2026-10-04 17:00:00");
     let opening = "Total: 4.9 of 10. It was handed in 2 days late.\n\nPoints before: 8. Late penalty: \
-                   -1.6 (20%). Adjustment: -1.5 (no sources). Points after: 4.9.";
+                   -1.6 (20%). Adjustment: -1.5. Points after: 4.9.\n\n\
+                   Reason for the adjustment:\n\n```text\nno sources\n```";
     assert_says(&class.read("feedback/ak.md"), opening);
 }
 
@@ -185,13 +186,8 @@ fn names_and_answers_stay_text_in_every_file() {
         );
     }
     let page = class.read("report.html");
-    assert_eq!(
-        (
-            page.matches("&lt;script&gt;").count(),
-            page.matches("<script").count()
-        ),
-        (3, 0)
-    );
+    assert_says(&page, "// =&lt;/pre&gt;&lt;script&gt;x");
+    assert_eq!(page.matches("<script").count(), 1, "only the page's own");
 }
 
 #[test]
