@@ -1,5 +1,6 @@
 //! A submission with all that is known of it before any test runs.
 
+use std::borrow::{Borrow, BorrowMut};
 use std::collections::BTreeMap;
 
 use labs_course::{Course, Part, Question, Result};
@@ -35,10 +36,15 @@ impl<'a> Entry<'a> {
         let team = Team::of(&submission, roster, parts);
         let work = submission.contents.work()?;
         let questions = course.labs.iter().flat_map(|lab| &lab.questions);
-        let pictures = |it: &Question| (it.name.clone(), submission.contents.pictures(course, it));
-        let pictures: BTreeMap<_, _> = questions.clone().map(pictures).collect();
-        let answers = questions.map(|it| (it.name.clone(), submission.contents.answer(course, it)));
-        let answers: BTreeMap<_, _> = answers.filter(|(_, text)| !text.is_empty()).collect();
+        let (mut answers, mut pictures) = (BTreeMap::new(), BTreeMap::new());
+        for question in questions {
+            let answer = submission.contents.answer(course, question);
+            if !answer.is_empty() {
+                let shown = submission.contents.pictures(course, question);
+                pictures.insert(question.name.clone(), shown);
+                answers.insert(question.name.clone(), answer);
+            }
+        }
 
         let mut version = Version::default();
         let mut files = BTreeMap::new();
@@ -84,6 +90,18 @@ impl<'a> Entry<'a> {
 
     pub fn id(&self) -> &str {
         &self.submission.id
+    }
+}
+
+impl Borrow<Submission> for Entry<'_> {
+    fn borrow(&self) -> &Submission {
+        &self.submission
+    }
+}
+
+impl BorrowMut<Submission> for Entry<'_> {
+    fn borrow_mut(&mut self) -> &mut Submission {
+        &mut self.submission
     }
 }
 

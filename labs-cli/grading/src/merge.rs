@@ -11,15 +11,15 @@ use labs_files::fingerprint;
 
 use crate::entry::Entry;
 use crate::identity::{Sighting, recognise};
-use crate::intake::Submission;
 use crate::team::Standing;
 
 /// Gives the points that the tests of two submissions earn, after any late penalty.
 pub(crate) type Scorer<'s, 'a> = &'s dyn Fn([&Entry<'a>; 2]) -> Result<[f64; 2]>;
 
 #[derive(Default)]
-pub(crate) struct Merged {
-    pub class: Vec<Submission>,
+pub(crate) struct Merged<'a> {
+    /// Two of them may have one `id`.
+    pub class: Vec<Entry<'a>>,
     /// The names of the old submissions that are in `class` though they were not given again.
     pub carried_over: Vec<String>,
     pub notes: Vec<(String, String)>,
@@ -41,7 +41,7 @@ pub(crate) fn merge<'a>(
     kept: Vec<Entry<'a>>,
     base: &Path,
     score: Scorer<'_, 'a>,
-) -> Result<Merged> {
+) -> Result<Merged<'a>> {
     drop_replaced_uploads(&mut new, score)?;
     let [now, before] = [&new, &kept].map(|class| {
         let sightings = class.iter().map(|entry| &entry.sighting);
@@ -56,17 +56,17 @@ pub(crate) fn merge<'a>(
     for (mut entry, at) in new.into_iter().zip(found) {
         entry.submission.hand_in.arrival = arrival;
         let Some((at, old)) = at.and_then(|at| Some((at, kept[at].as_ref()?))) else {
-            merged.class.push(entry.submission);
+            merged.class.push(entry);
             continue;
         };
         let source = entry.submission.hand_in.source.clone();
         match succession(&entry, old, score)? {
             Succession::Replaces => {
                 take_over(&mut entry, old);
-                merged.class.push(entry.submission);
+                merged.class.push(entry);
                 kept[at] = None;
             }
-            Succession::IsCopy => merged.class.extend(kept[at].take().map(|it| it.submission)),
+            Succession::IsCopy => merged.class.extend(kept[at].take()),
             Succession::IsOlder => {
                 let note = "what was added is older than what was graded before, and is ignored";
                 merged.notes.push((entry.submission.id, note.into()));
@@ -77,13 +77,13 @@ pub(crate) fn merge<'a>(
                     old.submission.hand_in.source
                 );
                 merged.notes.push((source, note));
-                merged.class.push(entry.submission);
+                merged.class.push(entry);
             }
         }
     }
-    for Entry { submission, .. } in kept.into_iter().flatten() {
-        merged.carried_over.push(submission.id.clone());
-        merged.class.push(submission);
+    for entry in kept.into_iter().flatten() {
+        merged.carried_over.push(entry.id().into());
+        merged.class.push(entry);
     }
     Ok(merged)
 }

@@ -71,7 +71,7 @@ impl<'a> Grader<'a> {
         let Merged {
             class, mut notes, ..
         } = self.join(new, kept, folder, &score)?;
-        let class = self.entries(class)?;
+        let class = self.renamed(class)?;
         let read_marks = || Marks::read(folder, self.course, &self.parts, &class, &shown);
         read_marks()?;
 
@@ -157,6 +157,23 @@ impl<'a> Grader<'a> {
         class.into_iter().map(entry).collect()
     }
 
+    /// `class`, with names that are unique in it. The roster may say more of one whose name changes.
+    fn renamed(&self, mut class: Vec<Entry<'a>>) -> Result<Vec<Entry<'a>>> {
+        tell_apart(&mut class);
+        let renamed = |entry: Entry<'a>| {
+            if entry.sighting.id == entry.id() {
+                return Ok(entry);
+            }
+            Entry::new(
+                self.course,
+                entry.submission,
+                self.roster.as_ref(),
+                &self.parts,
+            )
+        };
+        class.into_iter().map(renamed).collect()
+    }
+
     /// The class that `folder` has.
     fn kept(&self, folder: &Folder) -> Result<Vec<Entry<'a>>> {
         let hand_ins = folder.record.iter().flat_map(|it| &it.hand_ins).cloned();
@@ -174,7 +191,7 @@ impl<'a> Grader<'a> {
         mut kept: Vec<Entry<'a>>,
         folder: &Folder,
         score: Scorer<'_, 'a>,
-    ) -> Result<Merged> {
+    ) -> Result<Merged<'a>> {
         let base = base_of(&folder.path)?;
         if self.mode == Mode::Fresh {
             kept.clear();

@@ -111,7 +111,7 @@ test("a question gathers every answer under its student's name", async () => {
   const { page } = await open();
   await page.getByText("Fragment 1 (fragment_1").click();
   await page.locator(".answers h3").first().waitFor();
-  assert.match(await page.locator(".answers").innerText(), /^Kim Student 3\s[^]*?It is 3n/);
+  assert.match(await page.locator("[open] .answers").innerText(), /^Kim Student 3\s[^]*?It is 3n/);
   assert.equal(await page.locator(".answers pre").count(), CLASS_SIZE - 2);
 });
 

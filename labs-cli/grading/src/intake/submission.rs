@@ -1,5 +1,6 @@
 //! One submission: the files as they were handed in, and what they turn out to hold.
 
+use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 
 use labs_course::Course;
@@ -159,11 +160,14 @@ impl Submission {
 
 /// Gives each submission a unique `id`, and puts them in an order that depends only on what they
 /// are.
-pub(crate) fn tell_apart(class: &mut [Submission]) {
-    let order = |it: &Submission| (it.hand_in.name.clone(), it.hand_in.place.clone());
-    class.sort_by_cached_key(order);
+pub(crate) fn tell_apart<T: BorrowMut<Submission>>(class: &mut [T]) {
+    class.sort_by_cached_key(|it| {
+        let HandIn { name, place, .. } = &it.borrow().hand_in;
+        (name.clone(), place.clone())
+    });
+    let mut class: Vec<&mut Submission> = class.iter_mut().map(T::borrow_mut).collect();
     for same in class.chunk_by_mut(|a, b| a.hand_in.name == b.hand_in.name) {
-        let choices: Vec<Vec<String>> = same.iter().map(Submission::names).collect();
+        let choices: Vec<Vec<String>> = same.iter().map(|it| it.names()).collect();
         let mut uses = BTreeMap::new();
         for (index, names) in choices.iter().enumerate() {
             for name in names {

@@ -20,7 +20,12 @@ pub(super) fn blocks(entry: &Entry, question: &Question) -> Vec<Block> {
         .get(&question.name)
         .cloned()
         .map(Block::Verbatim);
-    let pictures = entry.pictures[&question.name].iter().map(picture);
+    let pictures = entry
+        .pictures
+        .get(&question.name)
+        .into_iter()
+        .flatten()
+        .map(picture);
     text.into_iter().chain(pictures).collect()
 }
 

@@ -78,7 +78,7 @@ pub(super) fn page(
             h1 { (title) }
             p.quiet { "For the instructor only: it holds the model answers and everyone's work." }
             noscript { p { "Searching, and each student's view, need JavaScript." } }
-            @for remark in &summary.remarks { p { (one_line(remark)) } }
+            @for remark in &summary.remarks { p { (with_code(remark)) } }
             p { "To grade again, run " code #again { (printable(again)) } }
             h2 #scores { "Spread of scores" }
             (overview::spread(&results.class))
