@@ -164,7 +164,7 @@ impl Gradebook for Canvas {
         sheet.column(&["student", "lastname"])?;
         sheet.column(&["id"])?;
         sheet.column(&["section", "sis user id", "sis login id"])?;
-        let is_possible = |row: &&Row| key(&row.cells[0]) == key(POINTS_POSSIBLE);
+        let is_possible = |row: &&Row| row.cells.iter().any(|it| key(it) == key(POINTS_POSSIBLE));
         let possible = sheet.rows.iter().find(is_possible);
         let column = |(at, heading): (usize, &String)| {
             let (title, id) = heading.strip_suffix(')')?.rsplit_once('(')?;

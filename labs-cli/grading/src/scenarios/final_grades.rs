@@ -128,6 +128,15 @@ fn canvas_with_split_names_starts_with_its_first_heading() {
 }
 
 #[test]
+fn canvas_keeps_its_maximum_when_its_columns_are_moved() {
+    let class = Class::new();
+    class.put("in/kingada_11_900_min_loop.rs", RIGHT);
+    let export = "ID,Lab (5),Student,Section\n,50,Points Possible,\n11,,Ada King,A\n";
+    class.grade_with(&class.with_roster(export), "in");
+    assert_eq!(class.import(), ["11 40"]);
+}
+
+#[test]
 fn a_zip_of_one_students_folder_is_that_students() {
     let class = Class::new();
     class.put("in/Ada King.zip", zip_of(&[("Bo Li/min_loop.rs", RIGHT)]));
