@@ -77,10 +77,19 @@ impl PartResult {
         if !self.problem.is_empty() {
             blocks.push(Block::Verbatim(self.problem.clone()));
         }
-        for outcome in visible {
+        for (at, outcome) in visible.iter().enumerate() {
+            let is_same = |other: &&&Outcome| cause(other) == cause(outcome);
+            if visible[..at].iter().any(|other| is_same(&other)) {
+                continue;
+            }
             let (test, status) = (&outcome.test, outcome.status.in_words());
             blocks.push(Block::Paragraph(format!("Test {test} {status}:")));
             blocks.push(Block::Verbatim(outcome.explanation.clone()));
+            if let count @ 1.. = visible[at + 1..].iter().filter(is_same).count() {
+                blocks.push(Block::Paragraph(format!(
+                    "Other tests that ended in the same way: {count}."
+                )));
+            }
         }
         if !hidden.is_empty() {
             let count = hidden.len();
@@ -107,6 +116,18 @@ impl PartResult {
         blocks.extend(own_tests.map(|own| Block::Paragraph(own.sentence())));
         blocks
     }
+}
+
+/// What tells one failure from another, whichever call met it: the place of a panic in the
+/// student's code, or else all that was said.
+fn cause(outcome: &Outcome) -> Vec<&str> {
+    let lines = outcome.explanation.lines();
+    let mut lines = Vec::from_iter(lines.filter(|line| !line.starts_with("In the call ")));
+    let is_own = |line: &&str| line.starts_with("Panic at ") && !line.contains("tests/");
+    if lines.first().is_some_and(is_own) {
+        lines.truncate(1);
+    }
+    lines
 }
 
 impl OwnTests {

@@ -274,6 +274,11 @@ impl Graded<'_> {
     /// Tells whether the instructor has to settle something about it, apart from marking it.
     pub fn needs_decision(&self) -> bool {
         !self.has_grade()
+            || self
+                .score
+                .parts
+                .iter()
+                .any(|it| it.is_unfinished && !it.overridden)
             || !self.entered.held.is_empty()
             || self.has_open_penalty()
             || self.lateness.rests_on.is_some()

@@ -54,7 +54,9 @@ impl Grader<'_> {
         for part in &self.parts {
             let mut starter = Vec::from_iter(starter_files(self.course, part)?.into_values());
             // Anybody may put a hint, or a line of the sheet, into a comment.
-            let sheet = self.course.text(&format!("{}/README.md", part.lab));
+            let sheet = self
+                .course
+                .text(&self.course.lab(&part.lab)?.path("README.md"));
             let lines = part.hints.iter().chain([&sheet]).flat_map(|it| it.lines());
             starter.push(lines.map(|line| format!("// {line}\n")).collect());
             let (name, kind) = (part.name.clone(), Kind::Code);

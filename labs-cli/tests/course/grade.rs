@@ -111,6 +111,22 @@ fn a_slip_costs_its_own_part_and_a_shared_helper_costs_nothing() {
 }
 
 #[test]
+fn a_letter_counts_the_tests_and_shows_one_panic_once() {
+    let class = Class::new();
+    let body = "let none: Vec<bool> = Vec::new(); none[row + board.size()]";
+    class.hand_in("ada", "vertical", check_with("vertical", body));
+    let grades = class.grade("in --only vertical");
+    let count = grades[0]["parts"][0]["tests"].as_array().unwrap().len();
+    let letter = class.read("out/feedback/ada.md");
+    assert!(
+        count > 1 && letter.contains(&format!("Tests passed: 0 of {count}.")),
+        "{letter}"
+    );
+    assert_eq!(letter.matches("index out of bounds").count(), 1, "{letter}");
+    assert!(letter.ends_with("Try `labs hint vertical`.\n"), "{letter}");
+}
+
+#[test]
 #[ignore = "slow: builds each part alone"]
 fn a_constant_answer_earns_nothing() {
     let class = Class::new();

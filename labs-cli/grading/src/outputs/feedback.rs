@@ -175,6 +175,7 @@ fn next_step(course: &Course, score: &PartScore) -> Option<String> {
     let mut traces = course.labs.iter().flat_map(|lab| &lab.traces);
     let mut step = match score.status {
         Status::Passed => return None,
+        _ if score.is_unfinished => return None,
         Status::NotStarted => format!("open {file} and replace each `todo!`."),
         Status::BuildFailed => format!("fix the error above, and run `labs check {name}`."),
         Status::Refused => format!("write it without that, and run `labs check {name}`."),

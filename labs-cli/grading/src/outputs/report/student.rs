@@ -112,8 +112,7 @@ fn code(results: &Results, graded: &Graded, gallery: &mut Gallery) -> Vec<Tab> {
     }
     let labs = results.course.labs_of(&entry.team.parts);
     let is_other = |path: &&String| {
-        labs.iter()
-            .any(|lab| path.starts_with(&format!("{}/", lab.name)))
+        labs.iter().any(|lab| path.starts_with(&lab.path("")))
             && entry.files.values().all(|files| !files.contains(path))
     };
     let others = Vec::from_iter(entry.work.keys().filter(is_other).flat_map(listing));
