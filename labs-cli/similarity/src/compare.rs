@@ -229,7 +229,7 @@ impl<'a> Answers<'a> {
                 // Wording that differs says nothing, so only what is shared is added to both.
                 let share =
                     (content + wording) as f64 / (sizes[at].min(sizes[other]) + wording) as f64;
-                let is_long = a.size.min(b.size) + comments >= bar.size;
+                let is_long = a.size.min(b.size) >= bar.size;
                 if is_long
                     && content + comments >= bar.shared
                     && 2 * content >= bar.shared
