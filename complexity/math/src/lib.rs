@@ -15,6 +15,7 @@ pub mod algebra;
 pub mod asymptotics;
 pub mod formula;
 mod growth;
+pub mod inequalities;
 pub mod recurrence;
 
 pub use growth::real::Real;

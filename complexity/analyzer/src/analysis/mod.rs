@@ -251,7 +251,7 @@ impl Analysis {
         let proof = prove(&program, MAX_REPAIRS as u64);
         let repaired = Analysis::new(self.text.clone(), self.language, program, proof);
         // A start that only keeps the loop from being entered repairs nothing.
-        (repaired.verdict() == Verdict::Ends && repaired.theta()? != "0")
+        (repaired.verdict() == Verdict::Ends && *repaired.headline_growth()? != Growth::zero())
             .then(|| (var, Box::new(repaired)))
     }
 
@@ -348,10 +348,13 @@ impl Analysis {
 
     /// An upper bound on the worst case, where [`Analysis::time`] is not known.
     pub fn time_at_most(&self) -> Option<String> {
+        self.upper_bound().map(Growth::spell)
+    }
+
+    pub(crate) fn upper_bound(&self) -> Option<&Growth> {
         self.answer
             .at_most
             .as_ref()
-            .map(Growth::spell)
             .filter(|_| self.answer.time.is_none())
     }
 

@@ -3,11 +3,11 @@
 use complexity_math::{Growth, Rate, letter};
 use complexity_syntax::Span;
 
-use super::evidence::Flaw;
-use super::growth::{alone, applied};
-use super::paths::Method;
 use super::proof::{Proof, Size};
-use super::witness::{Witness, Witnesses};
+use super::symbolic::estimate::{alone, applied};
+use super::trials::evidence::Flaw;
+use super::trials::witness::{Witness, Witnesses};
+use super::values::Method;
 use crate::answer::{Answer, Finding};
 use crate::entry::Entry;
 use crate::machine::code::Code;
@@ -106,11 +106,11 @@ fn for_a_full_table(proof: &Proof, is_tight: bool) -> Option<String> {
 
 fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<String>> {
     let (mut all, line) = (Vec::new(), |span: &Span| position(text, span).0);
-    if !proof.working.costs.is_empty() {
-        let costs =
-            proof.working.costs.iter().map(|(span, cost)| {
-                format!("Line {}: `{}` {cost}.", line(span), quote(text, span))
-            });
+    if !proof.costs.is_empty() {
+        let costs = proof
+            .costs
+            .iter()
+            .map(|(span, cost)| format!("Line {}: `{}` {cost}.", line(span), quote(text, span)));
         all.push(
             ["The library".to_string()]
                 .into_iter()

@@ -3,14 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use complexity_math::{Growth, Term, letter};
-use complexity_syntax::Doubt;
+use complexity_syntax::{Doubt, Span};
 
-use super::growth::{alone, below_both};
-use super::paths::{Explorer, Followed, Halt, Method};
-use super::poly::{Poly, Symbol};
-use super::state::{Items, State, Value, Width};
+use super::paths::Explorer;
 use super::steering::Steering;
-use super::symbols::{Symbols, WHOLE_PROGRAM};
+use super::symbolic::estimate::{alone, below_both};
+use super::symbolic::poly::{Poly, Symbol};
+use super::symbolic::state::{Items, State, Value, Width};
+use super::symbolic::symbols::{Symbols, WHOLE_PROGRAM};
+use super::values::{Followed, Halt, Method, doubt};
 use super::working::Working;
 use crate::entry::Entry;
 use crate::library::{Kind, Operation};
@@ -47,6 +48,8 @@ pub(super) struct Proof {
     /// The largest constant at which the code may change its behaviour.
     pub threshold: i128,
     pub method: Method,
+    /// Library calls, each with the rest of a sentence about its cost.
+    pub costs: Vec<(Span, String)>,
     pub working: Working,
 }
 
@@ -55,8 +58,8 @@ type Given = BTreeMap<Symbol, Size>;
 
 pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<Proof, Doubt> {
     let (symbols, mut recursive) = (Symbols::new(), BTreeSet::new());
-    let mut attempt = |ends: &[Ends], method| loop {
-        match Explorer::new(code, &symbols, steering, &recursive, method).prove(entry, ends) {
+    let mut attempt = |symbols: &Symbols, ends: &[Ends], method| loop {
+        match Explorer::new(code, symbols, steering, &recursive, method).prove(entry, ends) {
             Ok(found) => return Ok(found),
             Err(Halt::Doubt(doubt)) => return Err(doubt),
             Err(Halt::Recursive(id)) => recursive.insert(id),
@@ -72,12 +75,12 @@ pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<P
             Action::Apply(_, Primitive::Library(Operation::Get), _)
         )
     });
-    let (proof, ends) = attempt(&[], Method::Plain).or_else(|doubt| {
+    let (proof, ends) = attempt(&symbols, &[], Method::Plain).or_else(|doubt| {
         let mut others = [Method::Careful, Method::TrustingIndices]
             .into_iter()
             .filter(|_| is_followed && reads);
         others
-            .find_map(|method| attempt(&[], method).ok())
+            .find_map(|method| attempt(&symbols, &[], method).ok())
             .ok_or(doubt)
     })?;
     if ends.is_empty() {
@@ -91,7 +94,9 @@ pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<P
     };
     let is_as_dear =
         |other: &Proof| ends.iter().all(|each| each.high.is_some()) || other.most == proof.most;
-    let narrowed = attempt(&ends, proof.method).ok().map(|found| found.0);
+    let narrowed = attempt(&Symbols::new(), &ends, proof.method)
+        .ok()
+        .map(|found| found.0);
     Ok(narrowed
         .filter(is_of_differences)
         .filter(is_as_dear)
@@ -106,6 +111,7 @@ impl Explorer<'_> {
         let mut states = self.follow(&code.defaults, vec![start], &mut Vec::new())?;
         if entry.routine != TOP {
             states = self.follow(&code.setup, states, &mut Vec::new())?;
+            self.values.costs.clear();
             self.working = Working {
                 conditions: std::mem::take(&mut self.working.conditions),
                 ..Working::default()
@@ -129,14 +135,14 @@ impl Explorer<'_> {
             }
         }
         if finished.is_empty() || symbols.is_exhausted() {
-            return super::paths::doubt(&entry.span, "no way to the end of this could be followed");
+            return doubt(&entry.span, "no way to the end of this could be followed");
         }
         if most == Growth::one() && self.summaries == 0 {
-            return super::paths::doubt(&entry.span, "there is no loop and no work here to count");
+            return doubt(&entry.span, "there is no loop and no work here to count");
         }
         let order = self.lettered(&most, &given);
         if order.len() > MAX_SIZES {
-            return super::paths::doubt(
+            return doubt(
                 &entry.span,
                 format!(
                     "the time depends on {} sizes, and the limit is {MAX_SIZES}",
@@ -162,8 +168,9 @@ impl Explorer<'_> {
                 .reduce(|a, b| below_both(&a, &b))
                 .unwrap_or(Growth::one()),
             most: self.in_letters(&most, &order),
-            threshold: self.threshold,
-            method: self.method,
+            threshold: self.values.threshold,
+            method: self.values.method,
+            costs: std::mem::take(&mut self.values.costs),
             working: std::mem::take(&mut self.working),
         };
         Ok((proof, self.differences(&finished, &given)))
@@ -212,9 +219,9 @@ impl Explorer<'_> {
                         }
                         _ => (count, rows(item, 1, &mut length)),
                     };
-                    let made = self.make(&mut state, *kind, length, items);
+                    let made = self.values.make(&mut state, *kind, length, items);
                     if *kind == Kind::List && item.kind().is_none() {
-                        self.count_marks(&made, &Value::Data, &mut state);
+                        self.values.count_marks(&made, &Value::Data, &mut state);
                     }
                     made
                 }

@@ -4,13 +4,13 @@ use complexity_math::recurrence::Solution;
 use complexity_math::{Growth, Term, letter};
 use complexity_syntax::Span;
 
-use super::calls::Solved;
-use super::cycle::Cycle;
-use super::memo::Remembered;
-use super::poly::Poly;
-use super::ranking::{Rank, Reason};
-use super::sums::{Rule, Summer};
-use super::symbols::Symbols;
+use super::cycles::calls::Solved;
+use super::cycles::cycle::Cycle;
+use super::cycles::memo::Remembered;
+use super::cycles::ranking::{Rank, Reason};
+use super::cycles::sums::{Rule, Summer};
+use super::symbolic::poly::Poly;
+use super::symbolic::symbols::Symbols;
 use crate::machine::code::Routine;
 
 /// What is said of one place in the text.
@@ -25,8 +25,6 @@ pub(super) struct Paragraph {
 pub(super) struct Working {
     /// Loops and recursions, from the inside out.
     pub paragraphs: Vec<Paragraph>,
-    /// Library calls, each with the rest of a sentence about its cost.
-    pub costs: Vec<(Span, String)>,
     /// The dearest recursion's, with its weight.
     pub recurrence: Option<(Solution, f64)>,
     pub has_memo: bool,
@@ -233,18 +231,6 @@ impl Working {
                 "{greater} ≥ {less} at the first call. Otherwise it could miss its base case."
             ));
             self.conditions.dedup();
-        }
-    }
-
-    pub fn library(&mut self, span: &Span, cost: &str) {
-        if !self.costs.iter().any(|(known, _)| known == span) {
-            self.costs.push((span.clone(), cost.into()));
-        }
-    }
-
-    pub fn library_if_dear(&mut self, span: &Span, steps: &Growth, cost: &str) {
-        if *steps != Growth::one() {
-            self.library(span, cost);
         }
     }
 

@@ -53,6 +53,8 @@ pub(crate) struct Run {
     pub extents: Vec<[Extent; 2]>,
     /// Whether an index at one of those was out of range.
     pub has_bad_index: bool,
+    /// Whether it ended at a `throw`, a failed assertion or the like.
+    pub was_cut_short: bool,
     pub fuel_used: u64,
 }
 
@@ -74,6 +76,7 @@ struct State<'c> {
     savings: Vec<u64>,
     extents: Vec<[Extent; 2]>,
     has_bad_index: bool,
+    was_cut_short: bool,
     library: Library,
 }
 
@@ -153,6 +156,7 @@ impl<'c> Machine<'c> {
             counts: vec![0; self.code.sites],
             savings: vec![0; self.code.sites],
             has_bad_index: false,
+            was_cut_short: false,
             extents: vec![[Extent::EMPTY; 2]; self.code.sites],
             library: Library::new(self.code.language, outside, fuel),
         };
@@ -177,6 +181,7 @@ impl<'c> Machine<'c> {
             counts: state.counts,
             extents: state.extents,
             has_bad_index: state.has_bad_index,
+            was_cut_short: state.was_cut_short,
             fuel_used: fuel - state.library.fuel,
         }
     }
@@ -213,7 +218,10 @@ impl<'c> Machine<'c> {
                         state.counts[step.site] += 1;
                         next = self.enter(call, next, state)?;
                     }
-                    Action::Exit => return Ok(()),
+                    Action::Exit => {
+                        state.was_cut_short = true;
+                        return Ok(());
+                    }
                     _ => return Err(Ending::Failed),
                 },
             }

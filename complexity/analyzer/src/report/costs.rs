@@ -43,12 +43,12 @@ impl Analysis {
 
     /// The last step, where the running time is not simply the class of the count above it.
     pub(super) fn time_paragraph(&self) -> Option<Vec<String>> {
-        let time = self.time().filter(|_| !self.program.costs.is_empty())?;
+        let time = self.growth().filter(|_| !self.program.costs.is_empty())?;
         Some(vec![
             "The running time".into(),
             format!(
                 "Add the passes of every loop and the steps of every call, and keep the largest: {}.",
-                typeset(&time)
+                typeset(time)
             ),
         ])
     }

@@ -10,9 +10,9 @@ impl Analysis {
     pub(super) fn write_finding(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
         match (&finding.answer.time, &finding.answer.best) {
             (Some(time), Some(best)) if time == best => {
-                writeln!(out, "The running time is {}.", typeset(&time.spell()))?
+                writeln!(out, "The running time is {}.", typeset(time))?
             }
-            (Some(time), _) => writeln!(out, "Worst case: {}.", typeset(&time.spell()))?,
+            (Some(time), _) => writeln!(out, "Worst case: {}.", typeset(time))?,
             (None, _) => self.write_upper_bound(out)?,
         }
         if let Some(best) = finding
@@ -21,7 +21,7 @@ impl Analysis {
             .as_ref()
             .filter(|_| finding.answer.best != finding.answer.time)
         {
-            writeln!(out, "Best case: {}.", typeset(&best.spell()))?;
+            writeln!(out, "Best case: {}.", typeset(best))?;
         }
         finding
             .notes
@@ -31,11 +31,11 @@ impl Analysis {
     }
 
     pub(super) fn write_upper_bound(&self, out: &mut dyn Write) -> io::Result<()> {
-        match self.time_at_most() {
+        match self.upper_bound() {
             Some(bound) => writeln!(
                 out,
                 "The running time is at most {}. No input was shown to take that long.",
-                typeset_bound(&bound)
+                typeset_bound(bound)
             ),
             None => Ok(()),
         }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use complexity_math::Growth;
 use serde_json::{Value, json};
 
+use super::{typeset, typeset_bound};
 use crate::analysis::{Analysis, Choice, FunctionAnswer};
 use crate::place::{position, size_in_words};
 
@@ -61,8 +62,8 @@ impl Analysis {
             &function.answer.at_most,
             &function.answer.doubt,
         ) {
-            (Some(time), ..) => format!("Θ({})", time.typeset()),
-            (_, Some(bound), _) => format!("O({})", bound.typeset()),
+            (Some(time), ..) => typeset(time),
+            (_, Some(bound), _) => typeset_bound(bound),
             (.., doubt) => {
                 let Some(doubt) = doubt else {
                     return "no class".into();
@@ -80,7 +81,7 @@ impl Analysis {
             .as_ref()
             .filter(|_| function.answer.best != function.answer.time)
         {
-            words += &format!(", at best Θ({})", best.typeset());
+            words += &format!(", at best {}", typeset(best));
         }
         let class = function
             .answer

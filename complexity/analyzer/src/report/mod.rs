@@ -13,33 +13,19 @@ mod working;
 
 use std::io::{self, Write};
 
-use crate::algebra::{budget, superscript};
+use complexity_math::Growth;
+
+use crate::algebra::budget;
 use crate::analysis::{Analysis, Verdict};
 
-/// `n^2 sqrt(n)` as `Θ(n² √n)`.
-fn typeset(class: &str) -> String {
-    let class = ["n", "m", "p"]
-        .iter()
-        .fold(class.replace(" - ", " − "), |class, size| {
-            class.replace(&format!("sqrt({size})"), &format!("√{size}"))
-        });
-    let mut parts = class.split('^');
-    let mut typeset = parts.next().unwrap_or_default().to_string();
-    for part in parts {
-        let end = part
-            .find(|letter: char| !letter.is_ascii_digit() && letter != '.')
-            .unwrap_or(part.len());
-        match part[..end].parse() {
-            Ok(power) => typeset += &(superscript(power) + &part[end..]),
-            Err(_) => typeset += &format!("^{part}"),
-        }
-    }
-    format!("Θ({typeset})")
+/// Such as `Θ(n² √n)`.
+fn typeset(class: &Growth) -> String {
+    format!("Θ({})", class.typeset())
 }
 
-/// `n^2` as `O(n²)`.
-fn typeset_bound(class: &str) -> String {
-    typeset(class).replacen('Θ', "O", 1)
+/// Such as `O(n²)`.
+fn typeset_bound(class: &Growth) -> String {
+    format!("O({})", class.typeset())
 }
 
 /// Writes nothing unless all the algebra that `write` does is free of overflow.

@@ -243,7 +243,7 @@ impl Analysis {
     /// The class, times the constant that makes it meet the last dot, and its name in the legend.
     fn class_curve(&self, axes: &Axes, dots: &[(f64, f64)]) -> Option<(Polyline, String)> {
         let (theta, class, &(last_size, last_count)) = (
-            self.theta()?,
+            self.headline_growth()?,
             self.exact()?
                 .class
                 .as_ref()
@@ -266,7 +266,7 @@ impl Analysis {
             .set("stroke-width", 2);
         Some((
             curve,
-            format!("— {}, scaled to meet the last count", typeset(&theta)),
+            format!("— {}, scaled to meet the last count", typeset(theta)),
         ))
     }
 
@@ -286,8 +286,10 @@ impl Analysis {
                 "Never ends. Shown: a different program, with {} from 1",
                 self.program.variables[*var].name
             ),
-            (_, Verdict::Ends) if self.time() != self.theta() || self.exact().is_none() => {
-                let time = typeset(&self.time().unwrap_or_default());
+            (_, Verdict::Ends)
+                if self.growth() != self.headline_growth() || self.exact().is_none() =>
+            {
+                let time = self.growth().map(typeset).unwrap_or_default();
                 let shown = if statement.is_empty() {
                     statement
                 } else {
@@ -297,7 +299,7 @@ impl Analysis {
             }
             (_, Verdict::Ends) => format!(
                 "{}: {statement}",
-                typeset(&self.theta().unwrap_or_default())
+                self.headline_growth().map(typeset).unwrap_or_default()
             ),
             (_, Verdict::Diverges) => format!("Does not always end: {statement}"),
             (_, Verdict::Unknown) => "Unknown".into(),

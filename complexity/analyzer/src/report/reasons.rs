@@ -46,8 +46,8 @@ pub(super) fn class_paragraph(analysis: &Analysis, counted: &Counted) -> Option<
         .as_ref()
         .filter(|_| analysis.verdict() == Verdict::Ends)?;
     let theta = match analysis.program.sites[counted.site].doubt {
-        Some(_) => typeset_bound(&class.spell()),
-        None => typeset(&class.spell()),
+        Some(_) => typeset_bound(class),
+        None => typeset(class),
     };
     let mut hints = BTreeSet::new();
     for atom in counted

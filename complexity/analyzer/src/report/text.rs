@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use complexity_math::Growth;
+
 use super::finding::write_working;
 use super::working::Working;
 use super::{typeset, typeset_bound, write_checked};
@@ -136,8 +138,11 @@ impl Analysis {
 
     /// The running time comes first, unless the busiest statement's class says the same.
     fn write_answer(&self, out: &mut dyn Write, proof: &Proof) -> io::Result<()> {
-        let (time, theta) = (self.time(), self.theta().filter(|_| self.exact().is_some()));
-        let write_time = |out: &mut dyn Write| match &time {
+        let (time, theta) = (
+            self.growth(),
+            self.headline_growth().filter(|_| self.exact().is_some()),
+        );
+        let write_time = |out: &mut dyn Write| match time {
             Some(time) => {
                 let parts = if self.program.costs.is_empty() {
                     "loop tests"
@@ -152,17 +157,16 @@ impl Analysis {
             }
             None => self.write_upper_bound(out),
         };
-        let is_time_first =
-            time.is_some() && self.growth() != self.headline_growth().filter(|_| theta.is_some());
+        let is_time_first = time.is_some() && time != theta;
         if is_time_first {
             write_time(out)?;
         }
         if let Some(busiest) = self.busiest() {
             let subject = self.subject(busiest);
             let heading = match (theta, is_time_first) {
-                (Some(theta), false) => format!("{}: {subject}", typeset(&theta)),
-                (Some(theta), true) if theta != "0" => {
-                    format!("Within that, {subject}, which is {}", typeset(&theta))
+                (Some(theta), false) => format!("{}: {subject}", typeset(theta)),
+                (Some(theta), true) if *theta != Growth::zero() => {
+                    format!("Within that, {subject}, which is {}", typeset(theta))
                 }
                 (_, true) => format!("Within that, {subject}"),
                 (None, false) => format!("\nWhat is proved: {subject}"),
@@ -215,14 +219,14 @@ impl Analysis {
                 writeln!(out, "\n{heading}:")?;
             }
             let site = &self.program.sites[counted.site];
-            let (set, bound): (fn(&str) -> String, _) = match site.doubt {
+            let (set, bound): (fn(&Growth) -> String, _) = match site.doubt {
                 Some(_) => (typeset_bound, "at most "),
                 None => (typeset, ""),
             };
-            let class = counted.class.as_ref().map(|class| class.spell());
+            let class = counted.class.as_ref();
             let class = class
-                .filter(|class| class != "0")
-                .map_or(String::new(), |class| format!("  {}", set(&class)));
+                .filter(|class| **class != Growth::zero())
+                .map_or(String::new(), |class| format!("  {}", set(class)));
             let (line, quoted) = (
                 position(&self.text, &site.span).0,
                 quote(&self.text, &site.span),

@@ -1,0 +1,309 @@
+//! What the calls inside a recursion are taken to change and return, until its body bears that out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Explorer;
+use crate::bounds::symbolic::facts::learn;
+use crate::bounds::symbolic::poly::Poly;
+use crate::bounds::symbolic::state::{Items, ObjectId, Recursion, State, Value};
+use crate::bounds::symbolic::symbols::Scope;
+use crate::bounds::values::carried::{Carried, Changes, Form};
+use crate::bounds::values::{Followed, doubt};
+use crate::library::Kind;
+use crate::machine::code::{Call, RoutineId, Step, Var};
+
+/// What a call of the routine is taken to do.
+#[derive(Clone)]
+pub(crate) struct Assumed {
+    pub routine: RoutineId,
+    /// The objects below this one were there before the first call.
+    pub objects: ObjectId,
+    pub carried: Vec<Carried>,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Effects {
+    /// What may differ after the call, apart from its own variables.
+    variables: BTreeMap<Var, Form>,
+    lengths: BTreeSet<ObjectId>,
+    items: BTreeMap<ObjectId, Items>,
+    returns: Option<Returns>,
+    /// Whether the length of the collection that it returns is at most, or at least, each of these.
+    pub claims: Option<Vec<Claim>>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Returns {
+    Data,
+    Collection(Kind, Items),
+    Tuple(Vec<Returns>),
+    Anything,
+}
+
+/// `sign` · (length − a sum of carried numbers, by their positions, − `offset`) ≥ 0.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Claim {
+    sign: i128,
+    parts: Vec<(usize, i128)>,
+    offset: i128,
+}
+
+impl Claim {
+    fn fact(&self, length: &Poly, values: &[Poly]) -> Poly {
+        let rest = self
+            .parts
+            .iter()
+            .fold(length.plus(-self.offset), |rest, &(index, sign)| {
+                &rest - &values[index].scaled(sign)
+            });
+        rest.scaled(self.sign)
+    }
+
+    fn all(carried: usize) -> Vec<Claim> {
+        let singles = (0..carried).map(|index| vec![(index, 1)]);
+        let pairs = (0..carried).flat_map(|a| {
+            (0..carried)
+                .filter(move |&b| b != a)
+                .map(move |b| vec![(a, 1), (b, -1)])
+        });
+        let forms = [(1, 0), (1, 1), (-1, 0), (-1, 1)];
+        let parts = singles.chain(pairs).chain([Vec::new()]);
+        parts
+            .flat_map(|parts| {
+                forms.map(|(sign, offset)| Claim {
+                    sign,
+                    parts: parts.clone(),
+                    offset,
+                })
+            })
+            .collect()
+    }
+}
+
+impl Returns {
+    fn or(&self, other: &Returns) -> Returns {
+        match (self, other) {
+            (Returns::Data, Returns::Data) => Returns::Data,
+            (Returns::Collection(a, mine), Returns::Collection(b, theirs))
+                if a == b || (a.is_string() && b.is_string()) =>
+            {
+                Returns::Collection(*a, mine.or(theirs))
+            }
+            (Returns::Tuple(a), Returns::Tuple(b)) if a.len() == b.len() => {
+                Returns::Tuple(a.iter().zip(b).map(|(a, b)| a.or(b)).collect())
+            }
+            _ => Returns::Anything,
+        }
+    }
+}
+
+impl Explorer<'_> {
+    pub fn weaken(
+        &self,
+        effects: &mut Effects,
+        assumed: &Assumed,
+        entry: &State,
+        head: &State,
+        ends: &[State],
+        scope: Scope,
+    ) {
+        let (symbols, routine) = (self.symbols, &self.code.routines[assumed.routine]);
+        // A path that ends the program is marked with the routine as its result.
+        let returning: Vec<_> = ends
+            .iter()
+            .filter(|end| end.get(routine.result) != Value::Routine(assumed.routine))
+            .collect();
+        for end in &returning {
+            let mut changed = Changes::default();
+            self.values
+                .note_changes(&mut changed, entry, head, end, scope);
+            for (var, form) in changed
+                .variables
+                .into_iter()
+                .filter(|(var, _)| self.code.variables[*var].owner != assumed.routine)
+            {
+                let is_small = matches!(form, Form::Whole | Form::Real | Form::Data)
+                    && effects.variables.get(&var) != Some(&Form::Anything);
+                effects
+                    .variables
+                    .insert(var, if is_small { Form::Data } else { Form::Anything });
+            }
+            let is_restored = |object: &ObjectId| {
+                let change = &end.length(*object) - &head.length(*object);
+                symbols.proves(&end.facts, &change) && symbols.proves(&end.facts, &-&change)
+            };
+            effects.lengths.extend(
+                changed
+                    .lengths
+                    .into_iter()
+                    .filter(|object| !is_restored(object)),
+            );
+            for (object, items) in changed.items {
+                let known = effects.items.entry(object).or_insert(Items::None);
+                *known = known.or(&items);
+            }
+        }
+        // The first guess at the result comes from the paths that need no guess.
+        let is_first = effects.returns.is_none();
+        let trusted = || {
+            returning
+                .iter()
+                .filter(|end| !is_first || end.recursions.is_empty())
+        };
+        let returned = trusted().map(|end| self.returned(end, &end.get(routine.result), scope));
+        effects.returns = Some(
+            effects
+                .returns
+                .iter()
+                .cloned()
+                .chain(returned)
+                .reduce(|a, b| a.or(&b))
+                .unwrap_or(Returns::Data),
+        );
+        let is_first = effects.claims.is_none();
+        let values: Vec<_> = assumed.carried.iter().map(Carried::value).collect();
+        let claims = effects
+            .claims
+            .get_or_insert_with(|| Claim::all(values.len()));
+        for end in returning
+            .iter()
+            .filter(|end| !is_first || end.recursions.is_empty())
+        {
+            let length = end
+                .get(routine.result)
+                .objects()
+                .first()
+                .map(|&object| end.length(object));
+            claims.retain(|claim| {
+                length
+                    .as_ref()
+                    .is_some_and(|length| symbols.proves(&end.facts, &claim.fact(length, &values)))
+            });
+        }
+    }
+
+    fn returned(&self, end: &State, value: &Value, scope: Scope) -> Returns {
+        match value {
+            _ if value.is_small() => Returns::Data,
+            Value::Object(object) => Returns::Collection(
+                self.values.objects[*object].kind,
+                self.values.settled(end.items(*object), end, scope),
+            ),
+            Value::Tuple(parts) => Returns::Tuple(
+                parts
+                    .iter()
+                    .map(|part| self.returned(end, part, scope))
+                    .collect(),
+            ),
+            _ => Returns::Anything,
+        }
+    }
+
+    /// A call inside the recursion: it is noted, and taken to do what is assumed.
+    pub fn assume_call(
+        &mut self,
+        step: &Step,
+        call: &Call,
+        id: RoutineId,
+        arguments: &[Value],
+        mut state: State,
+    ) -> Followed<Vec<State>> {
+        let Some(assumed) = self
+            .assumed
+            .last()
+            .filter(|assumed| assumed.routine == id)
+            .cloned()
+        else {
+            return doubt(
+                &step.span,
+                "two recursions that call each other are not followed",
+            );
+        };
+        let routine = &self.code.routines[id];
+        let mut start = state.restarted();
+        let outermost = self
+            .running
+            .iter()
+            .rposition(|&running| running == id)
+            .unwrap_or(0);
+        start
+            .variables
+            .retain(|var, _| !self.running[outermost..].contains(&self.code.variables[*var].owner));
+        for (&parameter, value) in routine.parameters.iter().zip(arguments) {
+            start.set(parameter, value.clone());
+        }
+        let values = self.values.values_of(&assumed.carried, &start);
+        let result = self.after_call(&assumed.effects, &values, &mut state);
+        for &(position, var) in &call.written_back {
+            state.set(
+                var,
+                if arguments[position].is_small() {
+                    Value::Data
+                } else {
+                    arguments[position].clone()
+                },
+            );
+        }
+        state.set(call.result, result);
+        state.recursions.push(Recursion {
+            site: step.site,
+            starts: vec![start],
+            times: Some(Poly::constant(1)),
+            is_certain: true,
+            pass: None,
+        });
+        Ok(vec![state])
+    }
+
+    /// Applies the effects of a call whose carried numbers are `values`, and gives its result.
+    pub fn after_call(&mut self, effects: &Effects, values: &[Poly], state: &mut State) -> Value {
+        state.forget_reads(&|_| !self.values.keeps_items);
+        for (&var, form) in &effects.variables {
+            state.set(
+                var,
+                if *form == Form::Data {
+                    Value::Data
+                } else {
+                    Value::Anything
+                },
+            );
+        }
+        for (object, contents) in &mut state.contents {
+            if effects.lengths.contains(object) {
+                contents.length = self.values.any_length();
+            }
+            contents.marks = None;
+            contents.items = contents
+                .items
+                .or(effects.items.get(object).unwrap_or(&Items::None));
+        }
+        let result = self.result_of(effects.returns.as_ref().unwrap_or(&Returns::Data), state);
+        if let Some(&object) = result.objects().first() {
+            let length = state.length(object);
+            effects
+                .claims
+                .iter()
+                .flatten()
+                .for_each(|claim| learn(&mut state.facts, &claim.fact(&length, values)));
+        }
+        result
+    }
+
+    fn result_of(&mut self, returns: &Returns, state: &mut State) -> Value {
+        match returns {
+            Returns::Data => Value::Data,
+            Returns::Collection(kind, items) => {
+                self.values
+                    .make(state, *kind, self.values.any_length(), items.clone())
+            }
+            Returns::Tuple(parts) => Value::Tuple(
+                parts
+                    .iter()
+                    .map(|part| self.result_of(part, state))
+                    .collect(),
+            ),
+            Returns::Anything => Value::Anything,
+        }
+    }
+}

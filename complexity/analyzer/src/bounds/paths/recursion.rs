@@ -1,0 +1,306 @@
+//! Sums up a function that calls itself, directly or through others.
+//!
+//! Its body is run once for any call. What the calls inside it change and return is assumed, and
+//! the assumptions are weakened until the body bears them out.
+
+use complexity_math::Growth;
+
+use super::Explorer;
+use super::assumed::{Assumed, Effects};
+use super::loops::{MAX_PROBES, learned};
+use crate::bounds::cycles::cycle::Cycle;
+use crate::bounds::symbolic::facts::with;
+use crate::bounds::symbolic::poly::{Poly, Symbol};
+use crate::bounds::symbolic::state::{State, Value};
+use crate::bounds::symbolic::symbols::{Scope, WHOLE_PROGRAM};
+use crate::bounds::values::carried::Changes;
+use crate::bounds::values::{Followed, Halt, doubt};
+use crate::machine::code::RoutineId;
+
+impl<'c> Explorer<'c> {
+    /// A base case such as `n == 1` is missed from below, so the input may be required to be above it.
+    /// A requirement that rules out any step of the function would hide its cost, and is not made.
+    pub fn recurse(&mut self, id: RoutineId, entry: State) -> Followed<Vec<State>> {
+        let (mut base_cases, running, assumed) =
+            (Vec::new(), self.running.len(), self.assumed.len());
+        let (pass, mut visited) = (self.values.pass.clone(), std::mem::take(&mut self.visited));
+        let outcome = self.sum_up_calls(id, entry.clone(), &mut base_cases);
+        let steps = self.visited.clone();
+        visited.extend(&steps);
+        self.visited = visited.clone();
+        let failure = match outcome {
+            Err(failure @ Halt::Doubt(_)) => failure,
+            settled => return settled,
+        };
+        for fact in base_cases {
+            let Some(narrowed) = self.values.assuming(&entry, std::slice::from_ref(&fact)) else {
+                continue;
+            };
+            self.running.truncate(running);
+            self.assumed.truncate(assumed);
+            (self.values.pass, self.is_probing) = (pass.clone(), false);
+            self.visited.clear();
+            if let Ok(ends) = self.sum_up_calls(id, narrowed, &mut Vec::new())
+                && self.visited.is_superset(&steps)
+            {
+                self.visited = visited;
+                self.working.require(self.symbols, &fact);
+                return Ok(ends);
+            }
+        }
+        Err(failure)
+    }
+
+    /// `base_cases` gets the facts about the input that would put it on one side of a base case.
+    fn sum_up_calls(
+        &mut self,
+        id: RoutineId,
+        mut entry: State,
+        base_cases: &mut Vec<Poly>,
+    ) -> Followed<Vec<State>> {
+        entry.forget_reads(&|_| true);
+        entry
+            .contents
+            .values_mut()
+            .for_each(|contents| contents.marks = None);
+        let (size, scope) = (self.symbols.fresh(""), self.symbols.scope());
+        self.symbols
+            .edit(size, |meaning| meaning.is_preferred = true);
+        let depth = self.symbols.count("");
+        let (head, mut cycle, assumed) = self.probe_calls(id, &entry, scope, depth)?;
+        let mut state = entry.clone();
+        if !self.is_probing {
+            let ends = self.any_call(&assumed, head, cycle.pass_scope)?;
+            for end in ends.iter().filter(|end| end.recursions.is_empty()) {
+                let guards = cycle.guards(&end.facts);
+                let edges = guards
+                    .iter()
+                    .filter(|guard| self.symbols.proves(&end.facts, &-*guard))
+                    .filter_map(|guard| cycle.at_first(guard));
+                let is_open = |fact: &Poly| {
+                    self.symbols.is_fixed(fact, WHOLE_PROGRAM)
+                        && fact.terms().iter().any(|term| term.1 > 0)
+                        && !self.symbols.proves(&entry.facts, fact)
+                };
+                base_cases.extend(edges.flat_map(|edge| [-&edge, edge]).filter(is_open));
+            }
+            base_cases.sort_by_key(|fact| (-fact.offset(), fact.clone()));
+            base_cases.dedup();
+            cycle.passes = self.passes(&cycle.carried, starts(&ends));
+            let (most, least) = self.solve_calls(id, &mut cycle, &ends, size)?;
+            state.spend(&most, &least);
+        }
+        self.summaries += 1;
+        let firsts: Vec<_> = cycle
+            .carried
+            .iter()
+            .map(|each| each.first.clone())
+            .collect();
+        let result = self.after_call(&assumed.effects, &firsts, &mut state);
+        let routine = &self.code.routines[id];
+        for &parameter in routine
+            .parameters
+            .iter()
+            .filter(|&&parameter| entry.get(parameter).is_small())
+        {
+            state.set(parameter, Value::Data);
+        }
+        state.set(routine.result, result);
+        Ok(vec![state])
+    }
+
+    fn probe_calls(
+        &mut self,
+        id: RoutineId,
+        entry: &State,
+        scope: Scope,
+        depth: Symbol,
+    ) -> Followed<(State, Cycle<'c>, Assumed)> {
+        let (routine, objects) = (&self.code.routines[id], self.values.objects.len());
+        let (mut changes, mut effects) = (Changes::default(), Effects::default());
+        for _ in 0..2 * MAX_PROBES {
+            let (head, carried) = self.values.generalised(entry, &changes);
+            let pass_scope = self.symbols.scope();
+            let assumed = Assumed {
+                routine: id,
+                objects,
+                carried: carried.clone(),
+                effects: effects.clone(),
+            };
+            let was_probing = std::mem::replace(&mut self.is_probing, true);
+            let ends = self.any_call(&assumed, head.clone(), pass_scope)?;
+            self.is_probing = was_probing;
+            let (before, starts) = (changes.clone(), starts(&ends));
+            starts.iter().for_each(|start| {
+                self.values
+                    .note_changes(&mut changes, entry, &head, start, scope)
+            });
+            changes.widen_since(&before);
+            if !changes.is_settled(&before, &head) {
+                // The claims name the carried numbers by position.
+                effects.claims = None;
+                continue;
+            }
+            let (passes, given) = (self.passes(&carried, starts), entry.facts.clone());
+            let mut cycle = Cycle {
+                symbols: self.symbols,
+                scope,
+                pass_scope,
+                carried,
+                given,
+                passes,
+            };
+            let invariants = learned(&mut cycle, depth).always;
+            let ends: Vec<_> = ends
+                .iter()
+                .filter_map(|end| self.values.assuming(end, &invariants))
+                .collect();
+            self.weaken(&mut effects, &assumed, entry, &head, &ends, scope);
+            if effects == assumed.effects {
+                return Ok((
+                    State {
+                        facts: with(&head.facts, &invariants),
+                        ..head
+                    },
+                    cycle,
+                    assumed,
+                ));
+            }
+        }
+        doubt(
+            &routine.span,
+            "what this recursion changes could not be followed",
+        )
+    }
+
+    /// Every path through one call.
+    fn any_call(&mut self, assumed: &Assumed, head: State, scope: Scope) -> Followed<Vec<State>> {
+        let outer = std::mem::replace(&mut self.values.pass, (scope, head.variables.clone()));
+        self.assumed.push(assumed.clone());
+        let mut jumps = Vec::new();
+        let mut ends = self.follow(
+            &self.code.routines[assumed.routine].body,
+            vec![head],
+            &mut jumps,
+        )?;
+        self.assumed.pop();
+        self.values.pass = outer;
+        let result = self.code.routines[assumed.routine].result;
+        ends.extend(jumps.into_iter().map(|(_, mut state)| {
+            state.set(result, Value::Routine(assumed.routine));
+            state
+        }));
+        Ok(ends)
+    }
+
+    /// The most and the least that the first call costs, with all the calls under it.
+    fn solve_calls(
+        &mut self,
+        id: RoutineId,
+        cycle: &mut Cycle<'c>,
+        ends: &[State],
+        size: Symbol,
+    ) -> Followed<(Growth, Growth)> {
+        let routine = &self.code.routines[id];
+        let calls = crate::bounds::cycles::calls::Calls::new(&self.values, cycle, ends, size);
+        let solved = calls.solve();
+        // A cache is of no help with an argument that varies in a way that is not followed.
+        let is_followed = |start: &State| {
+            routine.parameters.iter().all(|&var| {
+                !matches!(
+                    start.get(var),
+                    Value::Data | Value::Cell(_) | Value::Derived(..) | Value::Anything
+                )
+            })
+        };
+        let is_keyed = cycle.passes.iter().all(|pass| is_followed(&pass.state));
+        let remembered =
+            crate::bounds::cycles::memo::remembered(&calls, routine.is_cached && is_keyed);
+        let chained = self.chained(cycle, ends);
+        let least = match (&solved, &remembered, routine.is_cached) {
+            (Some(solved), None, false) => solved.least.clone(),
+            _ => Growth::one(),
+        };
+        let weight = |class: &Growth| self.symbols.weight(class);
+        let others = remembered.iter().map(|each| &each.total).chain(&chained);
+        let beats = |class: &Growth| {
+            others
+                .clone()
+                .all(|other| weight(class) < weight(other) + 0.5)
+        };
+        let most = match (
+            solved.filter(|solved| beats(&solved.most)),
+            remembered,
+            chained,
+        ) {
+            (Some(solved), ..) => {
+                self.working.recurrence(self.symbols, routine, &solved);
+                solved.most
+            }
+            (_, Some(remembered), chained)
+                if chained
+                    .as_ref()
+                    .is_none_or(|chain| weight(&remembered.total) < weight(chain)) =>
+            {
+                self.working.memo(self.symbols, routine, &remembered);
+                remembered.total
+            }
+            (.., Some(chained)) => chained,
+            _ => {
+                return doubt(
+                    &routine.span,
+                    "no size was found that every call of this function lowers, at a cost that is bounded",
+                );
+            }
+        };
+        Ok((most, least))
+    }
+
+    /// A function that calls itself at most once is a loop, with one pass for each call.
+    fn chained(&mut self, cycle: &mut Cycle<'c>, ends: &[State]) -> Option<Growth> {
+        let symbols = self.symbols;
+        let (mut passes, mut last) = (Vec::new(), Growth::one());
+        for end in ends {
+            match &end.recursions[..] {
+                [] => last = last.plus(&symbols.growth(&end.facts, cycle.scope).above(&end.most)?),
+                [only] if only.pass.is_none() => {
+                    let next = self.values.values_of(&cycle.carried, &only.starts[0]);
+                    passes.push(crate::bounds::cycles::cycle::Pass {
+                        state: end.clone(),
+                        next,
+                    });
+                }
+                _ => return None,
+            }
+        }
+        cycle.passes = passes;
+        let ranks = cycle.rank()?;
+        let mut summer = crate::bounds::cycles::sums::Summer {
+            cycle,
+            ranks: &ranks,
+            count: None,
+            has_one_store: false,
+            rules: Vec::new(),
+        };
+        let total = summer.total().ok()?.plus(&last);
+        let span = &self.code.routines[*self.running.last()?].span;
+        self.working.cycle(span, &summer, &total, "call");
+        Some(total)
+    }
+}
+
+/// The states in which the calls on these paths start.
+fn starts(ends: &[State]) -> Vec<State> {
+    let mut all: Vec<State> = Vec::new();
+    for start in ends
+        .iter()
+        .flat_map(|end| &end.recursions)
+        .flat_map(|call| &call.starts)
+    {
+        let same = |other: &State| other.is_same_place(start);
+        if !all.iter().any(same) {
+            all.push(start.clone());
+        }
+    }
+    all
+}

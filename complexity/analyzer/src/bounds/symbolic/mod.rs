@@ -1,0 +1,8 @@
+//! What a path knows: polynomials over `symbols`, the `facts` that hold of them, an `estimate` of how
+//! fast they grow, and the `state` of the variables. It knows nothing of what any step does.
+
+pub(super) mod estimate;
+pub(super) mod facts;
+pub(super) mod poly;
+pub(super) mod state;
+pub(super) mod symbols;

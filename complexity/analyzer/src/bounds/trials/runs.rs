@@ -1,0 +1,327 @@
+//! Runs the code on a family of input, at sizes that suit its bound.
+
+use complexity_math::{Rate, Term};
+
+use super::evidence::{Flaw, Watch};
+use super::series::{Sample, Series};
+use crate::bounds::proof::Proof;
+use crate::bounds::steering::Steering;
+use crate::entry::Entry;
+use crate::machine::code::{Action, Code, Primitive, Var};
+use crate::machine::inputs::Family;
+use crate::machine::shape::Shape;
+use crate::machine::{Ending, Machine, Value};
+
+/// The value of the bound at the largest size, unless a constant in the code calls for more.
+const USUAL_WORK: f64 = 8192.0;
+const MOST_WORK: f64 = 300_000.0;
+/// The instructions of one run and of all runs, which take a few tenths of a second.
+const RUN_FUEL: u64 = 4_000_000;
+const TOTAL_FUEL: u64 = 12_000_000;
+/// The base 2 logarithm of the largest size: for numbers alone, and for each depth of collection.
+const LARGEST: [u32; 4] = [48, 10, 7, 5];
+/// No affordable run gets past a larger constant.
+const FURTHEST_CONSTANT: f64 = 65_536.0;
+
+/// On average, where rows are uneven and all the sizes grow together.
+const ITEMS_IN_A_ROW: u64 = 4;
+
+/// Three growing sizes.
+pub(crate) type Scale = [u64; 3];
+
+/// Which sizes grow from one run to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Direction {
+    All,
+    /// The others keep the middle value.
+    Only(usize),
+}
+
+/// How the sizes of a run are chosen.
+#[derive(Clone, Copy)]
+pub(crate) struct Input {
+    pub family: Family,
+    /// A size that is kept well below the others, as a word is beside the text that is searched.
+    pub short: Option<usize>,
+    /// Whether uneven rows have all their items in the first, and not spread over all.
+    pub is_lopsided: bool,
+}
+
+pub(crate) struct Trials<'a> {
+    code: &'a Code,
+    entry: &'a Entry,
+    proof: &'a Proof,
+    machine: Machine<'a>,
+    watch: Watch,
+    fuel: u64,
+    pub scale: Scale,
+    /// Whether the sizes are past every constant at which the code may change its behaviour.
+    pub is_past_constants: bool,
+}
+
+fn depth(shape: &Shape) -> usize {
+    shape.kind().map_or(0, |_| 1 + depth(&shape.item()))
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(
+        code: &'a Code,
+        entry: &'a Entry,
+        proof: &'a Proof,
+        steering: &Steering,
+    ) -> Trials<'a> {
+        let (mut machine, watch) = (
+            Machine::new(code),
+            Watch::new(code, &entry.steps(code), steering),
+        );
+        watch.sites().for_each(|site| machine.watched[site] = true);
+        machine.is_heap_order_known = !entry.types.has_ordered_heap;
+        let mut trials = Trials {
+            code,
+            entry,
+            proof,
+            machine,
+            watch,
+            fuel: TOTAL_FUEL,
+            scale: [0; 3],
+            is_past_constants: true,
+        };
+        let threshold = proof.threshold.min(1 << 56) as u64;
+        let past = trials.scale_from(threshold);
+        trials.is_past_constants = trials.can_afford(past) || threshold <= 2;
+        trials.scale = if trials.is_past_constants {
+            past
+        } else {
+            trials.scale_from(0)
+        };
+        trials
+    }
+
+    /// The series if it is evidence, or else one of the same family that is large enough to be.
+    pub fn as_evidence(
+        &mut self,
+        family: Input,
+        mut series: Series,
+    ) -> Result<(Scale, Series), Flaw> {
+        let mut scale = self.scale;
+        while let Some(flaw) = self.watch.flaw(&series) {
+            // Closer sizes get the first run further, for the same cost of the last.
+            let next = match self.is_steep() {
+                true => scale.map(|size| size + 2),
+                false => [2, 4, 8].map(|times| scale[0] * times),
+            };
+            let is_near = matches!(flaw, Flaw::ShortOf(constant) if constant <= FURTHEST_CONSTANT);
+            if !is_near || !self.can_afford(next) {
+                return Err(flaw);
+            }
+            series = self
+                .series(family, next, Direction::All)
+                .map_err(|_| flaw)?;
+            scale = next;
+        }
+        Ok((scale, series))
+    }
+
+    fn rates(&self) -> impl Iterator<Item = Rate> {
+        self.proof
+            .most
+            .terms()
+            .iter()
+            .flat_map(Term::rates)
+            .map(|(_, rate)| rate)
+    }
+
+    pub fn is_steep(&self) -> bool {
+        self.rates().any(|rate| !rate.is_polynomial())
+    }
+
+    fn work(&self, size: u64) -> f64 {
+        self.proof.most.ln_at(|_| size as f64).exp()
+    }
+
+    fn largest(&self) -> u32 {
+        let makes_room =
+            |action: &Action| matches!(action, Action::Apply(_, Primitive::Reserve, _));
+        let made = self
+            .entry
+            .steps(self.code)
+            .iter()
+            .any(|step| makes_room(&step.action));
+        let given = self
+            .entry
+            .inputs
+            .iter()
+            .map(|&var| depth(&self.code.variables[var].shape));
+        LARGEST[given.fold(made.into(), usize::max).min(LARGEST.len() - 1)]
+    }
+
+    pub fn can_afford(&self, scale: Scale) -> bool {
+        self.work(scale[2]) <= MOST_WORK && scale[2].ilog2() <= self.largest() + 2
+    }
+
+    fn scale_from(&self, least: u64) -> Scale {
+        if self.is_steep() {
+            let top = (6..64)
+                .take_while(|&size| self.work(size) <= USUAL_WORK)
+                .last()
+                .unwrap_or(6);
+            // An even step, as some counts differ between odd and even sizes.
+            let step = (top / 6 * 2).max(2);
+            let first = (top - 2 * step).max(least);
+            return [first, first + step, first + 2 * step];
+        }
+        let top = (5..=self.largest())
+            .take_while(|&bits| self.work(1 << bits) <= USUAL_WORK)
+            .last()
+            .unwrap_or(5);
+        let first = least.next_power_of_two().ilog2();
+        let bits = if top == LARGEST[0] && first <= top / 4 {
+            [top / 4, top / 2, top]
+        } else {
+            let first = first.max(top - top / 3 * 2);
+            let step = (top.saturating_sub(first) / 2).max(1);
+            [first, first + step, first + 2 * step]
+        };
+        bits.map(|bits| 1 << bits)
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.fuel < RUN_FUEL
+    }
+
+    pub fn series(
+        &mut self,
+        input: Input,
+        scale: Scale,
+        direction: Direction,
+    ) -> Result<Series, Ending> {
+        let mut sample = |at: usize| {
+            let value = |size| match (
+                [Direction::All, Direction::Only(size)].contains(&direction),
+                input.short.map(|short| short == size),
+            ) {
+                (true, None) => scale[at],
+                (false, None) => scale[1],
+                (true, Some(true)) => scale[at] / 2,
+                (false, Some(true)) => scale[0],
+                (true, Some(false)) => scale[at] * 4,
+                (false, Some(false)) => scale[2] * 4,
+            };
+            self.sample(
+                input,
+                &Vec::from_iter((0..self.proof.sizes.len()).map(value)),
+                scale[at],
+            )
+        };
+        Ok(Series([sample(0)?, sample(1)?, sample(2)?]))
+    }
+
+    /// What is no size follows the largest size, or `otherwise` if there is none.
+    fn sample(&mut self, input: Input, sizes: &[u64], otherwise: u64) -> Result<Sample, Ending> {
+        let family = input.family;
+        if self.is_spent() {
+            return Err(Ending::Failed);
+        }
+        let shape = |var: Var| &self.code.variables[var].shape;
+        let is_number = |var: Var| shape(var).kind().is_none();
+        let named = || self.proof.sizes.iter().zip(sizes);
+        let sizes: Vec<_> = named()
+            .map(|(size, &value)| {
+                if is_number(size.input) {
+                    family.number(value)
+                } else if size.is_total {
+                    value * ITEMS_IN_A_ROW
+                } else {
+                    value
+                }
+            })
+            .collect();
+        let named = || self.proof.sizes.iter().zip(&sizes);
+        let size_of = |var: Var, depth: usize| {
+            named()
+                .find(|(size, _)| (size.input, size.depth) == (var, depth))
+                .map(|(_, &value)| value)
+        };
+        let largest = sizes.iter().copied().max().unwrap_or(otherwise);
+        // Where a part starts at the end of another, its own end is that much further on.
+        let start = |var: Var| {
+            let ends = self.proof.ends.iter().find(|ends| ends.high == Some(var));
+            ends.and_then(|ends| size_of(ends.low, 0)).unwrap_or(0)
+        };
+        // A number may be the last index, and not the length.
+        let room = named()
+            .filter(|(size, _)| !size.is_total)
+            .map(|(size, value)| start(size.input) + value + u64::from(is_number(size.input)))
+            .max()
+            .unwrap_or(otherwise);
+        let collections: Vec<_> = self
+            .entry
+            .inputs
+            .iter()
+            .copied()
+            .filter(|&var| !is_number(var))
+            .collect();
+        let lengths = |var: Var| {
+            Vec::from_iter(
+                (0..depth(shape(var))).map(|depth| size_of(var, depth).unwrap_or(room) as usize),
+            )
+        };
+        let searched = collections.first().map_or(1, |&first| lengths(first)[0]);
+        let value = |var: Var| match (
+            collections.iter().position(|&other| other == var),
+            size_of(var, 0),
+        ) {
+            (Some(ordinal), _) if self.entry.uneven.contains(&var) => {
+                let [rows, total] = [0, 1].map(|depth| lengths(var)[depth]);
+                let length = |row: usize| match input.is_lopsided {
+                    true => {
+                        if row == 0 {
+                            total
+                        } else {
+                            0
+                        }
+                    }
+                    false => (total + row) / rows,
+                };
+                family.uneven(shape(var), &Vec::from_iter((0..rows).map(length)), ordinal)
+            }
+            (Some(ordinal), _) => family.collection(
+                shape(var),
+                &lengths(var),
+                ordinal,
+                ordinal + 1 == collections.len(),
+            ),
+            (None, Some(size)) => Value::Whole((start(var) + size) as i64),
+            _ if self.proof.ends.iter().any(|ends| ends.low == var) => Value::Whole(0),
+            _ => family.key(largest, searched),
+        };
+        let inputs = self
+            .entry
+            .inputs
+            .iter()
+            .map(|&var| (var, value(var)))
+            .collect();
+        let made: usize = collections
+            .iter()
+            .map(|&var| match self.entry.uneven.contains(&var) {
+                true => lengths(var).iter().sum::<usize>(),
+                false => lengths(var).iter().product(),
+            })
+            .sum();
+        let run = self
+            .machine
+            .run(self.entry.routine, inputs, family.outside(), RUN_FUEL);
+        self.fuel = self.fuel.saturating_sub(run.fuel_used + made as u64);
+        match run.ending {
+            Ending::Finished => Ok(Sample {
+                sizes: sizes.iter().map(|&size| size as f64).collect(),
+                counts: run.counts,
+                fewest: run.fewest,
+                extents: run.extents,
+                has_bad_index: run.has_bad_index,
+                was_cut_short: run.was_cut_short,
+            }),
+            other => Err(other),
+        }
+    }
+}
