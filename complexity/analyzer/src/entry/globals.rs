@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Entry;
 use crate::library::{Effect, Kind, Operation};
-use crate::machine::code::{Action, Code, Operand, Primitive, Step, TOP, Var, flatten};
+use crate::machine::code::{Action, Code, Operand, Primitive, Routine, Step, TOP, Var, flatten};
 
 /// The statements of the setup that give the entry a value that nothing else can have changed.
 pub(super) fn needed_setup(code: &Code, entry: &Entry) -> Vec<Step> {
@@ -47,6 +47,38 @@ pub(super) fn needed_setup(code: &Code, entry: &Entry) -> Vec<Step> {
         }
     }
     kept.into_iter().rev().flatten().cloned().collect()
+}
+
+/// A method such as `__repr__` runs only where something is written out. If no other function writes
+/// anything, its cost is no part of theirs.
+pub(super) fn drop_unused_writers(code: &mut Code) {
+    let is_writer = |routine: &Routine| {
+        ["__repr__", "__str__", "fmt", "operator<<"].contains(&&routine.name[..])
+    };
+    let writes = |step: &&Step| {
+        matches!(
+            step.action,
+            Action::Apply(
+                _,
+                Primitive::Library(Operation::Print | Operation::Format | Operation::ToText),
+                _
+            )
+        )
+    };
+    let mut functions = code
+        .routines
+        .iter()
+        .skip(TOP + 1)
+        .filter(|each| !is_writer(each) && each.name != "main");
+    if !functions.any(|each| flatten(&each.body).iter().any(writes)) {
+        let writers: Vec<_> = code
+            .routines
+            .iter()
+            .filter(|each| is_writer(each))
+            .map(|each| &each.span)
+            .collect();
+        code.setup.retain(|step| !writers.contains(&&step.span));
+    }
 }
 
 fn read_by(steps: &[&Step]) -> BTreeSet<Var> {

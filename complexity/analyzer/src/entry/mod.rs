@@ -38,6 +38,7 @@ impl<'t> Source<'t> {
     pub fn new(tree: &'t Tree, text: &'t str) -> Result<Source<'t>, Doubt> {
         let mut code = translate(tree, text);
         code.refusal.take().map_or(Ok(()), Err)?;
+        globals::drop_unused_writers(&mut code);
         Ok(Source {
             text,
             tree,

@@ -27,6 +27,13 @@ fn no_class_is_said_without_evidence() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+#[test]
+fn an_input_that_is_turned_away_is_no_best_case() {
+    let found =
+        analysis("def f(a):\n  if a[0] > 0:\n    raise ValueError()\n  for x in a:\n    print(x)");
+    assert_eq!((found.time(), found.best()), (Some("n".into()), None));
+}
+
 const EUCLID: &str = "def gcd(a, b):\n  while b:\n    a, b = b, a % b\n  return a\nprint(gcd(int(input()), int(input())))";
 const POINTER: &str = "int f(int a[], int n) {
   int count = 0, j = 0;

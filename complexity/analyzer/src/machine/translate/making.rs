@@ -76,6 +76,8 @@ impl<'t> Translator<'t> {
         for item in items {
             if let ExprKind::Spread(inner) = &item.kind {
                 let more = self.materialised(inner);
+                // This shows that it is a collection, which `Extend` alone does not.
+                self.library(Operation::Length, [&more]);
                 self.at(&item.span, |this| {
                     this.library(Operation::Extend, [&made, &more])
                 });
