@@ -377,3 +377,40 @@ fn a_student_may_add_only_the_crates_that_the_lab_lists() {
             .contains("the crate `zmij`, which is not one that this lab allows")
     );
 }
+
+#[test]
+fn documentation_from_a_readme_and_a_place_only_in_the_students_own_code() {
+    let class = one_lab(
+        r#"
+--- lab.toml
+title = "Double"
+points = 4
+--- README.md
+```
+assert_eq!(lab::double(5), 10);
+```
+--- src/lib.rs
+#![doc = include_str!("../README.md")]
+pub fn double(n: u32) -> u32 { n * 2 }
+#[cfg(test)]
+mod tests { #[test] fn three() { assert_eq!(super::double(3), 6); } }
+"#,
+    );
+    hand_out_and_solve(&class, &["lab/src/lib.rs"]);
+    assert_eq!(class.standings("home"), ["lab passed 4"]);
+
+    class.put("in/ada/lab/src/lib.rs", class.read("course/lab/src/lib.rs"));
+    class.put(
+        "in/ben/lab/src/lib.rs",
+        "pub fn double(n: u32) -> u32 { n + 5 }",
+    );
+    assert_eq!(
+        digest(&class.grade("in --course course")),
+        ["ada: lab passed 4", "ben: lab failed 2"]
+    );
+    let feedback = class.read("out/feedback/ben.md");
+    assert!(
+        feedback.contains("left: 8") && !feedback.contains("Panic at"),
+        "{feedback}"
+    );
+}

@@ -67,7 +67,12 @@ impl Blanker<'_> {
         let is_named = match &field.ident {
             Some(name) => {
                 let name = name.to_string();
-                self.around.is_given(Some(&item.ident), &name) || self.around.fields.contains(&name)
+                // A derive macro may print it, as in `#[error("{name} is missing")]`.
+                let mut attributes = item.attrs.iter().filter(|it| !it.path().is_ident("doc"));
+                let gaps = [format!("{{{name}}}"), format!("{{{name}:")];
+                attributes.any(|it| gaps.iter().any(|gap| self.source[extent(it)].contains(gap)))
+                    || self.around.is_given(Some(&item.ident), &name)
+                    || self.around.fields.contains(&name)
             }
             None => self.around.fields.contains(&item.ident.to_string()),
         };

@@ -1,6 +1,7 @@
 //! Takes out of a lab's tests those that a student must not see, or could not pass.
 
 mod cuts;
+mod data;
 mod in_macros;
 mod left_out;
 mod matcher;
@@ -95,7 +96,7 @@ pub(super) fn keep_visible_tests(
         };
         files.insert(path, text.into());
     }
-    orphans::remove_data(files, lab, &hidden);
+    data::remove(files, lab, &hidden);
     hidden
 }
 

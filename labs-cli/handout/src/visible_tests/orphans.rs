@@ -4,10 +4,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use labs_course::Sources;
 use labs_course::source::{extent, splice, words};
-use labs_course::{Lab, Sources, is_hidden};
-use labs_files::Files;
-use labs_files::text::decode;
 use syn::{Item, ItemMacro, Type};
 
 use super::cuts::cut_out;
@@ -32,29 +30,6 @@ pub(super) fn remove(tests: &mut Sources, hidden: &mut String) {
         }
         *source = splice(source, edits);
     }
-}
-
-/// Removes the data files of `lab` that the `hidden` text names, and no other file does.
-pub(super) fn remove_data(files: &mut Files, lab: &Lab, hidden: &str) {
-    let is_orphan = |path: &&String| {
-        let Some(inner) = lab.inner(path).filter(|_| !labs_course::is_top_file(path)) else {
-            return false;
-        };
-        let name = inner.rsplit('/').next().unwrap_or(inner);
-        let is_data = (inner.contains('/') || is_hidden(inner)) && !name.ends_with(".rs");
-        let stem = name.split('.').next().unwrap_or(name);
-        // A test may put the name together from its stem.
-        let names_it = |text: &str| text.contains(name) || text.contains(&format!("\"{stem}\""));
-        is_data
-            && ['"', '/']
-                .iter()
-                .any(|before| hidden.contains(&format!("{before}{name}\"")))
-            && files
-                .iter()
-                .all(|(other, contents)| other == *path || !names_it(&decode(contents)))
-    };
-    let orphans: Vec<String> = files.keys().filter(is_orphan).cloned().collect();
-    files.retain(|path, _| !orphans.contains(path));
 }
 
 /// How often `name` stands in `text`. Strings count, since a format string can name a constant.

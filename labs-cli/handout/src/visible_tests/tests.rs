@@ -36,20 +36,30 @@ fn hidden_tests_and_unassigned_modules_leave_no_trace() {
     assert_eq!(texts, ["//! Tests.\n\nmod one;\n", "fn shown() {}\n"]);
 }
 
-#[test]
-fn data_that_only_hidden_tests_read_goes_with_them() {
-    let tests = r#"fn a() { "data/both.txt" } fn hidden() { ["data/both.txt", "data/big.txt"] }"#;
+#[rstest]
+#[case::named(r#""data/a1.txt""#, r#"["data/a1.txt", "data/b1.txt"]"#, "a1 b2")]
+#[case::formatted("1", r#"format!("data/b{i}.txt")"#, "a1")]
+#[case::after_a_folder("1", r#"format!("{}/data/{:02}2.txt", top, i)"#, "a1 b1")]
+#[case::listed(r#""data/a1.txt""#, r#"read_dir("./data/")"#, "a1")]
+#[case::joined(r#"top.join("data").join("b1.txt")"#, r#"top.join("data")"#, "b1")]
+#[case::by_stem(r#"format!("data/{}.txt", "a1")"#, r#"load("b2")"#, "a1 b1")]
+#[case::both_list_it(r#"read_dir("data")"#, r#"read_dir("data")"#, "a1 b1 b2")]
+#[case::no_path("1", r#"["{}", "{a}.{b}", "", "tests", "1"]"#, "a1 b1 b2")]
+fn data_that_only_hidden_tests_read_goes_with_them(
+    #[case] open: &str,
+    #[case] secret: &str,
+    #[case] kept: &str,
+) {
+    let tests = format!("fn a() {{ {open} }} fn hidden() {{ {secret} }}");
     let mut files = Files::from([("demo/tests/parts.rs".into(), tests.into())]);
-    files.extend(
-        ["both", "big", "unnamed"].map(|name| (format!("demo/data/{name}.txt"), Vec::new())),
-    );
+    let path = |stem| format!("demo/data/{stem}.txt");
+    files.extend(["a1", "b1", "b2"].map(|stem| (path(stem), Vec::new())));
     keep_visible_tests(&mut files, &lab(), &[], &mut Vec::new());
-    let kept = [
-        "demo/data/both.txt",
-        "demo/data/unnamed.txt",
-        "demo/tests/parts.rs",
-    ];
-    assert_eq!(Vec::from_iter(files.keys()), kept);
+    files.remove("demo/tests/parts.rs");
+    assert_eq!(
+        Vec::from_iter(files.into_keys()),
+        Vec::from_iter(kept.split(' ').map(path))
+    );
 }
 
 #[rstest]

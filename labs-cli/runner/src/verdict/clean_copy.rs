@@ -259,7 +259,12 @@ impl<'a> CleanCopy<'a> {
             &layer.witnessed
         };
         base.with(&self.completed(&lay.answers), |answer, source| {
-            let source = without_quoting(&source);
+            // The course's own solution is trusted.
+            let mut files = answer.files.iter();
+            let source = match files.all(|(path, text)| self.course.text(path) == *text) {
+                true => source,
+                false => without_quoting(&source),
+            };
             match printing.iter().any(|lab| lab.name == answer.part.lab) {
                 true => prints::without_imports(&source),
                 false => source,

@@ -37,7 +37,8 @@ pub(super) fn screen_file(
     forbidden: &[String],
     starter: &str,
 ) -> Option<Objection> {
-    let words = live_words(source);
+    let compiled = without_quoted_docs(source);
+    let words = live_words(&compiled);
     let (line, reason) = misread_quote(source)
         .or_else(|| reach(&words))
         .or_else(|| forbidden_name(&words, forbidden, starter))?;
@@ -98,11 +99,25 @@ pub fn screen_own_tests(file: &str, source: &str) -> Option<Objection> {
 /// `source` with other names for the macros that quote files. After screening they stand only in
 /// code for `cfg(test)`, but the compiler reads on past a syntax error, and could come upon them.
 pub(super) fn without_quoting(source: &str) -> String {
-    let renamed = tokens(source).map(|(_, token)| match token.trim_start_matches("r#") {
+    let source = without_quoted_docs(source);
+    let renamed = tokens(&source).map(|(_, token)| match token.trim_start_matches("r#") {
         name if QUOTING_MACROS.contains(&name) => token.replace("include", "omitted"),
         _ => token.into(),
     });
     renamed.collect()
+}
+
+/// `source` with the name of the file in place of its text, in `#[doc = include_str!("…")]`.
+fn without_quoted_docs(source: &str) -> String {
+    let mut all: Vec<&str> = tokens(source).map(|(_, token)| token).collect();
+    let marks = Vec::from_iter((0..all.len()).filter(|&at| !all[at].trim().is_empty()));
+    for run in marks.windows(7) {
+        let texts = Vec::from_iter(run.iter().map(|&at| all[at]));
+        if let ["doc", "=", "include_str", "!", "(", _, ")"] = texts[..] {
+            [2, 3, 4, 6].iter().for_each(|&index| all[run[index]] = "");
+        }
+    }
+    all.concat()
 }
 
 fn pulls_in(what: &str) -> String {
@@ -241,6 +256,7 @@ mod tests {
         "macro_rules! m { ($e:expr) => { $e } } fn f(include: bool) { m!((1, include as u8)); }"
     )]
     #[case("use std::fmt; fn f(thread: u8) {}")]
+    #[case("#![doc = include_str!(\"../README.md\")]")]
     #[case("#![allow(unused)]\nmod helper;\n#[cfg(test)] mod tests;")]
     #[case("#[cfg(test)] mod tests { const A: &str = include_str!(\"a\"); fn f() { v.sort() } }")]
     #[case("pub fn sort(items: &mut [u8]) { sort(&mut items[1..]); self::sort(items) }")]
@@ -256,6 +272,12 @@ mod tests {
                 .to_string(),
             "a.rs, line 3: it uses `LinkedList`, which this part must be written without."
         );
+    }
+
+    #[test]
+    fn documentation_from_a_file_is_never_read() {
+        let source = "m!(doc = include_str!(\"secret.rs\"));";
+        assert_eq!(without_quoting(source), "m!(doc = \"secret.rs\");");
     }
 
     #[test]
