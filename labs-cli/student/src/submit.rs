@@ -159,7 +159,9 @@ impl fmt::Display for Receipt {
             }
             writeln!(f)?;
         }
-        writeln!(f, "Wrote {}", self.path.display())?;
+        let here = std::env::current_dir().unwrap_or_default();
+        let path = self.path.strip_prefix(here).unwrap_or(&self.path);
+        writeln!(f, "Wrote {}", path.display())?;
         writeln!(f, "Upload it, or e-mail it with a copy to your partner.")?;
         write!(f, "Subject: {}", self.subject)
     }
