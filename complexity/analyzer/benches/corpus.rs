@@ -1,6 +1,7 @@
 //! Times the whole job on each fragment of the corpus: reading, proving, and writing the answer.
 //!
-//! Run with `cargo bench -p complexity-analyzer`. The last lines give the median and the slowest.
+//! Run with `cargo bench -p complexity-analyzer`. The last lines give the median and the slowest,
+//! of the fragments and of the algorithms.
 
 use std::fs;
 use std::io::sink;
@@ -9,7 +10,12 @@ use std::time::{Duration, Instant};
 use complexity_analyzer::{Point, analyze};
 
 const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/loops");
+const ALGORITHMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/algorithms");
 const TRIES: usize = 5;
+
+fn points() -> [Point; 3] {
+    [10, 1000, 1_000_000_000_000].map(Point::from)
+}
 
 fn names() -> Vec<String> {
     let table = fs::read_to_string(format!("{CORPUS}/expected.tsv")).unwrap();
@@ -25,34 +31,46 @@ fn fragment(name: &str) -> String {
     fs::read_to_string(format!("{CORPUS}/{name}.txt")).unwrap()
 }
 
-fn answer(text: &str) {
-    let points = [10, 1000, 1_000_000_000_000].map(Point::from);
+/// The name and the text under each `### ` heading.
+fn algorithms() -> Vec<(String, String)> {
+    let mut found = Vec::new();
+    for file in fs::read_dir(ALGORITHMS).unwrap() {
+        let file = fs::read_to_string(file.unwrap().path()).unwrap();
+        for entry in file.split("\n### ").skip(1) {
+            let (name, _) = entry.split_once(" | ").unwrap();
+            let (_, text) = entry.split_once('\n').unwrap();
+            found.push((name.into(), text.into()));
+        }
+    }
+    found
+}
+
+fn answer(text: &str, points: &[Point]) {
     analyze(text)
         .unwrap()
-        .write_text(&mut sink(), &points)
+        .write_text(&mut sink(), points)
         .unwrap();
 }
 
 #[divan::bench(args = names(), sample_count = 10)]
 fn with_count_at_a_trillion(bencher: divan::Bencher, name: &str) {
     let text = fragment(name);
-    bencher.bench(|| answer(&text));
+    bencher.bench(|| answer(&text, &points()));
 }
 
 /// Divan times each fragment, but does not compare them.
-fn summarize() {
-    let best = |name: String| {
-        let text = fragment(&name);
+fn summarize(kind: &str, texts: impl IntoIterator<Item = (String, String)>, points: &[Point]) {
+    let best = |(name, text): (String, String)| {
         let once = |_| {
             let start = Instant::now();
-            answer(&text);
+            answer(&text, points);
             start.elapsed()
         };
         ((0..TRIES).map(once).min().unwrap_or(Duration::MAX), name)
     };
-    let mut times: Vec<_> = names().into_iter().map(best).collect();
+    let mut times: Vec<_> = texts.into_iter().map(best).collect();
     times.sort();
-    println!("{} fragments, best of {TRIES} each", times.len());
+    println!("{} {kind}, best of {TRIES} each", times.len());
     for (title, (time, name)) in [
         ("median", &times[times.len() / 2]),
         ("slowest", &times[times.len() - 1]),
@@ -64,6 +82,8 @@ fn summarize() {
 fn main() {
     divan::main();
     if std::env::args().any(|argument| argument == "--bench") {
-        summarize();
+        let with_text = |name: String| (name.clone(), fragment(&name));
+        summarize("fragments", names().into_iter().map(with_text), &points());
+        summarize("algorithms", algorithms(), &[]);
     }
 }
