@@ -356,3 +356,22 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_markdown_table_with_chess_labels_is_a_tour() {
+    let text = "\
+| |a|b|c|d|e|f|g|h|
+|--|--|--|--|--|--|--|--|--|
+|8|1|30|15|38|63|28|13|46|
+|7|16|39|64|29|14|45|62|27|
+|6|31|2|37|44|57|60|47|12|
+|5|36|17|40|59|48|55|26|61|
+|4|3|32|43|56|41|58|11|52|
+|3|18|35|20|49|54|51|8|25|
+|2|21|4|33|42|23|6|53|10|
+|1|34|19|22|5|50|9|24|7|";
+    let reports = verify_all(&mut text.as_bytes(), Hints::default()).unwrap();
+    assert_eq!(reports.len(), 1);
+    assert_eq!(reports[0].board(), Board::new(8, 8));
+    assert!(reports[0].fault().is_none());
+}

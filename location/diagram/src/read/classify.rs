@@ -3,7 +3,7 @@
 use super::fold::CLOSERS;
 use super::pattern::Pattern;
 use super::phrase::Phrase;
-use super::row::{Marks, has_tight_pairs, innermost, label_value, period};
+use super::row::{Marks, RowLabel, has_tight_pairs, innermost, label_value, period};
 use super::table::Kind;
 use crate::argument::parse_size;
 use crate::typed::{bare, has_digit, has_missing_value, has_word, whole_number};
@@ -13,8 +13,10 @@ pub(super) const SHORT_LINE: usize = 60;
 
 /// A line, or one part of a line that has rows in brackets.
 pub(super) enum Class<'t> {
-    /// What only ends the rows above it, as the labels of columns do.
+    /// What only ends the rows above it.
     Gap,
+    /// The labels of columns.
+    Labels,
     /// The end of a bracket that held a board.
     Close,
     /// A `^` that points at the board above.
@@ -43,6 +45,8 @@ pub(super) struct Row<'t> {
 pub(super) enum Test<'t> {
     /// Is `c1 c2 c3` above a row, whose columns it labels?
     AboveRow,
+    /// Is a line that is mostly blank fields, like `b,,Q,`, the row before or after another?
+    NextRow(RowLabel),
     /// Are two numbers a square? Each field is `true` if it is filled.
     Pair(Vec<bool>),
     /// Are three numbers, of which this is the first, a step and its square?
@@ -172,17 +176,24 @@ fn whole_line<'t, T>(line: &'t str, marks: &Marks<T>) -> Class<'t> {
             && label_value(filled[at]).is_some()
     };
     let is_size = body.contains(['x', 'X', '×']) && parse_size(body).is_ok();
-    let class = if count == 0 || is_size || !others.iter().all(is_label) {
+    let class = if count == 0 || is_size {
         other_line(line, marks)
+    } else if !others.iter().all(is_label) {
+        let is_sparse = others == [0] && count < fields.len() && !has_digit(filled[0]);
+        let other = other_line(line, marks);
+        match RowLabel::of(&fields).filter(|_| is_sparse) {
+            Some(label) => either(Test::NextRow(label), row("", body, fields), other),
+            None => other,
+        }
     } else {
         values(line, (heading, body), fields, &filled)
     };
     if others.is_empty() || !(counts_along(&filled) || count > 3 && counts_along(&filled[1..])) {
         class
     } else if has_digit(body) {
-        either(Test::AboveRow, Class::Gap, class)
+        either(Test::AboveRow, Class::Labels, class)
     } else {
-        Class::Gap
+        Class::Labels
     }
 }
 

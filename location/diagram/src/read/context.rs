@@ -1,7 +1,7 @@
 //! Settles what a line leaves open, by the lines above it and the next few.
 
 use super::classify::Test;
-use super::row::Marks;
+use super::row::{Marks, RowLabel};
 use crate::typed::whole_number;
 
 pub(super) struct Context<'c, T> {
@@ -13,6 +13,7 @@ pub(super) struct Context<'c, T> {
     pub(super) ahead: &'c str,
     /// The width of the row just above, if it is wider than a pair.
     pub(super) width: Option<usize>,
+    pub(super) last_label: Option<RowLabel>,
     pub(super) is_in_list: bool,
     pub(super) last_step: Option<i64>,
 }
@@ -21,6 +22,13 @@ impl<T> Context<'_, T> {
     pub(super) fn passes(&self, test: &Test) -> bool {
         match *test {
             Test::AboveRow => self.rows_ahead().next().is_some_and(|row| row.len() > 2),
+            Test::NextRow(label) => {
+                let next = self.rows_ahead().next().and_then(|row| RowLabel::of(&row));
+                [self.last_label, next]
+                    .into_iter()
+                    .flatten()
+                    .any(|other| label.is_next_to(other))
+            }
             Test::Pair(ref places) => self.is_in_list || self.opens_pairs(places),
             Test::Step { first, is_headed } => {
                 let goes_on = |last: i64| is_headed || first > 1 || last < 1;
@@ -46,7 +54,7 @@ impl<T> Context<'_, T> {
         let lines = self
             .ahead
             .lines()
-            .filter(|line| line.contains(|c| !" \t,;|+-=".contains(c)));
+            .filter(|line| line.contains(|c| !" \t,;|+-=:".contains(c)));
         let rows = lines
             .take_while(|line| !line.contains('('))
             .map(|line| self.marks.fields(line));

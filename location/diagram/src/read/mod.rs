@@ -6,7 +6,7 @@
 //! | A line by itself is a row of fields, or a phrase with squares and sizes in it | `classify`, `row`, `pattern`, `phrase` |
 //! | The lines around it settle what that leaves open | `context`, `heading` |
 //! | A state machine adds it to the rows or to the list before it | `sorter`, `gathered` |
-//! | Rows become grids, or lines of numbers | `sheet`, `table` |
+//! | Rows become grids, or lines of numbers | `sheet`, `frame`, `table` |
 //!
 //! None of them knows the rules of a game.
 
@@ -14,6 +14,7 @@ mod classify;
 mod context;
 mod fold;
 mod found;
+mod frame;
 mod gathered;
 mod heading;
 mod pattern;

@@ -13,6 +13,8 @@ pub(super) struct Marks<'a, T> {
     pub(super) has_digit_rows: bool,
     /// The text is JSON with this program's keys.
     pub(super) is_json: bool,
+    /// How many bars a row has, under a rule with no outer bars, like `--|--|--`.
+    pub(super) inner_bars: Option<usize>,
 }
 
 impl<T> Marks<'_, T> {
@@ -38,15 +40,27 @@ impl<T> Marks<'_, T> {
         self.has_digit_rows = are_enough && NUMBERS_A_ROW * rows.len() >= numbers.count();
     }
 
+    /// Learns from a rule whether a bar at the end of a row is a frame, or is beside a blank square.
+    pub(super) fn follow_rule(&mut self, rule: &str) {
+        if rule.contains('-') {
+            let is_piece = |piece: &str| piece.contains('-');
+            let bars = rule.matches('|').count();
+            self.inner_bars = (bars > 1 && rule.split('|').all(is_piece)).then_some(bars);
+        }
+    }
+
     /// The fields of a line. An empty field of a spreadsheet or a table is kept.
     pub(super) fn fields<'a>(&self, line: &'a str) -> Vec<&'a str> {
         let Some(bars) = Some(line.matches('|').count()).filter(|&bars| bars > 0) else {
             return self.spell_out(separated(line));
         };
         // Bars separate the cells or runs of them, or frame a row and leave its labels outside.
-        let line = line.trim();
-        let line = line.strip_prefix('|').unwrap_or(line);
-        let parts = line.strip_suffix('|').unwrap_or(line).split('|');
+        let mut line = line.trim();
+        if self.inner_bars != Some(bars) {
+            line = line.strip_prefix('|').unwrap_or(line);
+            line = line.strip_suffix('|').unwrap_or(line);
+        }
+        let parts = line.split('|');
         let framed = parts.clone().map(|part| self.spell_out(separated(part)));
         let is_run =
             |part: &Vec<&str>| part.len() > 1 && part.iter().all(|field| self.is_value(field));
@@ -226,6 +240,24 @@ pub(super) fn label_value(field: &str) -> Option<i64> {
             .parse::<u32>()
             .ok()
             .map(i64::from),
+    }
+}
+
+/// What the first field of a row would name as a label, and how many fields the row has.
+#[derive(Clone, Copy)]
+pub(super) struct RowLabel {
+    place: i64,
+    width: usize,
+}
+
+impl RowLabel {
+    pub(super) fn of(fields: &[&str]) -> Option<RowLabel> {
+        let (place, width) = (label_value(fields.first()?)?, fields.len());
+        Some(RowLabel { place, width })
+    }
+
+    pub(super) fn is_next_to(self, other: RowLabel) -> bool {
+        self.width == other.width && self.place.abs_diff(other.place) == 1
     }
 }
 

@@ -1,8 +1,9 @@
 //! Gathers the lines that may be rows, and sorts them into grids, lines of numbers and labels.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use super::found::{Form, Found, Unread};
+use super::frame::{drop_column_labels, settle_rules};
 use super::row::Marks;
 use super::table::{Field, Kind, Line, Spellings, Table};
 use crate::typed::{excerpt, has_digit};
@@ -29,6 +30,7 @@ impl<'a, T> Sheet<'a, T> {
             is_numbered: cell("23").is_some(),
             has_digit_rows: false,
             is_json: false,
+            inner_bars: None,
         };
         Sheet {
             marks,
@@ -115,27 +117,6 @@ impl<'a, T> Sheet<'a, T> {
     }
 }
 
-/// Numbers that count along are labels beside a drawing, or beside a tour that has them too.
-fn drop_column_labels<T>(lines: &mut [Line], table: &Table<T>) {
-    let is_drawn = |line: &&Line| {
-        line.is_row() && !line.counts() && table.is_drawn(std::slice::from_ref(line))
-    };
-    let has_drawing = match table.marks.is_numbered {
-        true => table.repeats_a_step,
-        false => lines.iter().filter(is_drawn).count() >= 2,
-    };
-    let has_marks = lines
-        .iter()
-        .any(|line| line.is_row() && line.filled().any(|f| f.number().is_none()));
-    for line in lines.iter_mut().filter(|line| has_drawing && line.is_row()) {
-        // A program prints a list as `0, 1, 2`, and labels as `0 1 2`.
-        let is_list = line.text.contains(", ") && has_marks;
-        if (has_marks || line.filled().count() > 2) && !is_list && line.counts() {
-            line.kind = Kind::Gap;
-        }
-    }
-}
-
 /// Blank fields are squares if some column has both blank and filled ones. Otherwise they are
 /// padding, and are dropped.
 fn settle_blanks(lines: &mut [Line]) {
@@ -151,37 +132,6 @@ fn settle_blanks(lines: &mut [Line]) {
             .iter_mut()
             .for_each(|line| line.fields.retain(|&field| field != Field::BLANK));
     }
-}
-
-/// A line of one mark is a row if it is as wide as the others and, if rules are drawn with
-/// that mark, they use it too.
-/// With no others, such lines are an empty board if they make a square.
-fn settle_rules<T>(lines: &mut Vec<Line>, table: &Table<T>) {
-    let rules = lines.iter().filter(|line| line.kind == Kind::Rule).count();
-    let rows = lines.iter().filter(|line| line.is_row() && rules > 0);
-    let widths: HashSet<usize> = rows.clone().map(|row| row.fields.len()).collect();
-    let dashes = ['-', '_', '*', '#'].map(Field::character);
-    let unused = dashes.map(|dash| {
-        rows.clone()
-            .all(|row| !row.fields.contains(&dash))
-            .then_some(dash)
-    });
-    lines.retain_mut(|line| {
-        let (width, mark) = (line.fields.len(), line.fields.first().copied());
-        let fits = match widths.is_empty() {
-            true => width == rules && width > 1,
-            false => widths.contains(&width) && !unused.contains(&mark),
-        };
-        let is_even = || {
-            line.fields
-                .iter()
-                .all(|&field| Some(field) == mark && table.is_cell(field))
-        };
-        if line.kind == Kind::Rule && fits && is_even() {
-            line.kind = Kind::Row;
-        }
-        line.kind != Kind::Rule
-    });
 }
 
 /// Takes a spoilt row for a row, and a size, a count or a flag for a remark.
@@ -247,7 +197,8 @@ fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, Unrea
     for line in lines {
         let is_run = line.is_row().then(|| table.is_run(&line));
         match (std::mem::replace(&mut last, is_run), blocks.last_mut()) {
-            _ if line.kind == Kind::Gap || line.is_row() && line.fields.is_empty() => last = None,
+            _ if matches!(line.kind, Kind::Gap | Kind::Labels) => last = None,
+            _ if line.is_row() && line.fields.is_empty() => last = None,
             _ if is_run.is_none() => remark = remark.or(Some(line)),
             (Some(false), Some((_, rows))) if is_run == Some(false) => rows.push(line),
             _ => blocks.push((remark.take(), vec![line])),

@@ -18,7 +18,7 @@ use super::found::{Form, Found, Unread};
 use super::gathered::Gathered;
 use super::heading::{HalfHeading, Heading};
 use super::phrase::Phrase;
-use super::row::{period, unboxed};
+use super::row::{RowLabel, period, unboxed};
 use super::sheet::Sheet;
 use super::table::Kind;
 use crate::list::{Gap, Written};
@@ -52,6 +52,7 @@ pub(super) struct Sorter<'a, T> {
     half_heading: Option<HalfHeading>,
     line: usize,
     last_row: usize,
+    last_label: Option<RowLabel>,
     /// The start of the last line that was not blank.
     above: String,
 }
@@ -69,6 +70,7 @@ impl<'a, T> Sorter<'a, T> {
             half_heading,
             line,
             last_row,
+            last_label: None,
             above,
         }
     }
@@ -99,6 +101,7 @@ impl<'a, T> Sorter<'a, T> {
         self.line = line;
         let text = self.sheet.marks.without_comment(text);
         if text.trim_matches(' ').is_empty() {
+            self.sheet.marks.inner_bars = None;
             return self.add_line("", &[], Kind::Gap);
         } else if !has_digit(text) {
             if let Some(heading) = Heading::read(text) {
@@ -177,6 +180,7 @@ impl<'a, T> Sorter<'a, T> {
                 self.sheet.push(self.line, "", &[], Kind::Gap)
             }
             Class::Gap | Class::Pointer => self.add_line("", &[], Kind::Gap),
+            Class::Labels => self.add_line(text, &[], Kind::Labels),
             Class::Close => self.sheet.push(self.line, "", &[], Kind::Gap),
             Class::Fen(fen) => {
                 self.finish()?;
@@ -184,6 +188,7 @@ impl<'a, T> Sorter<'a, T> {
                 Ok(())
             }
             Class::Rule(fields) => {
+                self.sheet.marks.follow_rule(text);
                 let gap = text.contains(CLOSERS).then_some(Gap::Bracket);
                 self.list.gap = self.list.gap.max(gap);
                 self.add_line(text, &fields, Kind::Rule)
@@ -210,6 +215,7 @@ impl<'a, T> Sorter<'a, T> {
                 State::Rows { width: width @ 3.. } => Some(width),
                 _ => None,
             },
+            last_label: self.last_label,
             is_in_list: self.is_in_list(),
             last_step: self.list.last_step,
         }
@@ -310,7 +316,7 @@ impl<'a, T> Sorter<'a, T> {
     fn add_line(&mut self, text: &str, fields: &[&str], kind: Kind) -> Result<(), Unread> {
         if matches!(kind, Kind::Row | Kind::Headed) {
             self.end_list();
-            self.last_row = self.line;
+            (self.last_row, self.last_label) = (self.line, RowLabel::of(fields));
             self.state = State::Rows {
                 width: fields.len(),
             };

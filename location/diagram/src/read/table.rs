@@ -9,7 +9,7 @@ use crate::grid::Grid;
 use crate::typed::{excerpt, whole_number};
 
 /// A number, or from `BLANK` up a single character, or from `LONGER` up a place in [`Spellings`].
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Field(u32);
 
 impl Field {
@@ -83,8 +83,10 @@ pub(super) enum Kind {
     Headed,
     /// One mark over and over: a rule, unless the board has such rows.
     Rule,
-    /// Nothing at all, a comment, or column labels.
+    /// Nothing at all, or a comment.
     Gap,
+    /// The labels of columns.
+    Labels,
     /// Words, with up to this many values in a row. It has fields if it may be a spoilt row.
     Remark(usize),
 }
@@ -101,9 +103,12 @@ impl Line {
             .filter(|&field| field != Field::BLANK)
     }
 
-    /// Tells whether its numbers count along, as the labels of columns do.
+    /// Tells whether its numbers count along, as the labels of columns do. Three or more may
+    /// follow a mark in the corner.
     pub(super) fn counts(&self) -> bool {
-        period(self.filled().map(Field::number)).is_some()
+        let has_corner = self.filled().next().is_some_and(|f| f.number().is_none())
+            && self.filled().nth(3).is_some();
+        period(self.filled().skip(has_corner.into()).map(Field::number)).is_some()
     }
 }
 
@@ -141,17 +146,33 @@ impl<T> Table<'_, T> {
         (if has_marks { 6 } else { 5 }) * cells.count() >= 3 * fields.count()
     }
 
+    /// The character and the length of a field that could be a piece of a rule, like `--`.
+    pub(super) fn stroke(&self, field: Field) -> Option<(char, usize)> {
+        let text = self.spellings.spell(field);
+        let first = text.chars().next().filter(|&c| "-_*#".contains(c))?;
+        text.chars()
+            .all(|c| c == first)
+            .then_some((first, text.len()))
+    }
+
+    /// Tells whether the fields at one `end` of the rows are their labels.
+    pub(super) fn has_labels<'r>(
+        &self,
+        rows: impl Iterator<Item = &'r Line> + Clone,
+        end: fn(&[Field]) -> Option<&Field>,
+    ) -> bool {
+        let edge = rows.filter_map(|row| end(&row.fields).copied());
+        let side = period(
+            edge.clone()
+                .map(|field| label_value(&self.spellings.spell(field))),
+        );
+        let could_be_cells = || edge.clone().all(|field| self.is_cell(field));
+        side.is_some_and(|side| !could_be_cells() || side >= 3 && self.repeats_a_step)
+    }
+
     /// Whether the left and the right edge are labels, as the number of fields to leave out.
     pub(super) fn labelled_edges(&self, rows: &[Line]) -> [usize; 2] {
-        let is_labelled = |end: fn(&[Field]) -> Option<&Field>| {
-            let edge = rows.iter().filter_map(|row| end(&row.fields).copied());
-            let side = period(
-                edge.clone()
-                    .map(|field| label_value(&self.spellings.spell(field))),
-            );
-            let could_be_cells = || edge.clone().all(|field| self.is_cell(field));
-            side.is_some_and(|side| !could_be_cells() || side >= 3 && self.repeats_a_step)
-        };
+        let is_labelled = |end| self.has_labels(rows.iter(), end);
         let width = rows.iter().map(|row| row.fields.len()).min().unwrap_or(0);
         let left = usize::from(width > 1 && is_labelled(<[_]>::first));
         [

@@ -1,3 +1,4 @@
 mod grid;
+mod labels;
 mod list;
 mod picture;
