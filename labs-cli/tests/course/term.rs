@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::class::{Class, digest};
+use crate::class::Class;
 use crate::desk::files_under;
 use crate::solutions::{edited, solution};
 
@@ -135,7 +135,7 @@ fn a_students_code_cannot_reach_the_store() {
         edited("min_loop", "Growth::Linear", &attempts),
     );
     assert_eq!(
-        digest(&class.grade("in --only min_loop")),
+        crate::class::digest(&class.grade("in --only min_loop")),
         ["eve: min_loop passed 8"]
     );
 }

@@ -1,6 +1,6 @@
 //! The state of the computer is never a verdict.
 
-use crate::class::{Class, digest};
+use crate::class::digest;
 use crate::small::one_lab;
 use crate::support::run;
 
@@ -94,7 +94,7 @@ fn only_the_courses_settings_count_and_they_reach_the_handout() {
 
 /// Grades with a `cc` on the path that runs `script` before the real one.
 #[cfg(unix)]
-fn grade_with_linker(class: &Class, script: &str) -> crate::support::Run {
+fn grade_with_linker(class: &crate::class::Class, script: &str) -> crate::support::Run {
     use std::os::unix::fs::PermissionsExt;
 
     let path = std::env::var("PATH").unwrap();
