@@ -430,6 +430,13 @@ impl<'t> Translator<'t> {
         let value = match shape.kind() {
             // A closure copies for itself, since the library may call it too.
             Some(_) if function.name.is_empty() => value,
+            // What is behind a reference may be `const`, which `std::move` copies after all.
+            Some(_) if is_copied && self.is_moved(inner) && !self.note_on(&value).is_reference => {
+                value
+            }
+            Some(_) if is_copied && self.is_moved(inner) => {
+                self.uncosted("this may move the collection, or copy it", vec![value])
+            }
             Some(_) if is_copied => self.library(Operation::Copy, [&value]),
             _ => self.owned(inner, value, is_copied),
         };

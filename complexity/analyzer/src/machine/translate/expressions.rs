@@ -351,6 +351,12 @@ impl<'t> Translator<'t> {
         let b = self.value(right);
         match stream {
             true => self.at(&right.span, |this| this.library(Operation::Print, [&b])),
+            false if operator == Binary::Add && self.is_moved(left) => {
+                match self.note_on(&a).is_reference {
+                    true => self.uncosted("this may move the string, or copy it", vec![a]),
+                    false => self.apply(Primitive::Append, vec![a, b]),
+                }
+            }
             false => self.operate(operator, &a, &b),
         }
     }

@@ -115,6 +115,16 @@ impl<'t> Translator<'t> {
         }
     }
 
+    /// Whether `expr` is C++'s `std::move(x)`, or a sum that starts with one and so grows it.
+    pub(super) fn is_moved(&self, expr: &'t Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Binary(Binary::Add, left, _) => self.is_moved(left),
+            _ => self.library_call(expr).is_some_and(|call| {
+                call.operation == Operation::Same && call.name.ends_with("move")
+            }),
+        }
+    }
+
     pub(super) fn is_lazy(&self, call: &LibraryCall) -> bool {
         library::cost(self.language, call.operation, call.kind) == Cost::Lazy
             || (call.operation == Operation::Same && call.kind == Kind::Iterator)
