@@ -9,6 +9,7 @@ use labs_runner::harness::outcome::Status;
 
 use crate::folder::FEEDBACK_FOLDER;
 use crate::late::in_days;
+use crate::part_result::PartResult;
 use crate::points::rounded;
 use crate::results::{Graded, PartScore, Score, WrittenScore};
 
@@ -104,6 +105,9 @@ fn part_points(part: &PartScore) -> String {
 
 fn answer_points(answer: &WrittenScore) -> String {
     match (answer.points, answer.answered) {
+        (Some(points), false) if points < answer.max => {
+            format!("{points} of {} (not answered)", answer.max)
+        }
         (Some(points), _) => format!("{points} of {}", answer.max),
         (None, true) => format!("not marked yet, out of {}", answer.max),
         (None, false) => format!("0 of {} (not answered)", answer.max),
@@ -165,11 +169,14 @@ pub(super) fn on_part(course: &Course, graded: &Graded, at: usize) -> Vec<Block>
     }
     let mut blocks = vec![Block::Paragraph(line)];
     blocks.extend(result.account());
-    blocks.extend(next_step(course, score).map(|step| Block::Answer(format!("Next: {step}"))));
+    blocks.extend(
+        next_step(course, score, result).map(|step| Block::Answer(format!("Next: {step}"))),
+    );
     blocks
 }
 
-fn next_step(course: &Course, score: &PartScore) -> Option<String> {
+fn next_step(course: &Course, score: &PartScore, result: &PartResult) -> Option<String> {
+    let failures = Vec::from_iter(result.outcomes.iter().filter(|it| !it.passed()));
     let part = course.part(&score.name).ok()?;
     let (name, file) = (&part.name, part.file());
     let mut traces = course.labs.iter().flat_map(|lab| &lab.traces);
@@ -179,6 +186,9 @@ fn next_step(course: &Course, score: &PartScore) -> Option<String> {
         Status::NotStarted => format!("open {file} and replace each `todo!`."),
         Status::BuildFailed => format!("fix the error above, and run `labs check {name}`."),
         Status::Refused => format!("write it without that, and run `labs check {name}`."),
+        _ if !failures.is_empty() && failures.iter().all(|it| it.is_hidden) => format!(
+            "look in {file} for a case that your tests leave out. `labs check` does not have the hidden tests."
+        ),
         _ if traces.any(|trace| trace.parts.contains(name)) => format!(
             "fix {file}, and run `labs check {name}`. `labs trace {name}` shows where it goes wrong."
         ),

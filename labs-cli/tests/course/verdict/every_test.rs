@@ -79,6 +79,11 @@ fn cargo_and_grade_agree_test_by_test() {
         class.put(&format!("in/{student}/lab/src/triple.rs"), answer);
     }
     let grades = class.grade("in --course course");
+    let letter = class.read("out/feedback/e-visible-only.md");
+    assert!(
+        letter.contains("does not have the hidden tests"),
+        "{letter}"
+    );
     class.must("unpack in -o work --course course");
     for ((student, _, failing), grade) in ANSWERS.iter().zip(&grades) {
         let expected = BTreeSet::from_iter(failing.iter().map(|name| name.to_string()));
