@@ -197,6 +197,10 @@ mod system {
                 command.env_remove(name);
             }
         }
+        // ccache does not start without a home.
+        if !policy.environment.is_empty() {
+            command.env("HOME", env::temp_dir());
+        }
 
         // Passing the lower limit on time sends a signal that tells it from a crash.
         limit(Resource::Cpu, policy.cpu_seconds, policy.cpu_seconds + 1)?;

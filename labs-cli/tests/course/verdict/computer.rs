@@ -115,6 +115,17 @@ fn grade_with_linker(class: &crate::class::Class, script: &str) -> crate::suppor
 
 #[cfg(unix)]
 #[test]
+fn a_linker_that_needs_a_home_gets_one() {
+    let class = one_lab(LAB);
+    class.put("in/ada/next.rs", after(""));
+    let grade = grade_with_linker(&class, r#"[ -d "$HOME" ] && touch "$HOME/cache" || exit 1"#);
+    assert_eq!(grade.code, 0, "{grade}");
+    let grades = class.read("out/grades.json");
+    assert!(grades.contains("\"status\": \"passed\""), "{grades}");
+}
+
+#[cfg(unix)]
+#[test]
 fn a_compiler_that_is_killed_is_tried_again_and_never_stored_as_a_zero() {
     let class = one_lab(LAB);
     class.put(
