@@ -46,7 +46,7 @@ pub fn skip_ahead(squares: &mut [usize], n: usize, piece: Piece) -> bool {
     let Some(culprit) = first_misplaced(squares, n, piece) else {
         return advance(squares, n);
     };
-    // No choice of the later digits can mend this clash, so all of them are skipped.
+    // No choice of the later digits can fix this conflict, so all of them are skipped.
     squares[culprit + 1..].fill(0);
     advance(&mut squares[..=culprit], n)
 }

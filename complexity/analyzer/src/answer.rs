@@ -1,7 +1,7 @@
 //! What is said of a running time, whichever method found it.
 
 use complexity_math::Growth;
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Answer {
@@ -15,7 +15,7 @@ pub(crate) struct Answer {
     pub theta: Option<Growth>,
     pub formula: Option<String>,
     /// Why the verdict is unknown, if it is.
-    pub doubt: Option<Doubt>,
+    pub diagnostic: Option<Diagnostic>,
 }
 
 /// An answer from a recurrence or from bounds, with its working.

@@ -158,7 +158,7 @@ impl Compiler {
                     self.emit(Action::Block(*label, body));
                 }
                 Kind::Jump(label) => self.emit(Action::Jump(*label)),
-                Kind::Stop(doubt) => self.emit(Action::Stop(doubt.reason.clone())),
+                Kind::Stop(diagnostic) => self.emit(Action::Stop(diagnostic.reason.clone())),
             }
         }
     }

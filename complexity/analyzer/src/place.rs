@@ -2,7 +2,7 @@
 
 use annotate_snippets::renderer::DecorStyle;
 use annotate_snippets::{AnnotationKind, Renderer, Snippet};
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 const MAX_QUOTE: usize = 60;
 
@@ -13,20 +13,22 @@ pub(crate) enum Level {
 }
 
 /// The reason, and under it the line that it is about with the place marked.
-pub(crate) fn point_at(text: &str, doubt: &Doubt, level: Level) -> String {
-    let (line, column) = position(text, &doubt.span);
+pub(crate) fn point_at(text: &str, diagnostic: &Diagnostic, level: Level) -> String {
+    let (line, column) = position(text, &diagnostic.span);
     let heading = if let Level::Named(name) = level {
         format!("{name}: ")
     } else {
         String::new()
     };
-    if doubt.span.is_empty() {
-        return format!("{heading}{}", doubt.reason);
+    if diagnostic.span.is_empty() {
+        return format!("{heading}{}", diagnostic.reason);
     }
-    let start = text[..doubt.span.start].rfind('\n').map_or(0, |at| at + 1);
+    let start = text[..diagnostic.span.start]
+        .rfind('\n')
+        .map_or(0, |at| at + 1);
     let source = text[start..].lines().next().unwrap_or("");
     let mark = AnnotationKind::Primary
-        .span(doubt.span.start - start..(doubt.span.end - start).min(source.len()));
+        .span(diagnostic.span.start - start..(diagnostic.span.end - start).min(source.len()));
     let snippet = Snippet::source(source).line_start(line).annotation(mark);
     let group =
         annotate_snippets::Group::with_level(annotate_snippets::Level::ERROR).element(snippet);
@@ -36,7 +38,7 @@ pub(crate) fn point_at(text: &str, doubt: &Doubt, level: Level) -> String {
         .render(&[group]);
     format!(
         "{heading}line {line}, column {column}: {}\n{picture}",
-        doubt.reason
+        diagnostic.reason
     )
 }
 

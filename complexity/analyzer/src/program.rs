@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 /// An index into [`Program::variables`].
 pub(crate) type Var = usize;
@@ -22,7 +22,7 @@ pub(crate) struct Program {
     /// The costs of the library that were used, in the order that they were met.
     pub costs: Vec<UsedCost>,
     /// The first step whose cost is not known. The counts still hold, but there is no time.
-    pub uncosted: Option<Doubt>,
+    pub uncosted: Option<Diagnostic>,
     /// Whether it has a step whose cost is not known, whichever method is tried.
     pub has_unread_step: bool,
     /// Whether some library call is faster on some data than its cost says.
@@ -43,7 +43,7 @@ pub(crate) struct Variable {
     /// Whether it is true or false, and so no size.
     pub is_flag: bool,
     /// Why none of its values can be trusted.
-    pub untrusted: Option<Doubt>,
+    pub untrusted: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,9 +72,9 @@ pub(crate) struct Site {
     pub role: Role,
     pub is_in_loop: bool,
     /// The test on data that stands before it, or the unknown length in its cost, which makes its count only an upper bound.
-    pub doubt: Option<Doubt>,
+    pub diagnostic: Option<Diagnostic>,
     /// For a loop, what in it may end it in a way that is not followed.
-    pub may_end: Option<Doubt>,
+    pub may_end: Option<Diagnostic>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,7 +109,7 @@ pub(crate) struct Stmt {
     /// The variables that may be read after it, before they are set again.
     pub live: BTreeSet<Var>,
     /// Those that it reads whose values there depend on data. For a loop, all at the top of a pass.
-    pub data: BTreeMap<Var, Doubt>,
+    pub data: BTreeMap<Var, Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -124,7 +124,7 @@ pub(crate) enum Kind {
     /// Goes to the end of a block: `break`, `continue` and `return` are all this.
     Jump(Label),
     /// Something that cannot be followed.
-    Stop(Doubt),
+    Stop(Diagnostic),
 }
 
 /// Repeats its body until a jump leaves it. The loop's test is an `If` in the body.
@@ -144,7 +144,7 @@ pub(crate) enum Expr {
     /// The second if the first is not 0, and otherwise the third.
     Choose(Box<[Expr; 3]>),
     /// A value that is not a function of the sizes and counters.
-    Opaque(Doubt),
+    Opaque(Diagnostic),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -205,7 +205,7 @@ impl Kind {
 
 impl Expr {
     pub fn opaque(span: &Span, reason: impl Into<String>) -> Expr {
-        Expr::Opaque(Doubt::new(span, reason))
+        Expr::Opaque(Diagnostic::new(span, reason))
     }
 
     /// The place of its first operator.

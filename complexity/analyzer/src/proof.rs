@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use complexity_math::Growth;
 use complexity_math::asymptotics::growth_of;
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 use num_bigint::BigInt;
 
 use crate::algebra::{Facts, Poly, RoundedSums, Term, budget};
@@ -50,7 +50,7 @@ pub(crate) struct Proof {
     pub busiest: Option<usize>,
     /// The class of the running time.
     pub time: Option<Growth>,
-    /// The same for the dearest way through the tests on data, which no input may reach.
+    /// The same for the most expensive path through the tests on data, which no input may reach.
     pub time_at_most: Option<Growth>,
     /// Where the fragment never ends, if it ever does not.
     pub endless: Option<(Formula, Witness)>,
@@ -78,9 +78,9 @@ pub(crate) fn work_sites(program: &Program) -> impl Iterator<Item = SiteId> {
 }
 
 /// Proves what it can with one `share`-th of the limit on work.
-pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Doubt> {
+pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Diagnostic> {
     budget::forget_symbols();
-    let attempt = |work: &dyn Fn() -> Result<Proof, Doubt>| {
+    let attempt = |work: &dyn Fn() -> Result<Proof, Diagnostic>| {
         budget::within(ALGEBRA_STEPS / share, work).unwrap_or_else(|| Err(too_hard(&(0..0))))
     };
     let by_algebra = |rounded_sums| {
@@ -99,14 +99,14 @@ pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Doubt> {
     };
     let proof = by_algebra(RoundedSums::ByLevels)
         .and_then(with_classes)
-        .or_else(|doubt| {
+        .or_else(|diagnostic| {
             // With no size there is only one run, so that run is a proof.
             let counts = program
                 .sizes
                 .is_empty()
                 .then(|| Compiled::new(program).counts(&[], RUN_STEPS / share))
                 .flatten()
-                .ok_or(doubt)?;
+                .ok_or(diagnostic)?;
             let constant = |(site, &count): (SiteId, &u64)| {
                 (
                     Counter::Runs(site),
@@ -124,20 +124,23 @@ pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Doubt> {
                 )
             })
         });
-    proof.map_err(|doubt| {
-        if doubt.span.is_empty() {
-            Doubt::new(&first_loop(program), doubt.reason)
+    proof.map_err(|diagnostic| {
+        if diagnostic.span.is_empty() {
+            Diagnostic::new(&first_loop(program), diagnostic.reason)
         } else {
-            doubt
+            diagnostic
         }
     })
 }
 
-/// Counts the statements and loops alone, after `doubt` stopped the count of the library's steps.
-pub(crate) fn prove_without_costs(program: &mut Program, doubt: Doubt) -> Result<Proof, Doubt> {
+/// Counts the statements and loops alone, after `diagnostic` stopped the count of the library's steps.
+pub(crate) fn prove_without_costs(
+    program: &mut Program,
+    diagnostic: Diagnostic,
+) -> Result<Proof, Diagnostic> {
     let is_cost = |kind: &Kind| matches!(kind, Kind::Spend(..));
     if !flatten(&program.body).into_iter().any(is_cost) {
-        return Err(doubt);
+        return Err(diagnostic);
     }
     each_body(&mut program.body, &mut |body| {
         body.retain(|stmt| !is_cost(&stmt.kind))
@@ -149,7 +152,7 @@ pub(crate) fn prove_without_costs(program: &mut Program, doubt: Doubt) -> Result
     {
         site.role = Role::Control;
     }
-    program.uncosted.get_or_insert(doubt);
+    program.uncosted.get_or_insert(diagnostic);
     prove(program, 1)
 }
 
@@ -183,7 +186,7 @@ fn samples<'a>(sizes: usize, formulas: impl Iterator<Item = &'a Formula>) -> Vec
 }
 
 impl Proof {
-    fn new(program: &Program, tally: &Tally, steps: Vec<Step>) -> Result<Proof, Doubt> {
+    fn new(program: &Program, tally: &Tally, steps: Vec<Step>) -> Result<Proof, Diagnostic> {
         let sizes = program.sizes.len();
         let gather = |wanted: &dyn Fn(Counter) -> bool| -> Vec<Term> {
             tally
@@ -238,13 +241,13 @@ impl Proof {
         if !never.is_empty() {
             // With a way out on data left aside, a loop that does not end proves nothing.
             let mut loops = program.sites.iter().filter(|site| site.role.is_loop());
-            if let Some(doubt) = loops.find_map(|site| site.doubt.clone()) {
-                return Err(doubt);
+            if let Some(diagnostic) = loops.find_map(|site| site.diagnostic.clone()) {
+                return Err(diagnostic);
             }
             let formula = Formula::new(&never, sizes);
             let witness = witness(program, tally, &formula)?;
-            if let Some(doubt) = &program.sites[witness.site].may_end {
-                return Err(doubt.clone());
+            if let Some(diagnostic) = &program.sites[witness.site].may_end {
+                return Err(diagnostic.clone());
             }
             proof.endless = Some((formula, witness));
             return Ok(proof);
@@ -283,11 +286,11 @@ impl Proof {
         let is_exact = program
             .sites
             .iter()
-            .all(|site| !site.role.takes_time() || site.doubt.is_none());
+            .all(|site| !site.role.takes_time() || site.diagnostic.is_none());
         let least = if is_exact {
             most.clone()
         } else {
-            class_of_sum(&|site| site.doubt.is_none())
+            class_of_sum(&|site| site.diagnostic.is_none())
         };
         let is_tight = least
             .zip(most.as_ref())
@@ -341,7 +344,7 @@ impl Proof {
             (
                 std::cmp::Reverse(candidates.iter().filter(outgrows).count()),
                 TIE_SIZES.map(at),
-                program.sites[counted.site].doubt.is_none(),
+                program.sites[counted.site].diagnostic.is_none(),
             )
         };
         candidates
@@ -352,7 +355,7 @@ impl Proof {
     }
 
     /// Compares each formula with a plain run, so that a slip in the algebra is never an answer.
-    fn check(&self, program: &Program) -> Result<(), Doubt> {
+    fn check(&self, program: &Program) -> Result<(), Diagnostic> {
         let compiled = Compiled::new(program);
         for sizes in samples(
             program.sizes.len(),
@@ -369,7 +372,7 @@ impl Proof {
                     let reason = format!(
                         "the formula for this disagrees with a run at {sizes:?}; that is a fault in the analyzer, so please report it"
                     );
-                    return Err(Doubt::new(&program.sites[*site].span, reason));
+                    return Err(Diagnostic::new(&program.sites[*site].span, reason));
                 }
             }
         }
@@ -378,7 +381,7 @@ impl Proof {
 }
 
 /// Finds sizes at which `never` says that there is no end, and the first loop to get stuck there.
-fn witness(program: &Program, tally: &Tally, never: &Formula) -> Result<Witness, Doubt> {
+fn witness(program: &Program, tally: &Tally, never: &Formula) -> Result<Witness, Diagnostic> {
     let count = program.sizes.len();
     let further = never
         .thresholds()
@@ -400,7 +403,7 @@ fn witness(program: &Program, tally: &Tally, never: &Formula) -> Result<Witness,
         .next()
         .map_or(0..0, |(site, _)| program.sites[site].span.clone());
     let unsure = || {
-        Doubt::new(
+        Diagnostic::new(
             &suspect,
             "this loop could not be shown to end, nor to run for ever",
         )

@@ -5,7 +5,7 @@ use super::finish::NOT_CODE;
 use super::operator::{Infix, Level};
 use super::parser::Parser;
 use super::tree::{Binary, Expr, ExprKind, Language, Range, Unary};
-use crate::Doubt;
+use crate::Diagnostic;
 
 /// How many tokens `b` may have in `a < b < c`.
 const MAX_MIDDLE: usize = 40;
@@ -43,10 +43,10 @@ impl Parser<'_> {
                     ExprKind::Tuple(arguments.drain(..).map(|argument| argument.value).collect());
             }
             ExprKind::Call(callee, _) if callee.as_name().is_some_and(|name| name != "get") => {
-                return Err(Doubt::new(&target.span, NOT_CODE));
+                return Err(Diagnostic::new(&target.span, NOT_CODE));
             }
             ExprKind::Binary(..) | ExprKind::Whole(_) | ExprKind::Text(_) => {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &target.span,
                     "nothing can be assigned to this; to compare, write `==`",
                 ));
@@ -110,7 +110,7 @@ impl Parser<'_> {
                 .count()
                 > MAX_MIDDLE
         {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &right.span,
                 "this is too long to stand between two comparisons; give it a name",
             ));

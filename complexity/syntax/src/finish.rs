@@ -3,7 +3,7 @@
 use super::Parsed;
 use super::tree::{Binary, Class, Expr, ExprKind, FunctionRole, Stmt, StmtKind};
 use super::walk::{each_expr, each_part, each_stmt};
-use crate::Doubt;
+use crate::Diagnostic;
 
 /// The class of methods that were pasted without theirs.
 pub(super) const UNNAMED_CLASS: &str = "Self";
@@ -54,7 +54,7 @@ pub(super) fn refuse_formulas(body: &[Stmt]) -> Parsed<()> {
             formula.get_or_insert(&stmt.span);
         }
     });
-    formula.map_or(Ok(()), |span| Err(Doubt::new(span, NOT_CODE)))
+    formula.map_or(Ok(()), |span| Err(Diagnostic::new(span, NOT_CODE)))
 }
 
 /// Outside pseudocode, the statement `i <- 2 * i` would compare `i` with a negative, and leave it as it was.
@@ -70,7 +70,7 @@ pub(super) fn refuse_arrows(body: &[Stmt]) -> Parsed<()> {
         }
     });
     arrow.map_or(Ok(()), |span| {
-        Err(Doubt::new(
+        Err(Diagnostic::new(
             span,
             "this compares, and changes nothing; to assign, write `=`",
         ))

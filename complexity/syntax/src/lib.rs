@@ -34,7 +34,7 @@ use paste::Page;
 use paste::typeset::Plain;
 use tree::{Language, StmtKind, Tree};
 
-pub use span::{Doubt, Span};
+pub use span::{Diagnostic, Span};
 
 /// The longest text that is read, in bytes.
 pub const MAX_BYTES: usize = 64_000;
@@ -43,18 +43,18 @@ const MAX_DEPTH: usize = 48;
 /// How many operators may stand above any operand.
 const MAX_HEIGHT: usize = 200;
 
-type Parsed<T> = Result<T, Doubt>;
+type Parsed<T> = Result<T, Diagnostic>;
 
-fn too_deep(span: &Span) -> Doubt {
-    Doubt::new(
+fn too_deep(span: &Span) -> Diagnostic {
+    Diagnostic::new(
         span,
         format!("this is nested more than {MAX_DEPTH} deep; paste a smaller part"),
     )
 }
 
 /// Fails, with the place and the reason, if the text is not code that can be read.
-pub fn parse(text: &str) -> Result<Tree, Doubt> {
-    let refusal = |reason: String| Doubt::new(&(0..0), reason);
+pub fn parse(text: &str) -> Result<Tree, Diagnostic> {
+    let refusal = |reason: String| Diagnostic::new(&(0..0), reason);
     if text.len() > MAX_BYTES {
         let limit = MAX_BYTES / 1000;
         return Err(refusal(format!(
@@ -77,8 +77,8 @@ pub fn parse(text: &str) -> Result<Tree, Doubt> {
 
 const LANGUAGES: &str = "C, C++, Java, JavaScript, Python, Rust or pseudocode";
 
-fn no_code() -> Doubt {
-    Doubt::new(
+fn no_code() -> Diagnostic {
+    Diagnostic::new(
         &(0..0),
         format!("there is no code here; paste a loop or a function in {LANGUAGES}"),
     )

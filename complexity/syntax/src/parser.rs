@@ -6,7 +6,7 @@ use super::build::joined;
 use super::token::Token;
 use super::tree::{Expr, ExprKind, Language, Stmt, StmtKind, Type};
 use super::{MAX_DEPTH, MAX_HEIGHT, Parsed, too_deep};
-use crate::{Doubt, Span};
+use crate::{Diagnostic, Span};
 
 /// A type of more parts than this is not given an alias, since aliases of aliases can double.
 const MAX_ALIAS_PARTS: usize = 32;
@@ -230,16 +230,16 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub fn complaint(&self, reason: impl Into<String>) -> Doubt {
+    pub fn complaint(&self, reason: impl Into<String>) -> Diagnostic {
         let token = if self.peek().ends_line() {
             self.previous()
         } else {
             self.peek()
         };
-        Doubt::new(&token.span, reason)
+        Diagnostic::new(&token.span, reason)
     }
 
-    pub fn expected(&self, what: &str) -> Doubt {
+    pub fn expected(&self, what: &str) -> Diagnostic {
         let place = if self.peek().ends_line() {
             "after this"
         } else {
@@ -314,7 +314,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn too_long(&self) -> Doubt {
+    fn too_long(&self) -> Diagnostic {
         self.complaint("this expression is too long to follow; split it into several statements")
     }
 

@@ -7,14 +7,14 @@ pub type Span = Range<usize>;
 
 /// Why something is not known, and the place in the text that is to blame.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Doubt {
+pub struct Diagnostic {
     pub reason: String,
     pub span: Span,
 }
 
-impl Doubt {
-    pub fn new(span: &Span, reason: impl Into<String>) -> Doubt {
-        Doubt {
+impl Diagnostic {
+    pub fn new(span: &Span, reason: impl Into<String>) -> Diagnostic {
+        Diagnostic {
             reason: reason.into(),
             span: span.clone(),
         }

@@ -2,7 +2,7 @@
 
 use super::tree::{ExprKind, Language};
 use super::{MAX_DEPTH, Parsed, too_deep};
-use crate::{Doubt, Span};
+use crate::{Diagnostic, Span};
 
 #[derive(Clone, Debug)]
 pub(super) struct Token {
@@ -94,7 +94,7 @@ pub(super) fn pair_brackets(tokens: Vec<Token>, language: Language) -> Parsed<Ve
         } else if token.closes() {
             token.partner = open.pop().ok_or_else(|| {
                 let advice = "closes nothing; remove it, or paste the line that opens it";
-                Doubt::new(&token.span, format!("this `{}` {advice}", token.text))
+                Diagnostic::new(&token.span, format!("this `{}` {advice}", token.text))
             })?;
             if "([{".find(&paired[token.partner].text) != ")]}".find(&token.text) {
                 return Err(never_closed(&paired[token.partner]));
@@ -109,8 +109,8 @@ pub(super) fn pair_brackets(tokens: Vec<Token>, language: Language) -> Parsed<Ve
     }
 }
 
-fn never_closed(bracket: &Token) -> Doubt {
-    Doubt::new(
+fn never_closed(bracket: &Token) -> Diagnostic {
+    Diagnostic::new(
         &bracket.span,
         "this bracket is never closed; add its partner, or paste the rest of the code",
     )

@@ -7,7 +7,7 @@ use labs_gradebook::sheet::key;
 
 use crate::import::{Cell, Import};
 use crate::results::Graded;
-use crate::team::{Member, Role, Standing};
+use crate::team::{Evidence, Member, Role};
 
 /// In the roster's `Submission` column, this credits a student with nothing.
 const NO_SUBMISSION: &str = "none";
@@ -33,7 +33,7 @@ pub(crate) struct Decision {
 struct Claim {
     submission: usize,
     member: usize,
-    standing: Standing,
+    evidence: Evidence,
     arrival: u32,
     /// The share of the points that it would give them.
     share: f64,
@@ -41,11 +41,11 @@ struct Claim {
 
 impl Claim {
     fn beats(&self, other: &Claim) -> bool {
-        let (is_word, other_is_word) = (self.standing.is_word(), other.standing.is_word());
+        let (is_word, other_is_word) = (self.evidence.is_word(), other.evidence.is_word());
         let is_surer =
-            self.standing > other.standing && (!is_word || self.arrival <= other.arrival);
+            self.evidence > other.evidence && (!is_word || self.arrival <= other.arrival);
         let are_alike =
-            is_word && other_is_word || [self.standing, other.standing] == [Standing::Uploaded; 2];
+            is_word && other_is_word || [self.evidence, other.evidence] == [Evidence::Uploaded; 2];
         is_surer || are_alike && self.arrival < other.arrival && self.share >= other.share
     }
 }
@@ -83,7 +83,7 @@ fn claims(class: &[Graded], count: usize) -> (Vec<Vec<Claim>>, Vec<Vec<Claim>>) 
             let claim = Claim {
                 submission,
                 member: at,
-                standing: member.standing,
+                evidence: member.evidence,
                 arrival: entry.submission.hand_in.arrival,
                 share: if score.max > 0.0 {
                     score.total / score.max
@@ -125,8 +125,8 @@ impl Judge<'_, '_> {
         let advice = "to settle it, put the name of the submission that counts, or `none`, in a \
                       `Submission` column of the roster";
 
-        if winners.iter().all(|it| it.standing == Standing::Named) {
-            let own = unread.iter().find(|it| it.standing > Standing::Named);
+        if winners.iter().all(|it| it.evidence == Evidence::Named) {
+            let own = unread.iter().find(|it| it.evidence > Evidence::Named);
             let own = own.map(|it| format!("they handed in {} themselves", self.ids(&[*it])));
             let evidence = own.or_else(|| self.gradebook_against(student, best, import?));
             if let Some(evidence) = evidence {
@@ -155,7 +155,7 @@ impl Judge<'_, '_> {
 
     /// The instructor has said which submission is the student's.
     fn chosen(&mut self, student: &Student, claims: &[Claim]) -> Credit {
-        let is_chosen = |it: &&Claim| it.standing == Standing::Chosen;
+        let is_chosen = |it: &&Claim| it.evidence == Evidence::Chosen;
         let (chosen, others): (Vec<Claim>, Vec<Claim>) = claims.iter().partition(is_chosen);
         others
             .iter()
@@ -182,7 +182,7 @@ impl Judge<'_, '_> {
     fn unlisted(&mut self, claims: &[Claim]) {
         let name = self.member(&claims[0]).name.clone();
         let is_beaten = |claim: &&Claim| {
-            claim.standing == Standing::Named && claims.iter().any(|other| other.beats(claim))
+            claim.evidence == Evidence::Named && claims.iter().any(|other| other.beats(claim))
         };
         let (losers, winners): (Vec<Claim>, Vec<Claim>) = claims.iter().partition(is_beaten);
         let overruled = self.overrule(&losers, winners[0]);

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::entry::Entry;
 use super::folder::{ALIKE_FILE, FEEDBACK_FOLDER, GRADES_FILE, is_output};
-use super::identity::{Identity, Sighting, Version, recognise};
+use super::identity::{Identity, Snapshot, Version, recognise};
 
 pub(crate) const GRADES_FORMAT: u32 = 1;
 
@@ -97,16 +97,16 @@ impl Earlier {
 
     /// For each of `class`, which of these submissions it is. Their paths start from `base`.
     pub fn find(&self, class: &[&Entry], base: &Path) -> Vec<Option<usize>> {
-        let sighting = |score: &EarlierScore| {
-            Some(Sighting {
+        let snapshot = |score: &EarlierScore| {
+            Some(Snapshot {
                 identity: Identity::parse(&score.identity)?,
                 id: score.id.clone(),
                 version: Version::default(),
             })
         };
-        let before: Option<Vec<Sighting>> = self.submissions.iter().map(sighting).collect();
+        let before: Option<Vec<Snapshot>> = self.submissions.iter().map(snapshot).collect();
         let before = before.unwrap_or_default();
-        let now: Vec<&Sighting> = class.iter().map(|it| &it.sighting).collect();
+        let now: Vec<&Snapshot> = class.iter().map(|it| &it.snapshot).collect();
         let found = recognise(&now, &Vec::from_iter(&before), base);
         let namesake = |entry: &Entry| {
             let mut places = 0..self.submissions.len();

@@ -9,14 +9,14 @@ use labs_files::text::one_line;
 use labs_gradebook::roster::Roster;
 use labs_runner::verdict::{Answer, Work};
 
-use super::identity::{Identity, Owner, Sighting, Version};
+use super::identity::{Identity, Owner, Snapshot, Version};
 use super::intake::{Shown, Submission};
 use super::team::Team;
 
 pub(crate) struct Entry<'a> {
     pub submission: Submission,
     pub team: Team<'a>,
-    pub sighting: Sighting,
+    pub snapshot: Snapshot,
     pub work: Work,
     /// The paths in `work` that each part is made of.
     pub files: BTreeMap<String, Vec<String>>,
@@ -72,7 +72,7 @@ impl<'a> Entry<'a> {
             None => Owner::Unknown,
         };
         let place = submission.hand_in.place.clone();
-        let sighting = Sighting {
+        let snapshot = Snapshot {
             identity: Identity { owner, place },
             id: submission.id.clone(),
             version,
@@ -80,7 +80,7 @@ impl<'a> Entry<'a> {
         Ok(Entry {
             submission,
             team,
-            sighting,
+            snapshot,
             work,
             files,
             answers,

@@ -107,21 +107,21 @@ impl fmt::Display for Version {
 
 /// A submission as one run saw it.
 #[derive(Clone, Debug)]
-pub(crate) struct Sighting {
+pub(crate) struct Snapshot {
     pub identity: Identity,
     /// What it was called.
     pub id: String,
     pub version: Version,
 }
 
-/// A reason to take a new sighting for an old one.
-type Ground<'a> = &'a dyn Fn(&Sighting, &Sighting) -> bool;
+/// A reason to take a new snapshot for an old one.
+type MatchRule<'a> = &'a dyn Fn(&Snapshot, &Snapshot) -> bool;
 
-fn same_owner(a: &Sighting, b: &Sighting) -> bool {
+fn same_owner(a: &Snapshot, b: &Snapshot) -> bool {
     a.identity.owner == b.identity.owner && a.identity.owner != Owner::Unknown
 }
 
-fn may_share_owner(a: &Sighting, b: &Sighting) -> bool {
+fn may_share_owner(a: &Snapshot, b: &Snapshot) -> bool {
     match (&a.identity.owner, &b.identity.owner) {
         (Owner::Students(a), Owner::Students(b)) => !a.is_disjoint(b),
         (Owner::Account(_), _) | (_, Owner::Account(_)) => false,
@@ -132,13 +132,13 @@ fn may_share_owner(a: &Sighting, b: &Sighting) -> bool {
 /// For each of `now`, which of `before` it is. Where two have an equal claim, neither is taken.
 /// Their paths start from `base`.
 pub(crate) fn recognise(
-    now: &[&Sighting],
-    before: &[&Sighting],
+    now: &[&Snapshot],
+    before: &[&Snapshot],
     base: &Path,
 ) -> Vec<Option<usize>> {
-    let looks_alike = |a: &Sighting, b: &Sighting| a.version == b.version && may_share_owner(a, b);
+    let looks_alike = |a: &Snapshot, b: &Snapshot| a.version == b.version && may_share_owner(a, b);
     // From the surest.
-    let grounds: [Ground; 5] = [
+    let grounds: [MatchRule; 5] = [
         &|new, old| new.identity == old.identity,
         &|new, old| same_owner(new, old) && new.version == old.version,
         &same_owner,
@@ -184,11 +184,11 @@ mod tests {
     const BASE: &str = env!("CARGO_MANIFEST_DIR");
 
     /// Reads `identity; version`.
-    fn seen(text: &str) -> Sighting {
+    fn seen(text: &str) -> Snapshot {
         let (identity, version) = text.split_once("; ").unwrap();
         let parsed = Identity::parse(identity).unwrap();
         assert_eq!(parsed.to_string(), identity);
-        Sighting {
+        Snapshot {
             id: parsed.place.rsplit('/').next().unwrap().into(),
             identity: parsed,
             version: Version::parse(version),

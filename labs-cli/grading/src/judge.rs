@@ -229,7 +229,7 @@ fn add_hidden_tests<'a>(
     let parts: Vec<&Part> = pending.iter().map(|(answer, _)| answer.part).collect();
     let compiled = bench
         .copy
-        .compile(own.lay.answers.clone(), &parts, Tests::All)?;
+        .compile(own.inputs.answers.clone(), &parts, Tests::All)?;
     for (answer, tested) in pending {
         let (lab, tests) = (
             bench.course.lab(&answer.part.lab)?,

@@ -10,8 +10,8 @@ use labs_course::Result;
 use labs_files::fingerprint;
 
 use crate::entry::Entry;
-use crate::identity::{Sighting, recognise};
-use crate::team::Standing;
+use crate::identity::{Snapshot, recognise};
+use crate::team::Evidence;
 
 /// Gives the points that the tests of two submissions earn, after any late penalty.
 pub(crate) type Scorer<'s, 'a> = &'s dyn Fn([&Entry<'a>; 2]) -> Result<[f64; 2]>;
@@ -44,8 +44,8 @@ pub(crate) fn merge<'a>(
 ) -> Result<Merged<'a>> {
     drop_replaced_uploads(&mut new, score)?;
     let [now, before] = [&new, &kept].map(|class| {
-        let sightings = class.iter().map(|entry| &entry.sighting);
-        sightings.collect::<Vec<&Sighting>>()
+        let snapshots = class.iter().map(|entry| &entry.snapshot);
+        snapshots.collect::<Vec<&Snapshot>>()
     });
     let found = recognise(&now, &before, base);
     let arrivals = kept.iter().map(|it| it.submission.hand_in.arrival + 1);
@@ -92,9 +92,9 @@ pub(crate) fn merge<'a>(
 fn drop_replaced_uploads<'a>(class: &mut Vec<Entry<'a>>, score: Scorer<'_, 'a>) -> Result<()> {
     let mut is_dropped = vec![false; class.len()];
     for (at, old) in class.iter().enumerate() {
-        let owner = &old.sighting.identity.owner;
+        let owner = &old.snapshot.identity.owner;
         let is_newer = |new: &Entry| {
-            *owner == new.sighting.identity.owner
+            *owner == new.snapshot.identity.owner
                 && old
                     .submission
                     .hand_in
@@ -122,14 +122,14 @@ fn succession<'a>(new: &Entry<'a>, old: &Entry<'a>, score: Scorer<'_, 'a>) -> Re
     if now.hand_in.is_sure_beside(&before.hand_in) {
         return Ok(Succession::Replaces);
     }
-    if new.sighting.version == old.sighting.version && now.partners == before.partners {
+    if new.snapshot.version == old.snapshot.version && now.partners == before.partners {
         return Ok(match now.hand_in.upload {
             Some(_) => Succession::IsCopy,
             None => Succession::Replaces,
         });
     }
-    let standing = new.team.standing();
-    let is_weaker = standing < old.team.standing().min(Standing::Uploaded);
+    let evidence = new.team.evidence();
+    let is_weaker = evidence < old.team.evidence().min(Evidence::Uploaded);
     let keeps_answers = old
         .answers
         .iter()
@@ -152,15 +152,15 @@ fn succession<'a>(new: &Entry<'a>, old: &Entry<'a>, score: Scorer<'_, 'a>) -> Re
 fn take_over(new: &mut Entry, old: &Entry) {
     let (hand_in, before) = (&mut new.submission.hand_in, &old.submission.hand_in);
     (hand_in.arrival, hand_in.replaced) = (before.arrival, before.replaced.clone());
-    if hand_in.place != before.place && new.sighting.version != old.sighting.version {
+    if hand_in.place != before.place && new.snapshot.version != old.snapshot.version {
         hand_in.replaced.push(mark(old));
     }
 }
 
 /// The fingerprint of this work in this place.
 fn mark(entry: &Entry) -> String {
-    let Sighting {
+    let Snapshot {
         identity, version, ..
-    } = &entry.sighting;
+    } = &entry.snapshot;
     fingerprint::short([&identity.place, &version.to_string()])
 }

@@ -54,7 +54,7 @@ impl PartResult {
     }
 
     /// What the instructor should look into, if the result may not be the student's doing.
-    pub fn doubt(&self) -> Option<String> {
+    pub fn warning(&self) -> Option<String> {
         let name = &self.name;
         if self.is_unfinished {
             return Some(format!(

@@ -23,7 +23,7 @@ pub(crate) struct Results<'a> {
     pub class: Vec<Graded<'a>>,
     /// What people call each of `class`.
     pub names: Vec<String>,
-    pub likeness: Likeness,
+    pub similar_pairs: SimilarPairs,
     /// For each student on the roster.
     pub credits: Vec<Credit>,
     pub decisions: Vec<Decision>,
@@ -31,7 +31,7 @@ pub(crate) struct Results<'a> {
 
 /// The submissions that look alike. No point depends on it.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Likeness {
+pub(crate) struct SimilarPairs {
     /// The two names of each pair, and where they are alike. The likeliest come first.
     pub pairs: Vec<(String, String)>,
     /// The page that shows them side by side.
@@ -114,7 +114,7 @@ impl<'a> Results<'a> {
     pub fn new(
         grader: &'a Grader<'a>,
         deadline: Option<Deadline>,
-        likeness: Likeness,
+        similar_pairs: SimilarPairs,
     ) -> Results<'a> {
         Results {
             course: grader.course,
@@ -123,7 +123,7 @@ impl<'a> Results<'a> {
             deadline,
             class: Vec::new(),
             names: Vec::new(),
-            likeness,
+            similar_pairs,
             credits: Vec::new(),
             decisions: Vec::new(),
         }

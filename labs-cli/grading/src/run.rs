@@ -76,7 +76,7 @@ impl<'a> Grader<'a> {
         read_marks()?;
 
         let tested = test(&Vec::from_iter(&class))?;
-        let likeness = self.likeness(&class, &store)?;
+        let similar_pairs = self.similar_pairs(&class, &store)?;
         let mut record = Record {
             terms: self.terms.clone(),
             roster: roster.map(|it| it.path.clone()),
@@ -86,14 +86,14 @@ impl<'a> Grader<'a> {
         record.copy_files(&folder.store())?;
 
         for (entry, results) in class.iter().zip(&tested) {
-            let doubts = results.iter().filter_map(PartResult::doubt);
-            notes.extend(doubts.map(|doubt| (entry.submission.id.clone(), doubt)));
+            let warnings = results.iter().filter_map(PartResult::warning);
+            notes.extend(warnings.map(|warning| (entry.submission.id.clone(), warning)));
         }
 
         // The instructor may have gone on marking meanwhile.
         let marks = read_marks()?;
         let history = import::history(folder, self.course);
-        let mut results = Results::new(self, deadline, likeness);
+        let mut results = Results::new(self, deadline, similar_pairs);
         for ((entry, tested), entered) in class.into_iter().zip(tested).zip(marks.entered) {
             results.add(entry, tested, entered);
         }
@@ -103,7 +103,7 @@ impl<'a> Grader<'a> {
         results.settle(import.as_ref());
         let import = import.map(|it| it.fill(&results, |it| outputs::remarks(self.course, it)));
         record.imported = import.as_ref().map_or(&history, |it| &it.history).clone();
-        let caveat = self.plan().sandbox_caveat();
+        let caveat = self.plan().sandbox_warning();
         notes.extend(caveat.map(|it| ("the sandbox".into(), it.into())));
 
         let context = Context {
@@ -161,7 +161,7 @@ impl<'a> Grader<'a> {
     fn renamed(&self, mut class: Vec<Entry<'a>>) -> Result<Vec<Entry<'a>>> {
         tell_apart(&mut class);
         let renamed = |entry: Entry<'a>| {
-            if entry.sighting.id == entry.id() {
+            if entry.snapshot.id == entry.id() {
                 return Ok(entry);
             }
             Entry::new(

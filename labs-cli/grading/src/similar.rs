@@ -12,7 +12,7 @@ use labs_handout::starter_files;
 use super::bench::scratch_folder;
 use super::entry::{Entry, marked_questions, names};
 use super::grader::Grader;
-use super::results::Likeness;
+use super::results::SimilarPairs;
 use super::store::ResultStore;
 
 impl Grader<'_> {
@@ -35,14 +35,18 @@ impl Grader<'_> {
         Ok(comparison)
     }
 
-    pub(crate) fn likeness(&self, class: &[Entry], store: &ResultStore) -> Result<Likeness> {
+    pub(crate) fn similar_pairs(
+        &self,
+        class: &[Entry],
+        store: &ResultStore,
+    ) -> Result<SimilarPairs> {
         let named = class.iter().zip(names(class.iter()));
         let class = Vec::from_iter(named.map(|(entry, name)| texts_of(entry, &name)));
         let tasks = self.tasks()?;
         store.remembered("likeness", &format!("{tasks:?}{class:?}"), || {
             let comparison = compare(&tasks, &class);
             let row = |pair: &Pair| (format!("{} and {}", pair.a, pair.b), pair.tasks());
-            Likeness {
+            SimilarPairs {
                 pairs: comparison.pairs().iter().map(row).collect(),
                 page: comparison.to_html(),
             }

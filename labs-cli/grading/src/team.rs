@@ -18,13 +18,13 @@ pub(crate) struct Member {
     pub id: String,
     /// Their place in the roster.
     pub student: Option<usize>,
-    pub standing: Standing,
+    pub evidence: Evidence,
     pub role: Role,
 }
 
 /// What says that a submission is a student's, from the least sure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Standing {
+pub(crate) enum Evidence {
     /// Its manifest names them.
     Named,
     /// The roster has them in a group with whoever handed it in.
@@ -38,10 +38,10 @@ pub(crate) enum Standing {
     Chosen,
 }
 
-impl Standing {
+impl Evidence {
     /// Tells whether it rests on something that any student could have typed.
     pub fn is_word(self) -> bool {
-        self <= Standing::Filed
+        self <= Evidence::Filed
     }
 }
 
@@ -57,20 +57,20 @@ pub(crate) enum Role {
 }
 
 impl Member {
-    fn listed(roster: &Roster, at: usize, standing: Standing) -> Member {
+    fn listed(roster: &Roster, at: usize, evidence: Evidence) -> Member {
         let student = &roster.students[at];
         Member {
             name: student.name.clone(),
             id: student.ids.first().cloned().unwrap_or_default(),
             student: Some(at),
-            standing,
+            evidence,
             role: Role::Credited,
         }
     }
 
     /// Tells whether they handed it in themselves.
     pub fn is_owner(&self) -> bool {
-        self.standing >= Standing::Filed
+        self.evidence >= Evidence::Filed
     }
 
     pub fn gets_grade(&self) -> bool {
@@ -95,7 +95,7 @@ impl<'a> Team<'a> {
         team.add_owners(submission, roster);
         for partner in submission.partners.iter().map(|name| Person::named(name)) {
             let student = roster.and_then(|roster| roster.find(&partner, ""));
-            team.add(&partner, roster.zip(student), Standing::Named);
+            team.add(&partner, roster.zip(student), Evidence::Named);
         }
         if let Some(roster) = roster {
             team.follow(roster, &submission.id);
@@ -108,10 +108,10 @@ impl<'a> Team<'a> {
         let upload = submission.hand_in.upload.as_ref();
         let system = upload.map_or("", |upload| &upload.system);
         let mut people = upload.map(|it| it.people.clone()).unwrap_or_default();
-        let standing = match (upload, submission.hand_in.origin) {
-            (None, _) | (_, Origin::Loose) => Standing::Filed,
-            (_, Origin::Unproven) => Standing::Uploaded,
-            (_, Origin::Download) => Standing::Downloaded,
+        let evidence = match (upload, submission.hand_in.origin) {
+            (None, _) | (_, Origin::Loose) => Evidence::Filed,
+            (_, Origin::Unproven) => Evidence::Uploaded,
+            (_, Origin::Download) => Evidence::Downloaded,
         };
         // The name of a zip that lists its partners is not one more, unless the roster knows it.
         let needs_listing = people.is_empty() && !submission.partners.is_empty();
@@ -120,7 +120,7 @@ impl<'a> Team<'a> {
         }
         let Some(roster) = roster else {
             let people = people.iter().filter(|_| !needs_listing);
-            return people.for_each(|person| self.add(person, None, standing));
+            return people.for_each(|person| self.add(person, None, evidence));
         };
 
         let assigned = roster.all(|it| !it.submission.is_empty() && it.submission == submission.id);
@@ -134,29 +134,29 @@ impl<'a> Team<'a> {
                 None => Vec::new(),
             };
             if students.is_empty() && assigned.is_empty() && !needs_listing {
-                self.add(person, None, standing);
+                self.add(person, None, evidence);
             }
             for student in students {
-                self.add(person, Some((roster, student)), standing);
+                self.add(person, Some((roster, student)), evidence);
             }
         }
         for student in assigned {
-            self.add(&people[0], Some((roster, student)), Standing::Chosen);
+            self.add(&people[0], Some((roster, student)), Evidence::Chosen);
         }
     }
 
-    fn add(&mut self, person: &Person, listed: Option<(&Roster, usize)>, standing: Standing) {
+    fn add(&mut self, person: &Person, listed: Option<(&Roster, usize)>, evidence: Evidence) {
         let is_same = |member: &&mut Member| member.is(&person.name, listed.map(|(_, at)| at));
         match (self.members.iter_mut().find(is_same), listed) {
             // A partner's own spelling reads better than `doejane`.
             (Some(member), _) if member.student.is_none() => member.name = person.name.clone(),
-            (Some(member), _) => member.standing = member.standing.max(standing),
-            (None, Some((roster, at))) => self.members.push(Member::listed(roster, at, standing)),
+            (Some(member), _) => member.evidence = member.evidence.max(evidence),
+            (None, Some((roster, at))) => self.members.push(Member::listed(roster, at, evidence)),
             (None, None) => self.members.push(Member {
                 name: person.name.clone(),
                 id: person.ids.first().cloned().unwrap_or_default(),
                 student: None,
-                standing,
+                evidence,
                 role: Role::Credited,
             }),
         }
@@ -173,7 +173,7 @@ impl<'a> Team<'a> {
         let chosen = self
             .members
             .iter()
-            .filter(|it| it.standing == Standing::Chosen);
+            .filter(|it| it.evidence == Evidence::Chosen);
         for student in chosen.filter_map(|it| it.student) {
             if !group.is_empty() && !group.contains(&student) {
                 group.push(student);
@@ -195,10 +195,10 @@ impl<'a> Team<'a> {
                 self.members
                     .iter()
                     .find(|it| it.student == Some(at))
-                    .map(|it| it.standing)
+                    .map(|it| it.evidence)
             };
-            // A group that is only named gets no more standing than the name has.
-            let least = own(anchor).map_or(Standing::Named, |it| it.min(Standing::Grouped));
+            // A group that is only named has no stronger evidence than the name has.
+            let least = own(anchor).map_or(Evidence::Named, |it| it.min(Evidence::Grouped));
             let member =
                 |&at: &usize| Member::listed(roster, at, own(at).unwrap_or(least).max(least));
             self.members = group.iter().map(member).collect();
@@ -224,10 +224,10 @@ impl<'a> Team<'a> {
         self.members.iter().filter(|it| it.gets_grade())
     }
 
-    /// The standing of the member whose work it most surely is.
-    pub fn standing(&self) -> Standing {
-        let standings = self.members.iter().map(|it| it.standing);
-        standings.max().unwrap_or(Standing::Named)
+    /// The evidence for the member whose work it most surely is.
+    pub fn evidence(&self) -> Evidence {
+        let all = self.members.iter().map(|it| it.evidence);
+        all.max().unwrap_or(Evidence::Named)
     }
 
     /// Tells whether every member of `other` is in this team too.

@@ -3,7 +3,7 @@
 use labs_course::{Course, Part, Result, Sources};
 use labs_runner::harness::cargo::{Diagnostic, Target};
 use labs_runner::harness::outcome::Status;
-use labs_runner::verdict::{Answer, Lay, Objection, Tests, Verdict};
+use labs_runner::verdict::{Answer, BuildInputs, Tests, Verdict, Violation};
 use tempfile::TempDir;
 
 use super::bench::{Bench, Plan, scratch_folder};
@@ -70,8 +70,8 @@ impl<'a> Trial<'a> {
                 .iter()
                 .find(|it| it.part.name == part.name)
                 .expect("each part has one");
-            let tested = match answer.objection(&bench.copy.starters[&part.name]) {
-                Some(objection) => Verdict::untested(Status::Refused, objection.to_string()).into(),
+            let tested = match answer.violation(&bench.copy.starters[&part.name]) {
+                Some(violation) => Verdict::untested(Status::Refused, violation.to_string()).into(),
                 None => judge::test(bench, &compiled, answer, &bench.tests_of(part).all)?,
             };
             results.push(tested.result(bench, part, None));
@@ -102,15 +102,18 @@ impl<'a> Trial<'a> {
 
     /// The errors and then the warnings of a build of `work` over the solutions, for the lab of `part`.
     pub fn warnings(&mut self, work: &Sources, part: &Part) -> Result<Vec<Diagnostic>> {
-        let lay = Lay::of(self.over_the_solutions(work), Tests::All);
-        let build = self.bench.copy.build(&lay, &[&part.lab], Target::Tests)?;
+        let inputs = BuildInputs::of(self.over_the_solutions(work), Tests::All);
+        let build = self
+            .bench
+            .copy
+            .build(&inputs, &[&part.lab], Target::Tests)?;
         Ok([build.errors, build.warnings].concat())
     }
 
     /// What in `sources` a student would not be allowed to hand in for `part`.
-    pub fn objection(&self, part: &Part, sources: &Sources) -> Option<Objection> {
+    pub fn violation(&self, part: &Part, sources: &Sources) -> Option<Violation> {
         Answer::gather(self.bench.course, part, sources)?
-            .objection(&self.bench.copy.starters[&part.name])
+            .violation(&self.bench.copy.starters[&part.name])
     }
 
     pub fn test_called(&self, part: &Part, name: &str) -> Option<&labs_course::Test> {

@@ -100,7 +100,7 @@ impl<'a> Grader<'a> {
                 Some(answer) => {
                     notes.extend(
                         answer
-                            .objection(&starter.files)
+                            .violation(&starter.files)
                             .map(|it| format!("`labs grade` refuses {it}")),
                     );
                     answer.completed(&starter.files)

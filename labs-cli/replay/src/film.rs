@@ -37,7 +37,7 @@ struct Caption {
 }
 
 #[derive(Debug, Serialize)]
-struct Reel {
+struct Clip {
     /// The step of its first frame.
     first: usize,
     /// The stack before that step.
@@ -54,7 +54,7 @@ pub(crate) struct Film {
     pub has_numbered_squares: bool,
     /// The number of the last step. Step 0 is the empty board.
     steps: usize,
-    reels: Vec<Reel>,
+    reels: Vec<Clip>,
     captions: Vec<Caption>,
     /// The least and the greatest depth in each stretch.
     depths: Vec<[usize; 2]>,
@@ -69,8 +69,8 @@ impl Film {
     }
 }
 
-/// Makes a film, from one call of [`Camera::shoot`] for each step.
-pub(crate) struct Camera {
+/// Makes a film, from one call of [`Recorder::record`] for each step.
+pub(crate) struct Recorder {
     film: Film,
     kept: [Range<usize>; 3],
     finding: Option<usize>,
@@ -80,7 +80,7 @@ pub(crate) struct Camera {
     caption_numbers: HashMap<Caption, usize>,
 }
 
-impl Camera {
+impl Recorder {
     /// No step may add more than `most_added` cells to the stack.
     pub fn new(
         board: Board,
@@ -88,7 +88,7 @@ impl Camera {
         steps: usize,
         most_added: usize,
         finding: Option<usize>,
-    ) -> Camera {
+    ) -> Recorder {
         // A stack holds at most twice the board, and a path has only a few captions.
         let width = |number: usize| number.to_string().len() + ",".len();
         let caption = if pieces == Pieces::Path { 9 } else { 999 };
@@ -97,7 +97,7 @@ impl Camera {
         // With no finding near its own, the middle reel just lengthens the first.
         let middle = finding.map_or(0, |step| step.saturating_sub(reel / 2));
         let middle = middle.min((steps + 1).saturating_sub(2 * reel)).max(reel);
-        let mut camera = Camera {
+        let mut recorder = Recorder {
             film: Film {
                 board,
                 pieces,
@@ -118,12 +118,12 @@ impl Camera {
             stack: Vec::new(),
             caption_numbers: HashMap::new(),
         };
-        camera.shoot(&[], "The board is empty.", None);
-        camera
+        recorder.record(&[], "The board is empty.", None);
+        recorder
     }
 
     /// Takes the next step, which leaves `stack`. Pieces from `clash` on add nothing to its depth.
-    pub fn shoot(&mut self, stack: &[Cell], caption: &str, clash: Option<usize>) {
+    pub fn record(&mut self, stack: &[Cell], caption: &str, clash: Option<usize>) {
         self.note_depth(clash.unwrap_or(stack.len()));
         if self.finding == Some(self.step) {
             self.film.stack_at_finding = stack.to_vec();
@@ -156,7 +156,7 @@ impl Camera {
 
     fn add_frame(&mut self, stack: &[Cell], caption: Caption) {
         if self.step == 0 || !self.keeps(self.step - 1) {
-            self.film.reels.push(Reel {
+            self.film.reels.push(Clip {
                 first: self.step,
                 before: self.stack.clone(),
                 frames: Vec::new(),

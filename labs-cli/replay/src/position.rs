@@ -10,7 +10,7 @@
 //! A *hop* places a queen that the checks accept, and a *backtrack* takes one back.
 
 use crate::board::{Board, Cell, Square};
-use crate::film::{Camera, Pieces};
+use crate::film::{Pieces, Recorder};
 use crate::record::{self, Ending, Error};
 use crate::replay::{Counts, Finding, Replay};
 
@@ -109,9 +109,9 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
     };
 
     let step = finding.as_ref().map(|finding| finding.step);
-    let mut camera = Camera::new(board, Pieces::Queens, shots.len(), 2, step);
+    let mut recorder = Recorder::new(board, Pieces::Queens, shots.len(), 2, step);
     for shot in &shots {
-        camera.shoot(&shot.stack, &shot.caption, shot.clash);
+        recorder.record(&shot.stack, &shot.caption, shot.clash);
     }
     Ok(Replay {
         title: format!("position(0, board) on the {board} board"),
@@ -132,7 +132,7 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
                 run.blank.join(", ")
             )
         })),
-        film: camera.finish(),
+        film: recorder.finish(),
     })
 }
 

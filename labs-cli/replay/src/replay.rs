@@ -41,7 +41,7 @@ pub(crate) struct Counts {
     pub finished: bool,
 }
 
-/// The first thing that went wrong. It names the fault, and never the code that mends it.
+/// The first thing that went wrong. It names the fault, and never the code that fixes it.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Finding {
     pub step: usize,

@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn own_tests(&mut self, lab: &Lab, work: &Work) -> Result<OwnTests> {
-        own_tests::run(&mut self.copy, &self.compiled.lay, lab, work)
+        own_tests::run(&mut self.copy, &self.compiled.inputs, lab, work)
     }
 
     fn answer(&self, part: &Part) -> Option<Answer<'a>> {

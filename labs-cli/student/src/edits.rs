@@ -69,10 +69,10 @@ impl Workspace {
         }
         for lab in given.labs.iter().filter(|lab| lab.own_tests) {
             let file = lab.own_tests_file();
-            let objection = work
+            let violation = work
                 .get(&file)
                 .and_then(|source| screen_own_tests(&file, source));
-            warnings.extend(objection.map(|it| format!("{it} Grading will not run these tests")));
+            warnings.extend(violation.map(|it| format!("{it} Grading will not run these tests")));
         }
         warnings
     }

@@ -5,7 +5,7 @@ use labs_course::{Lab, Result, Suite};
 use labs_runner::harness::cargo::Target;
 use labs_runner::harness::outcome::{IF_ENDLESS, Outcome, Status, shorten};
 use labs_runner::harness::suite::arguments_for;
-use labs_runner::verdict::{CleanCopy, Launch, Lay, Work};
+use labs_runner::verdict::{BuildInputs, CleanCopy, Launch, Work};
 
 use super::Workspace;
 
@@ -33,23 +33,23 @@ impl Workspace {
     }
 }
 
-/// Builds the tests of `lab` in `work` against the answers in `lay`, and runs each.
+/// Builds the tests of `lab` in `work` against the answers in `inputs`, and runs each.
 pub(crate) fn run<'a>(
     copy: &mut CleanCopy<'a>,
-    lay: &Lay<'a>,
+    inputs: &BuildInputs<'a>,
     lab: &Lab,
     work: &Work,
 ) -> Result<OwnTests> {
-    let (file, mut lay) = (lab.own_tests_file(), lay.clone());
+    let (file, mut inputs) = (lab.own_tests_file(), inputs.clone());
     let is_own = |path: &String| {
         *path == file || lab.is_test_source(path) && !copy.course.files.contains_key(path)
     };
-    lay.replacements.extend(
+    inputs.replacements.extend(
         work.iter()
             .filter(|(path, _)| is_own(path))
             .map(|(path, text)| (path.clone(), text.clone())),
     );
-    let build = copy.build(&lay, &[&lab.name], Target::OwnTests)?;
+    let build = copy.build(&inputs, &[&lab.name], Target::OwnTests)?;
     let mut results = OwnTests {
         file,
         outcomes: Vec::new(),

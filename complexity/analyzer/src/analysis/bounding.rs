@@ -1,7 +1,7 @@
 //! Asks for bounds where counting gave no time, or gave one that it has not shown to be reached.
 
 use complexity_math::{Growth, Rate, Term};
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::Analysis;
 use crate::answer::{Answer, Finding};
@@ -49,7 +49,7 @@ impl Analysis {
                 if entry.is_recursive {
                     let reason =
                         "a bound on this recursion is proved, but no input was shown to reach it";
-                    self.answer.doubt = Some(Doubt::new(&entry.span, reason));
+                    self.answer.diagnostic = Some(Diagnostic::new(&entry.span, reason));
                 }
                 self.accept(finding);
             }
@@ -62,43 +62,46 @@ impl Analysis {
                 self.answer.theta = None;
                 self.accept(finding);
             }
-            Err(doubt) if time.is_none() && entry.is_recursive => self.answer.doubt = Some(doubt),
+            Err(diagnostic) if time.is_none() && entry.is_recursive => {
+                self.answer.diagnostic = Some(diagnostic)
+            }
             outcome => {
                 let was_run = outcome.is_ok_and(|finding| finding.answer.at_most == time);
-                self.doubt_the_library(was_run, shapes().any(|shape| shape.kind().is_some()));
+                self.weaken_for_library_call(was_run, shapes().any(|shape| shape.kind().is_some()));
             }
         }
     }
 
     /// Replaces counts that take rows to be equally long, where they need not be.
-    fn count_items_in_all(&mut self, outcome: Result<Finding, Doubt>, span: &Span) {
+    fn count_items_in_all(&mut self, outcome: Result<Finding, Diagnostic>, span: &Span) {
         match outcome {
             Ok(finding) => {
                 let reason =
                     "the rows here may differ in length, and no input was shown to reach the bound";
-                (self.program, self.proof) = (Program::default(), Err(Doubt::new(span, reason)));
+                (self.program, self.proof) =
+                    (Program::default(), Err(Diagnostic::new(span, reason)));
                 self.answer = Answer::of(self);
                 self.accept(finding);
             }
             Err(_) => {
                 let reason = "the rows may differ in length, and what follows takes each to be as long as the longest";
-                self.weaken(Doubt::new(&first_loop(&self.program), reason));
+                self.weaken(Diagnostic::new(&first_loop(&self.program), reason));
             }
         }
     }
 
     /// Makes an O of the time.
-    fn weaken(&mut self, doubt: Doubt) {
-        self.answer.doubt = Some(doubt);
+    fn weaken(&mut self, diagnostic: Diagnostic) {
+        self.answer.diagnostic = Some(diagnostic);
         self.answer.at_most = self.answer.time.take().or(self.answer.at_most.take());
         self.answer.best = None;
     }
 
     /// The cost of a sort or of a heap is only an O. If it decides the time, and no run reached
     /// it, the time is only an O too.
-    fn doubt_the_library(&mut self, was_run: bool, is_given_items: bool) {
+    fn weaken_for_library_call(&mut self, was_run: bool, is_given_items: bool) {
         let Some(call) = self
-            .dearest_call()
+            .most_expensive_call()
             .filter(|_| self.program.has_cheaper_case)
         else {
             return;
@@ -117,6 +120,6 @@ impl Analysis {
             return;
         }
         let reason = "this is faster on some data than its cost says, and no input was shown to make it take that long";
-        self.weaken(Doubt::new(&self.program.sites[call.site].span, reason));
+        self.weaken(Diagnostic::new(&self.program.sites[call.site].span, reason));
     }
 }

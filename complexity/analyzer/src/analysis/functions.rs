@@ -5,7 +5,7 @@
 //! counted as part of its caller, with the arguments that it is given there.
 
 use complexity_math::{Growth, Rate};
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::{Analysis, Verdict};
 use crate::answer::Answer;
@@ -39,7 +39,7 @@ pub(crate) enum Choice {
 }
 
 /// Fails if the text is past a limit.
-pub(super) fn answer(source: &Source) -> Result<Analysis, Doubt> {
+pub(super) fn answer(source: &Source) -> Result<Analysis, Diagnostic> {
     let outline = Outline::of(source.tree);
     check_limits(&outline)?;
     let share = outline.functions.len().div_ceil(FULLY_COUNTED).max(1) as u64;
@@ -132,17 +132,17 @@ pub(super) fn answer(source: &Source) -> Result<Analysis, Doubt> {
     })
 }
 
-fn check_limits(outline: &Outline) -> Result<(), Doubt> {
+fn check_limits(outline: &Outline) -> Result<(), Diagnostic> {
     if let Some(extra) = outline.functions.get(MAX_FUNCTIONS) {
         let reason = format!("there are more than {MAX_FUNCTIONS} functions; paste a smaller part");
-        return Err(Doubt::new(&extra.span, reason));
+        return Err(Diagnostic::new(&extra.span, reason));
     }
     let mut mains = outline
         .functions
         .iter()
         .filter(|each| each.name == "main" && !each.is_in_class);
     match mains.nth(1) {
-        Some(second) => Err(Doubt::new(
+        Some(second) => Err(Diagnostic::new(
             &second.span,
             "this is a second `main`; paste one program at a time",
         )),
@@ -188,7 +188,7 @@ fn takes_time(analysis: &Analysis) -> bool {
 
 /// Whether code on fixed data does work of its own, and does not just try out the `slow` functions.
 fn competes(analysis: &Analysis, part: &Part, slow: &[usize]) -> bool {
-    let is_on_data = |site: &Site| site.doubt.is_some() && part.loops.contains(&site.span);
+    let is_on_data = |site: &Site| site.diagnostic.is_some() && part.loops.contains(&site.span);
     let answer = &analysis.answer;
     if slow.iter().any(|at| part.calls_in_loops.contains(at)) {
         // A loop over test cases is no part of an algorithm. One that hands on its own size is.
@@ -271,18 +271,18 @@ impl FunctionAnswer {
     /// A demo has no analysis.
     fn new(outline: &Outline, at: usize, analysis: Option<&Analysis>) -> FunctionAnswer {
         let function = &outline.functions[at];
-        let because = |reason: String| Some(Doubt::new(&function.span, reason));
+        let because = |reason: String| Some(Diagnostic::new(&function.span, reason));
         let mut answer = analysis
             .map(|analysis| analysis.answer.clone())
             .unwrap_or_default();
         answer.at_most.take_if(|_| answer.time.is_some());
         match analysis {
             None => {
-                answer.doubt =
+                answer.diagnostic =
                     because("it runs other functions on fixed data, so it has no size".into())
             }
             Some(analysis) if let Some(sizes) = analysis.never_ends_for() => {
-                answer.doubt = because(format!("it never ends for {sizes}"))
+                answer.diagnostic = because(format!("it never ends for {sizes}"))
             }
             Some(_) => {}
         }

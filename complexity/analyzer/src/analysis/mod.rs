@@ -7,7 +7,7 @@ mod summary;
 use std::fmt;
 
 use complexity_math::Growth;
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 use complexity_syntax::parse;
 use complexity_syntax::tree::Language;
 use num_traits::ToPrimitive;
@@ -38,7 +38,7 @@ pub struct Analysis {
     /// `None` for a recurrence.
     pub(crate) language: Option<Language>,
     pub(crate) program: Program,
-    pub(crate) proof: Result<Proof, Doubt>,
+    pub(crate) proof: Result<Proof, Diagnostic>,
     /// What another method found, where counting did not settle the time.
     pub(crate) finding: Option<Finding>,
     answer: Answer,
@@ -100,7 +100,7 @@ pub fn analyze(text: &str) -> Result<Analysis, ReadError> {
     let text = text
         .replace("\r\n", "\n")
         .replace(['\r', '\u{b}', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
-    let refused = |doubt| ReadError(point_at(&text, &doubt, Level::Error));
+    let refused = |diagnostic| ReadError(point_at(&text, &diagnostic, Level::Error));
     let tree = parse(&text);
     if let Some(answer) = crate::recurrence::read(&text, tree.as_ref().ok()) {
         let answer = answer.map_err(refused)?;
@@ -112,12 +112,12 @@ pub fn analyze(text: &str) -> Result<Analysis, ReadError> {
 }
 
 /// What `subject` does, with only what steers its loops and costs left in it.
-fn to_count(source: &Source, subject: &Subject) -> Result<Program, Doubt> {
+fn to_count(source: &Source, subject: &Subject) -> Result<Program, Diagnostic> {
     let entry = match source.routine(subject) {
         Ok(entry) => entry,
-        Err(doubt) => {
+        Err(diagnostic) => {
             return Ok(Program {
-                body: vec![Kind::Stop(doubt).into()],
+                body: vec![Kind::Stop(diagnostic).into()],
                 ..Program::default()
             });
         }
@@ -158,10 +158,10 @@ fn start_from_one(body: &mut [Stmt], skip: &mut usize) -> Option<Var> {
 
 impl Analysis {
     /// Takes one `share`-th of the limit on algebra. Fails if the text is past a limit.
-    fn of_subject(source: &Source, subject: &Subject, share: u64) -> Result<Analysis, Doubt> {
+    fn of_subject(source: &Source, subject: &Subject, share: u64) -> Result<Analysis, Diagnostic> {
         let mut program = to_count(source, subject)?;
-        let proof =
-            prove(&program, share).or_else(|doubt| prove_without_costs(&mut program, doubt));
+        let proof = prove(&program, share)
+            .or_else(|diagnostic| prove_without_costs(&mut program, diagnostic));
         let mut analysis = Analysis::new(
             source.text.into(),
             Some(source.code.language),
@@ -181,7 +181,7 @@ impl Analysis {
         text: String,
         language: Option<Language>,
         program: Program,
-        proof: Result<Proof, Doubt>,
+        proof: Result<Proof, Diagnostic>,
     ) -> Analysis {
         let mut analysis = Analysis {
             text,
@@ -203,10 +203,10 @@ impl Analysis {
     }
 
     /// The answer to a recurrence that is typed as such.
-    pub(crate) fn of_recurrence(text: String, finding: Result<Finding, Doubt>) -> Analysis {
-        let unsolved = Doubt::new(&(0..0), "only a bound on this recurrence was proved");
-        let doubt = finding.as_ref().err().cloned().unwrap_or(unsolved);
-        let mut analysis = Analysis::new(text, None, Program::default(), Err(doubt));
+    pub(crate) fn of_recurrence(text: String, finding: Result<Finding, Diagnostic>) -> Analysis {
+        let unsolved = Diagnostic::new(&(0..0), "only a bound on this recurrence was proved");
+        let diagnostic = finding.as_ref().err().cloned().unwrap_or(unsolved);
+        let mut analysis = Analysis::new(text, None, Program::default(), Err(diagnostic));
         finding
             .into_iter()
             .for_each(|finding| analysis.accept(finding));
@@ -224,12 +224,12 @@ impl Analysis {
             .iter()
             .map(|(letter, name)| (&letter[..], &name[..]));
         if !letters.eq(self.sizes()) {
-            let doubt = self.doubt().unwrap_or_else(|| too_hard(&(0..0)));
-            (self.program, self.proof) = (Program::default(), Err(doubt));
+            let diagnostic = self.diagnostic().unwrap_or_else(|| too_hard(&(0..0)));
+            (self.program, self.proof) = (Program::default(), Err(diagnostic));
             self.answer.formula = None;
         }
         if finding.answer.time.is_some() {
-            self.answer.doubt = None;
+            self.answer.diagnostic = None;
             self.answer.theta = self
                 .answer
                 .theta
@@ -258,18 +258,18 @@ impl Analysis {
     pub fn verdict(&self) -> Verdict {
         match &self.proof {
             Ok(proof) if proof.endless.is_some() => Verdict::Diverges,
-            _ if self.answer.doubt.is_some() => Verdict::Unknown,
+            _ if self.answer.diagnostic.is_some() => Verdict::Unknown,
             _ => Verdict::Ends,
         }
     }
 
     /// Why the verdict is [`Verdict::Unknown`], if it is.
     pub fn reason(&self) -> Option<String> {
-        self.doubt().map(|doubt| doubt.reason)
+        self.diagnostic().map(|diagnostic| diagnostic.reason)
     }
 
-    pub(crate) fn doubt(&self) -> Option<Doubt> {
-        self.answer.doubt.clone()
+    pub(crate) fn diagnostic(&self) -> Option<Diagnostic> {
+        self.answer.diagnostic.clone()
     }
 
     pub(crate) fn busiest(&self) -> Option<&Counted> {
@@ -280,7 +280,7 @@ impl Analysis {
     /// The busiest statement, unless a test on data makes its count only a bound.
     pub(crate) fn exact(&self) -> Option<&Counted> {
         self.busiest()
-            .filter(|counted| self.program.sites[counted.site].doubt.is_none())
+            .filter(|counted| self.program.sites[counted.site].diagnostic.is_none())
     }
 
     pub(crate) fn names(&self) -> Names {
@@ -406,7 +406,7 @@ impl Analysis {
     fn measure(&self, point: &Point) -> Option<u64> {
         self.proof.as_ref().err()?;
         let counts = self.run_at(point)?;
-        let is_exact = |site: usize| self.program.sites[site].doubt.is_none();
+        let is_exact = |site: usize| self.program.sites[site].diagnostic.is_none();
         let busiest =
             work_sites(&self.program).max_by_key(|&site| (counts[site], is_exact(site)))?;
         is_exact(busiest).then_some(counts[busiest])

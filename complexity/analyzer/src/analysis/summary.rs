@@ -1,6 +1,6 @@
 //! The answer that exact counts give.
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::Analysis;
 use crate::answer::Answer;
@@ -10,18 +10,18 @@ impl Answer {
     pub(super) fn of(analysis: &Analysis) -> Answer {
         let proof = match &analysis.proof {
             Ok(proof) => proof,
-            Err(doubt) => {
+            Err(diagnostic) => {
                 return Answer {
-                    doubt: Some(doubt.clone()),
+                    diagnostic: Some(diagnostic.clone()),
                     ..Answer::default()
                 };
             }
         };
         let names = analysis.names();
-        let doubt = proof
+        let diagnostic = proof
             .endless
             .is_none()
-            .then(|| doubt(analysis, proof))
+            .then(|| diagnostic(analysis, proof))
             .flatten();
         let time = proof.time.clone();
         let theta = analysis.exact().and_then(|counted| counted.class.as_ref());
@@ -34,18 +34,18 @@ impl Answer {
                 .exact()
                 .map(|counted| counted.formula.lines(&names).join("; ")),
             time,
-            doubt,
+            diagnostic,
         }
     }
 }
 
-fn doubt(analysis: &Analysis, proof: &Proof) -> Option<Doubt> {
+fn diagnostic(analysis: &Analysis, proof: &Proof) -> Option<Diagnostic> {
     let program = &analysis.program;
     if program.uncosted.is_some() {
         return program.uncosted.clone();
     }
     if analysis.busiest().is_none() && !program.sites.iter().any(|site| site.role.takes_time()) {
-        return Some(Doubt::new(
+        return Some(Diagnostic::new(
             &first_loop(program),
             "there is no loop and no work here to count",
         ));
@@ -57,7 +57,7 @@ fn doubt(analysis: &Analysis, proof: &Proof) -> Option<Doubt> {
             .filter(|counted| program.sites[counted.site].role.takes_time())
     };
     let Some(time) = &proof.time else {
-        let on_data = parts().find_map(|counted| program.sites[counted.site].doubt.clone());
+        let on_data = parts().find_map(|counted| program.sites[counted.site].diagnostic.clone());
         let unclassed = parts().find(|counted| counted.class.is_none());
         return on_data.or_else(|| Some(no_class(analysis, unclassed)));
     };
@@ -75,13 +75,13 @@ fn doubt(analysis: &Analysis, proof: &Proof) -> Option<Doubt> {
         .map(|counted| no_class(analysis, Some(counted)))
 }
 
-fn no_class(analysis: &Analysis, counted: Option<&Counted>) -> Doubt {
+fn no_class(analysis: &Analysis, counted: Option<&Counted>) -> Diagnostic {
     let program = &analysis.program;
     let span = counted.map_or_else(
         || first_loop(program),
         |counted| program.sites[counted.site].span.clone(),
     );
-    Doubt::new(
+    Diagnostic::new(
         &span,
         "the count of this is exact, but no one growth class was proved to fit it at every large size",
     )

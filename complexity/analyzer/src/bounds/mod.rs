@@ -8,25 +8,25 @@
 //! `cycles`, `working` and `paths`.
 
 mod answer;
+mod control_dependence;
 mod cycles;
 mod paths;
 mod proof;
-mod steering;
 mod symbolic;
 mod trials;
 mod values;
 mod working;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
-use self::steering::Steering;
+use self::control_dependence::ControlDependence;
 use crate::answer::Finding;
 use crate::entry::Entry;
 use crate::machine::code::Code;
 
-pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Doubt> {
-    let steering = Steering::of(code, &entry.steps(code));
-    let proof = proof::prove(code, entry, &steering)?;
-    let witnesses = trials::witness::search(code, entry, &proof, &steering)?;
+pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Diagnostic> {
+    let control_dependence = ControlDependence::of(code, &entry.steps(code));
+    let proof = proof::prove(code, entry, &control_dependence)?;
+    let witnesses = trials::witness::search(code, entry, &proof, &control_dependence)?;
     Ok(answer::finding(text, code, entry, &proof, &witnesses))
 }

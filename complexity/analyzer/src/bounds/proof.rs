@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use complexity_math::{Growth, Term, letter};
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
+use super::control_dependence::ControlDependence;
 use super::paths::Explorer;
-use super::steering::Steering;
 use super::symbolic::estimate::{alone, below_both};
 use super::symbolic::poly::{Poly, Symbol};
-use super::symbolic::state::{Items, State, Value, Width};
+use super::symbolic::state::{Items, State, SymbolicValue, Width};
 use super::symbolic::symbols::{Symbols, WHOLE_PROGRAM};
-use super::values::{Followed, Halt, Method, doubt};
+use super::values::{Followed, Halt, Method, give_up};
 use super::working::Working;
 use crate::entry::Entry;
 use crate::library::{Kind, Operation};
@@ -56,12 +56,18 @@ pub(super) struct Proof {
 /// The symbol of each possible size.
 type Given = BTreeMap<Symbol, Size>;
 
-pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<Proof, Doubt> {
+pub(super) fn prove(
+    code: &Code,
+    entry: &Entry,
+    control_dependence: &ControlDependence,
+) -> Result<Proof, Diagnostic> {
     let (symbols, mut recursive) = (Symbols::new(), BTreeSet::new());
     let mut attempt = |symbols: &Symbols, ends: &[Ends], method| loop {
-        match Explorer::new(code, symbols, steering, &recursive, method).prove(entry, ends) {
+        match Explorer::new(code, symbols, control_dependence, &recursive, method)
+            .prove(entry, ends)
+        {
             Ok(found) => return Ok(found),
-            Err(Halt::Doubt(doubt)) => return Err(doubt),
+            Err(Halt::GaveUp(diagnostic)) => return Err(diagnostic),
             Err(Halt::Recursive(id)) => recursive.insert(id),
         };
     };
@@ -75,13 +81,13 @@ pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<P
             Action::Apply(_, Primitive::Library(Operation::Get), _)
         )
     });
-    let (proof, ends) = attempt(&symbols, &[], Method::Plain).or_else(|doubt| {
+    let (proof, ends) = attempt(&symbols, &[], Method::Plain).or_else(|diagnostic| {
         let mut others = [Method::Careful, Method::TrustingIndices]
             .into_iter()
             .filter(|_| is_followed && reads);
         others
             .find_map(|method| attempt(&symbols, &[], method).ok())
-            .ok_or(doubt)
+            .ok_or(diagnostic)
     })?;
     if ends.is_empty() {
         return Ok(proof);
@@ -92,14 +98,14 @@ pub(super) fn prove(code: &Code, entry: &Entry, steering: &Steering) -> Result<P
                 && ends.iter().all(|each| each.high != Some(size.input))
         })
     };
-    let is_as_dear =
+    let is_as_expensive =
         |other: &Proof| ends.iter().all(|each| each.high.is_some()) || other.most == proof.most;
     let narrowed = attempt(&Symbols::new(), &ends, proof.method)
         .ok()
         .map(|found| found.0);
     Ok(narrowed
         .filter(is_of_differences)
-        .filter(is_as_dear)
+        .filter(is_as_expensive)
         .unwrap_or(proof))
 }
 
@@ -135,14 +141,14 @@ impl Explorer<'_> {
             }
         }
         if finished.is_empty() || symbols.is_exhausted() {
-            return doubt(&entry.span, "no way to the end of this could be followed");
+            return give_up(&entry.span, "no way to the end of this could be followed");
         }
         if most == Growth::one() && self.summaries == 0 {
-            return doubt(&entry.span, "there is no loop and no work here to count");
+            return give_up(&entry.span, "there is no loop and no work here to count");
         }
         let order = self.lettered(&most, &given);
         if order.len() > MAX_SIZES {
-            return doubt(
+            return give_up(
                 &entry.span,
                 format!(
                     "the time depends on {} sizes, and the limit is {MAX_SIZES}",
@@ -221,7 +227,8 @@ impl Explorer<'_> {
                     };
                     let made = self.values.make(&mut state, *kind, length, items);
                     if *kind == Kind::List && item.kind().is_none() {
-                        self.values.count_marks(&made, &Value::Data, &mut state);
+                        self.values
+                            .count_marks(&made, &SymbolicValue::Data, &mut state);
                     }
                     made
                 }
@@ -232,23 +239,23 @@ impl Explorer<'_> {
                     self.working
                         .conditions
                         .push(format!("{name} is 0 at the first call."));
-                    Value::constant(0)
+                    SymbolicValue::constant(0)
                 }
-                (Shape::Real, _) if !is_size_name(name) => Value::Data,
-                (_, Some(each)) => Value::Whole(size(
+                (Shape::Real, _) if !is_size_name(name) => SymbolicValue::Data,
+                (_, Some(each)) => SymbolicValue::Whole(size(
                     0,
                     format!("{name} − {}", code.variables[each.low].name),
                 )),
-                _ => Value::Whole(size(0, name.into())),
+                _ => SymbolicValue::Whole(size(0, name.into())),
             };
             state.set(input, value);
         }
         for each in ends {
             if let Some(high) = each.high
-                && let (Value::Whole(low), Value::Whole(difference)) =
+                && let (SymbolicValue::Whole(low), SymbolicValue::Whole(difference)) =
                     (state.get(each.low), state.get(high))
             {
-                state.set(high, Value::Whole(&low + &difference));
+                state.set(high, SymbolicValue::Whole(&low + &difference));
             }
         }
         (state, given)

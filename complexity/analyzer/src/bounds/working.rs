@@ -6,7 +6,7 @@ use complexity_syntax::Span;
 
 use super::cycles::calls::Solved;
 use super::cycles::cycle::Cycle;
-use super::cycles::memo::Remembered;
+use super::cycles::memo::Memoised;
 use super::cycles::ranking::{Rank, Reason};
 use super::cycles::sums::{Rule, Summer};
 use super::symbolic::poly::Poly;
@@ -17,7 +17,7 @@ use crate::machine::code::Routine;
 pub(super) struct Paragraph {
     pub span: Span,
     pub lines: Vec<String>,
-    /// A place that is reached in several ways is explained for the dearest of them.
+    /// A place that is reached in several ways is explained for the most expensive of them.
     weight: f64,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Paragraph {
 pub(super) struct Working {
     /// Loops and recursions, from the inside out.
     pub paragraphs: Vec<Paragraph>,
-    /// The dearest recursion's, with its weight.
+    /// The most expensive recursion's, with its weight.
     pub recurrence: Option<(Solution, f64)>,
     pub has_memo: bool,
     /// Sentences that say what is required of the input.
@@ -334,7 +334,7 @@ impl Working {
         self.note(&routine.span, lines, weight);
     }
 
-    pub fn memo(&mut self, symbols: &Symbols, routine: &Routine, remembered: &Remembered) {
+    pub fn memo(&mut self, symbols: &Symbols, routine: &Routine, remembered: &Memoised) {
         let key = remembered
             .key
             .iter()

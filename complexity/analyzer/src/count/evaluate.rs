@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::{MAX_PATHS, Path, too_hard};
 use crate::algebra::{Facts, Poly};
 use crate::program::{Expr, Op};
 
-type Cases<T> = Result<Vec<(Facts, T)>, Rc<Doubt>>;
+type Cases<T> = Result<Vec<(Facts, T)>, Rc<Diagnostic>>;
 
 impl Path {
     pub(super) fn evaluate(&self, facts: &Facts, expr: &Expr) -> Cases<Poly> {
@@ -17,7 +17,7 @@ impl Path {
             Expr::Number(number) => cases.push((facts.clone(), (*number).into())),
             Expr::Var(var) => {
                 let unset = || {
-                    Err(Rc::new(Doubt::new(
+                    Err(Rc::new(Diagnostic::new(
                         &(0..0),
                         "a variable is tested before it is given a value",
                     )))
@@ -27,7 +27,7 @@ impl Path {
                     self.values.get(var).cloned().unwrap_or_else(unset)?,
                 ));
             }
-            Expr::Opaque(doubt) => return Err(Rc::new(doubt.clone())),
+            Expr::Opaque(diagnostic) => return Err(Rc::new(diagnostic.clone())),
             Expr::Choose(parts) => {
                 for (facts, holds) in self.decide(facts, &parts[0])? {
                     cases.extend(self.evaluate(&facts, &parts[if holds { 1 } else { 2 }])?);
@@ -38,7 +38,7 @@ impl Path {
                     for (facts, b) in self.evaluate(&facts, right)? {
                         cases.extend(
                             apply(&facts, *op, &a, &b)
-                                .map_err(|reason| Doubt::new(span, reason))?,
+                                .map_err(|reason| Diagnostic::new(span, reason))?,
                         );
                     }
                     if cases.len() > MAX_PATHS {

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::endings::{Ending, endings};
 use super::recurrence::Solution;
 use super::running_max::{Position, positions};
-use super::{Counter, Path, Step, Summation, Tally, Value, Walker, too_hard};
+use super::{Counter, Path, PolyOrUnknown, Step, Summation, Tally, Walker, too_hard};
 use crate::algebra::{Facts, Poly, RoundedSums, Symbol, Term, add_term, sum};
 use crate::program::{Loop, Var, Variable};
 
@@ -21,7 +21,7 @@ struct Pass<'a> {
     paths: Vec<Path>,
     running_max: Option<(Symbol, Vec<Position>)>,
     /// The symbols that have no known value, and why.
-    unsolved_symbols: Vec<(Symbol, Rc<Doubt>)>,
+    unsolved_symbols: Vec<(Symbol, Rc<Diagnostic>)>,
 }
 
 /// A path that leaves the loop, in one case of the running maximum's position.
@@ -32,7 +32,11 @@ struct WayOut<'a> {
 }
 
 impl Walker<'_> {
-    pub(super) fn count_loop(&mut self, repeated: &Loop, entry: &Path) -> Result<Vec<Path>, Doubt> {
+    pub(super) fn count_loop(
+        &mut self,
+        repeated: &Loop,
+        entry: &Path,
+    ) -> Result<Vec<Path>, Diagnostic> {
         let (t, span) = (Symbol::natural(), &self.program.sites[repeated.site].span);
         let mut solution = self.solve_variables(repeated, entry, t)?;
         // Counting the inner loops may show how they move a variable, and then it is done again.
@@ -74,7 +78,7 @@ impl Walker<'_> {
         let ways_out = pass.ways_out()?;
         let constraints: Vec<_> = ways_out.iter().map(|way| &way.constraints[..]).collect();
         let unknown_end = || {
-            Doubt::new(
+            Diagnostic::new(
                 span,
                 "no rule finds the first pass on which this loop stops",
             )
@@ -157,7 +161,7 @@ impl Walker<'_> {
                 format!("{subject} changes from pass to pass in a way that has no known formula");
             pass.unsolved_symbols.push((
                 symbol,
-                known_cause.unwrap_or_else(|| Rc::new(Doubt::new(pass.span, reason))),
+                known_cause.unwrap_or_else(|| Rc::new(Diagnostic::new(pass.span, reason))),
             ));
         }
         running_maxima
@@ -166,7 +170,7 @@ impl Walker<'_> {
 
 impl Pass<'_> {
     /// `poly` with the running maximum at `position`, unless that leaves a symbol with no known value.
-    fn settle(&self, poly: &Poly, position: Option<&Position>) -> Value {
+    fn settle(&self, poly: &Poly, position: Option<&Position>) -> PolyOrUnknown {
         let poly = match self.running_max.as_ref().zip(position) {
             Some(((symbol, _), position)) => poly.substitute(*symbol, &position.value),
             None => poly.clone(),
@@ -176,7 +180,7 @@ impl Pass<'_> {
             .iter()
             .find(|(symbol, _)| poly.mentions(*symbol))
         {
-            Some((_, doubt)) => Err(doubt.clone()),
+            Some((_, diagnostic)) => Err(diagnostic.clone()),
             None => Ok(poly),
         }
     }
@@ -185,7 +189,7 @@ impl Pass<'_> {
         &self,
         constraints: &[&Poly],
         position: Option<&Position>,
-    ) -> Result<Vec<Poly>, Doubt> {
+    ) -> Result<Vec<Poly>, Diagnostic> {
         let all = position
             .iter()
             .flat_map(|position| &position.constraints)
@@ -227,7 +231,7 @@ impl Pass<'_> {
             .collect()
     }
 
-    fn ways_out(&self) -> Result<Vec<WayOut<'_>>, Doubt> {
+    fn ways_out(&self) -> Result<Vec<WayOut<'_>>, Diagnostic> {
         let mut ways = Vec::new();
         for path in self.paths.iter().filter(|path| path.jump.is_some()) {
             let constraints: Vec<_> = path.facts.since(self.entry).collect();
@@ -255,7 +259,7 @@ impl Pass<'_> {
         way: &WayOut,
         (counter, term): (Counter, &Term),
         summation: &mut Summation,
-    ) -> Result<(), Doubt> {
+    ) -> Result<(), Diagnostic> {
         let on_way_out = way.path.facts.constraints();
         let misses_last = term
             .facts
@@ -273,12 +277,12 @@ impl Pass<'_> {
                 .filter(|path| path.jump.is_none())
                 .chain((!misses_last).then_some(way.path))
         };
-        let is_in_doubt = |constraint: &&Poly| {
+        let is_uncertain = |constraint: &&Poly| {
             matches!(counter, Counter::Stuck(_))
                 || summed().next().is_none()
                 || summed().any(|path| !path.facts.constraints().contains(constraint))
         };
-        let guard: Vec<_> = term.facts.since(self.entry).filter(is_in_doubt).collect();
+        let guard: Vec<_> = term.facts.since(self.entry).filter(is_uncertain).collect();
         for position in self.positions(guard.iter().copied().chain([&term.value])) {
             let guard = self.settle_all(&guard, position)?;
             let value = self

@@ -13,7 +13,7 @@ mod unroll;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use crate::algebra::{Facts, Poly, RoundedSums, Rules, Symbol, Term, add_term, budget};
 use crate::program::{Kind, Label, Program, SiteId, Stmt, Var, assigned, escapes};
@@ -58,7 +58,7 @@ pub(crate) struct Summation {
 pub(crate) fn count(
     program: &Program,
     rounded_sums: RoundedSums,
-) -> Result<(Tally, Vec<Step>), Doubt> {
+) -> Result<(Tally, Vec<Step>), Diagnostic> {
     let sizes = program
         .sizes
         .iter()
@@ -74,12 +74,12 @@ pub(crate) fn count(
     Ok((walker.tally, walker.steps))
 }
 
-type Value = Result<Poly, Rc<Doubt>>;
+type PolyOrUnknown = Result<Poly, Rc<Diagnostic>>;
 
 #[derive(Clone, PartialEq)]
 struct Path {
     facts: Facts,
-    values: BTreeMap<Var, Value>,
+    values: BTreeMap<Var, PolyOrUnknown>,
     /// The block that it is leaving.
     jump: Option<Label>,
 }
@@ -103,8 +103,8 @@ struct Walker<'a> {
     steps: Vec<Step>,
 }
 
-pub(crate) fn too_hard(span: &Span) -> Doubt {
-    Doubt::new(
+pub(crate) fn too_hard(span: &Span) -> Diagnostic {
+    Diagnostic::new(
         span,
         "this needs more cases, or larger numbers, than the limit on work allows",
     )
@@ -125,7 +125,7 @@ impl<'a> Walker<'a> {
         add_term(self.tally.entry(counter).or_default(), facts, value);
     }
 
-    fn walk(&mut self, body: &[Stmt], start: Path) -> Result<Vec<Path>, Doubt> {
+    fn walk(&mut self, body: &[Stmt], start: Path) -> Result<Vec<Path>, Diagnostic> {
         let mut paths = vec![start];
         for stmt in body {
             let mut next = Vec::new();
@@ -158,7 +158,7 @@ impl<'a> Walker<'a> {
         Ok(paths)
     }
 
-    fn step(&mut self, kind: &Kind, mut path: Path) -> Result<Vec<Path>, Doubt> {
+    fn step(&mut self, kind: &Kind, mut path: Path) -> Result<Vec<Path>, Diagnostic> {
         let mut ends = Vec::new();
         match kind {
             Kind::Count(site) => {
@@ -181,7 +181,7 @@ impl<'a> Walker<'a> {
                         .into_iter()
                         .map(|(facts, value)| (facts, Ok(value)))
                         .collect(),
-                    Err(doubt) => vec![(path.facts.clone(), Err(doubt))],
+                    Err(diagnostic) => vec![(path.facts.clone(), Err(diagnostic))],
                 };
                 for (facts, value) in cases {
                     path.values.insert(*var, value);
@@ -194,7 +194,7 @@ impl<'a> Walker<'a> {
                     Err(_) if self.is_sketch => {
                         vec![(path.facts.clone(), true), (path.facts.clone(), false)]
                     }
-                    Err(doubt) => return Err(Doubt::clone(&doubt)),
+                    Err(diagnostic) => return Err(Diagnostic::clone(&diagnostic)),
                 };
                 for (facts, holds) in cases {
                     ends.extend(
@@ -213,7 +213,7 @@ impl<'a> Walker<'a> {
             Kind::Loop(repeated) => {
                 ends = self
                     .count_loop(repeated, &path)
-                    .or_else(|doubt| self.unroll(repeated, &path).ok_or(doubt))?
+                    .or_else(|diagnostic| self.unroll(repeated, &path).ok_or(diagnostic))?
             }
             Kind::Block(label, body) => {
                 ends = self.walk(body, path)?;
@@ -225,7 +225,7 @@ impl<'a> Walker<'a> {
                 ..path
             }),
             Kind::Stop(_) if self.is_sketch => {}
-            Kind::Stop(doubt) => return Err(doubt.clone()),
+            Kind::Stop(diagnostic) => return Err(diagnostic.clone()),
         }
         Ok(ends)
     }

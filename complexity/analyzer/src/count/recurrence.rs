@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::{Path, Walker};
 use crate::algebra::{Atom, Facts, Poly, Ratio, RoundedSums, Rules, Symbol, sum};
@@ -21,7 +21,7 @@ impl Walker<'_> {
         repeated: &Loop,
         entry: &Path,
         t: Symbol,
-    ) -> Result<Solution, Doubt> {
+    ) -> Result<Solution, Diagnostic> {
         let (unsolved, continuing) = self.sketch(repeated, entry)?;
         let mut solution = Solution {
             solved: BTreeMap::new(),
@@ -38,7 +38,7 @@ impl Walker<'_> {
         &self,
         repeated: &Loop,
         entry: &Path,
-    ) -> Result<(BTreeMap<Var, Symbol>, Vec<Path>), Doubt> {
+    ) -> Result<(BTreeMap<Var, Symbol>, Vec<Path>), Diagnostic> {
         let is_natural = |path: &Path, var: &Var| matches!(path.values.get(var), Some(Ok(value)) if path.facts.prove(value));
         let mut naturals: Vec<Var> = repeated
             .carried

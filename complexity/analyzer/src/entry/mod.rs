@@ -15,7 +15,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use complexity_syntax::tree::Tree;
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 pub(crate) use self::outline::{Outline, Part};
 pub(crate) use self::samples::Samples;
@@ -35,7 +35,7 @@ pub(crate) struct Source<'t> {
 
 impl<'t> Source<'t> {
     /// Fails if the text is past a limit, or is no program.
-    pub fn new(tree: &'t Tree, text: &'t str) -> Result<Source<'t>, Doubt> {
+    pub fn new(tree: &'t Tree, text: &'t str) -> Result<Source<'t>, Diagnostic> {
         let mut code = translate(tree, text);
         code.refusal.take().map_or(Ok(()), Err)?;
         globals::drop_unused_writers(&mut code);
@@ -47,7 +47,7 @@ impl<'t> Source<'t> {
         })
     }
 
-    pub fn routine(&self, subject: &Subject) -> Result<RoutineId, Doubt> {
+    pub fn routine(&self, subject: &Subject) -> Result<RoutineId, Diagnostic> {
         let Some(span) = &subject.function else {
             return Ok(TOP);
         };
@@ -56,7 +56,7 @@ impl<'t> Source<'t> {
             .routines
             .iter()
             .position(|routine| routine.span == *span);
-        found.ok_or_else(|| Doubt::new(span, "the code around this function is not followed"))
+        found.ok_or_else(|| Diagnostic::new(span, "the code around this function is not followed"))
     }
 }
 
@@ -90,7 +90,7 @@ impl Entry {
 }
 
 /// The code of `source`, whose setup has only what the subject needs.
-pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry), Doubt> {
+pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry), Diagnostic> {
     let mut code = source
         .narrowed
         .get_or_init(|| source.code.with_one_object())

@@ -32,7 +32,7 @@ impl Inliner<'_> {
                 self.flat
                     .external
                     .insert(result, self.flat.locals[var].name.clone());
-                return self.primitive(result, Primitive::Unshown, arguments, span);
+                return self.primitive(result, Primitive::External, arguments, span);
             }
             _ => self.stop(span, "which function this calls is not known"),
         }

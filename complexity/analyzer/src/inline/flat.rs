@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use crate::library::Kind;
 use crate::machine::code::{RoutineId, Step, Var};
@@ -41,7 +41,7 @@ pub(crate) struct Local {
     /// Whether it is a new collection that the loop after it fills, as a comprehension's is.
     pub is_filled: bool,
     pub is_tuple: bool,
-    pub untrusted: Option<Doubt>,
+    pub untrusted: Option<Diagnostic>,
     /// The field that it is, of one record.
     pub field: Option<Var>,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Inlined, Inliner, Known, Local, Origin, is_script};
 use crate::entry::Samples;
-use crate::library::{Effect, Kind, Operation, is_namesake};
+use crate::library::{Effect, Kind, Operation, is_same_name};
 use crate::machine::code::{
     Action, Arithmetic, Code, Mark, Operand, Primitive, RoutineId, Step, TOP, Var, flatten,
 };
@@ -174,7 +174,7 @@ impl Inliner<'_> {
                 .flat
                 .external
                 .values()
-                .any(|called| is_namesake(called, &routine.name));
+                .any(|called| is_same_name(called, &routine.name));
             if (is_hook || is_named) && !self.flat.reached.contains(&id) && has_loop(&routine.body)
             {
                 let reason = "this takes time, and may be run in a way that is not followed; call it by its own name";

@@ -16,7 +16,7 @@ mod webs;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use self::facts::{Facts, Known};
 pub(crate) use self::flat::{Flat, Local, Origin};
@@ -84,7 +84,7 @@ struct Inliner<'c> {
 }
 
 /// An error turns the text away.
-type Inlined<T = ()> = Result<T, Doubt>;
+type Inlined<T = ()> = Result<T, Diagnostic>;
 
 pub(crate) fn inline(code: &Code, entry: RoutineId, samples: Samples) -> Inlined<Flat> {
     let mut inliner = Inliner {
@@ -258,7 +258,7 @@ impl Inliner<'_> {
                 let reason = format!(
                     "the code is over the limit of {MAX_STATEMENTS} steps by here; paste only the part to count"
                 );
-                return Err(Doubt::new(&step.span, reason));
+                return Err(Diagnostic::new(&step.span, reason));
             }
             match &step.action {
                 _ if self.facts.is_none() => break,
@@ -348,7 +348,7 @@ impl Inliner<'_> {
             let reason = format!(
                 "loops are nested more than {MAX_LOOP_DEPTH} deep here; paste a smaller part"
             );
-            return Err(Doubt::new(&step.span, reason));
+            return Err(Diagnostic::new(&step.span, reason));
         }
         // This saves a second try, unless a call or a field changes what was known.
         let mut changed = BTreeSet::new();

@@ -68,7 +68,7 @@ impl Inliner<'_> {
             (Primitive::Callback, _, [function, subject]) => {
                 self.call_back(function, subject, span)?
             }
-            (Primitive::Unshown | Primitive::Uncosted, ..) => {
+            (Primitive::External | Primitive::Uncosted, ..) => {
                 for function in &operands {
                     self.call_back(function, &Operand::Null, span)?;
                 }

@@ -1,6 +1,6 @@
 //! Tests, as expressions that are 0 just when they fail.
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 use complexity_syntax::tree::Language;
 
 use super::numbers::NOT_ARITHMETIC;
@@ -59,13 +59,14 @@ impl Writer<'_> {
         let Operand::Var(var) = *value else {
             return Expr::Number((*value != Operand::Null).into());
         };
-        let root = self.lives[var].root;
+        let root = self.live_ranges[var].root;
         // A collection from outside is taken not to be null.
-        let is_given = self.flat.locals[root].origin != Origin::Code && self.lives.is_single(root);
-        match &self.images[var].presence {
+        let is_given =
+            self.flat.locals[root].origin != Origin::Code && self.live_ranges.is_single(root);
+        match &self.translations[var].presence {
             Some(test) => test.clone(),
             None if self.sorts.kind(value).is_some()
-                && (is_given || self.lives[root].private_until > 0) =>
+                && (is_given || self.live_ranges[root].private_until > 0) =>
             {
                 ONE
             }
@@ -91,9 +92,9 @@ impl Writer<'_> {
     /// The value that the last statement gave to `var`, in place of that statement, if nothing else needs it.
     fn take_back(&mut self, var: usize) -> Option<Expr> {
         let is_spent = self.flat.locals[var].name.is_empty()
-            && self.lives[var].until == self.position
-            && self.lives[var].reads == 1;
-        let slot = self.images[var].number_slot.filter(|_| is_spent)?;
+            && self.live_ranges[var].until == self.position
+            && self.live_ranges[var].reads == 1;
+        let slot = self.translations[var].number_slot.filter(|_| is_spent)?;
         let is_last = |stmt: &mut Stmt| matches!(&stmt.kind, Kind::Assign(target, value) if *target == slot && !value.reads().contains(&slot));
         self.out.pop_if(is_last)?.kind.expr_mut().cloned()
     }
@@ -104,7 +105,7 @@ impl Writer<'_> {
         let test = self.at().op(Op::Less, ZERO, step);
         let reason =
             "the step of this range may be 0, which stops the program with an error, or below 0";
-        let stop = Kind::Stop(Doubt::new(&self.span, reason));
+        let stop = Kind::Stop(Diagnostic::new(&self.span, reason));
         self.emit(Kind::If(test, Vec::new(), vec![stop.into()]));
     }
 }

@@ -186,7 +186,7 @@ impl Writer<'_> {
             let local = &self.flat.locals[var];
             local.name.is_empty()
                 && !local.is_filled
-                && self.lives[var].private_until > self.position
+                && self.live_ranges[var].private_until > self.position
         });
         let length = match effect {
             Effect::AddsOne => more,

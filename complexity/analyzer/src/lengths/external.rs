@@ -1,6 +1,6 @@
 //! Input, and code that is neither in the text nor in the library's table.
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 use complexity_syntax::tree::Language;
 
 use super::{PIECE, Writer, is_fixed};
@@ -16,12 +16,12 @@ impl Writer<'_> {
             }
             (Primitive::Uncosted, [Operand::Text(reason), handed @ ..], _) => {
                 self.unknown_cost(&reason[..]);
-                self.may_end.push(Doubt::new(&self.span, &reason[..]));
+                self.may_end.push(Diagnostic::new(&self.span, &reason[..]));
                 handed.iter().for_each(|each| self.forget_length(each));
                 self.give_data(result, reason);
             }
             (_, _, Some(name)) => {
-                self.unshown(name, operands);
+                self.external_call(name, operands);
                 self.give_data(result, &format!("what `{name}` returns is not known"));
             }
             _ => self.give_data(result, "this comes from outside, so it is not known"),
@@ -29,7 +29,7 @@ impl Writer<'_> {
     }
 
     /// Such code is one step, unless it is handed a collection or there is a sign that it takes longer.
-    fn unshown(&mut self, name: &str, arguments: &[Operand]) {
+    fn external_call(&mut self, name: &str, arguments: &[Operand]) {
         if name.ends_with("Error") || name.ends_with("Exception") {
             return;
         }
@@ -58,7 +58,8 @@ impl Writer<'_> {
         let reason = format!(
             "`{name}` is not shown, and the loop may end because of what it does; paste it too"
         );
-        self.unshown.push(Doubt::new(&self.span, reason));
+        self.external_calls
+            .push(Diagnostic::new(&self.span, reason));
         if !self.loops.is_empty() {
             let remark = format!("`{name}` is not shown. If it takes longer, so does the whole.");
             self.program.remarks.insert(remark);
@@ -71,7 +72,7 @@ impl Writer<'_> {
         let is_long = |var: Var| {
             self.flat.locals[var].field.is_some()
                 && self.sorts.kind_of(var).is_some()
-                && !self.images[self.lives[var].root]
+                && !self.translations[self.live_ranges[var].root]
                     .length
                     .as_ref()
                     .is_some_and(is_fixed)

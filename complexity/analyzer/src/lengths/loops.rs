@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::lives::Position;
+use super::live_ranges::Position;
 use super::{Meaning, SiteKey, Slot, Writer};
 use crate::library::Cost;
 use crate::machine::code::{Mark, Step};
@@ -87,7 +87,8 @@ fn steers_itself(body: &[Stmt]) -> bool {
 
 impl Writer<'_> {
     pub(super) fn repeat(&mut self, step: &Step, inner: &[Step]) {
-        let (start, may_end, unshown) = (self.position, self.may_end.len(), self.unshown.len());
+        let (start, may_end, external) =
+            (self.position, self.may_end.len(), self.external_calls.len());
         let site = match step.mark {
             Mark::Library => UNDECIDED,
             _ => self.site(SiteKey::Loop, Role::Loop),
@@ -120,8 +121,11 @@ impl Writer<'_> {
                     self.site(SiteKey::Loop, Role::Loop)
                 };
                 // A loop that does nothing toward its own end leaves that to the code that it calls.
-                let unshown = self.unshown.get(unshown).filter(|_| !steers_itself(&body));
-                self.program.sites[site].may_end = self.may_end.get(may_end).or(unshown).cloned();
+                let external = self
+                    .external_calls
+                    .get(external)
+                    .filter(|_| !steers_itself(&body));
+                self.program.sites[site].may_end = self.may_end.get(may_end).or(external).cloned();
                 each_body(&mut body, &mut |body| {
                     for stmt in body
                         .iter_mut()
@@ -153,7 +157,7 @@ impl Writer<'_> {
         let Some(&Meaning::Number(var)) = self.meanings.get(&counted.counter) else {
             return None;
         };
-        let (at, start) = (self.at(), self.images[var].start.clone()?);
+        let (at, start) = (self.at(), self.translations[var].start.clone()?);
         let (reach, stride) = match counted.step {
             step @ 1.. => (at.op(Op::Sub, counted.end.clone(), start), step),
             step => (at.op(Op::Sub, start, counted.end.clone()), -step),
@@ -196,18 +200,18 @@ impl Writer<'_> {
             let Some(&Meaning::Length(var)) = self.meanings.get(slot) else {
                 continue;
             };
-            let (life, end) = (&self.lives[var], self.position);
+            let (live_range, end) = (&self.live_ranges[var], self.position);
             let is_filled_here = self.flat.locals[var].is_filled
                 && self
                     .loops
                     .last()
-                    .is_none_or(|&(_, outer)| outer < life.sets[0])
+                    .is_none_or(|&(_, outer)| outer < live_range.sets[0])
                 && self
-                    .lives
+                    .live_ranges
                     .resizes(var, self.sorts)
                     .all(|at| start < at && at <= end);
             if is_filled_here {
-                self.images[var].length_slot = None;
+                self.translations[var].length_slot = None;
                 self.give_length(var, self.at().op(Op::Mul, passes.clone(), each.clone()));
             }
         }

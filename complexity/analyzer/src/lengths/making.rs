@@ -107,7 +107,7 @@ impl Writer<'_> {
     /// The length of a number that is written out. Only some uses depend on it.
     fn numeral(&mut self, result: Var, number: &Operand, base: i128) -> Expr {
         self.use_as_whole(number);
-        if !self.lives[result].is_measured {
+        if !self.live_ranges[result].is_measured {
             return Expr::Var(PIECE);
         }
         let (at, number) = (self.at(), self.whole(number));

@@ -2,14 +2,14 @@
 //! each call of the library becomes its cost.
 //!
 //! Two analyses come first: the `sorts` say which variables may hold one collection and of what
-//! kind, and the `lives` say which are sure to. One walk then writes the program, with its tests
+//! kind, and the `live_ranges` say which are sure to. One walk then writes the program, with its tests
 //! put back in shape (`structure`). Last, the lengths of `rows` and the `new_keys` of sets are
 //! settled. What is not followed leaves a mark: a `Stop` for control, an `Opaque` for a value.
 
 mod conditions;
 mod costs;
 mod external;
-mod lives;
+mod live_ranges;
 mod loops;
 mod making;
 mod new_keys;
@@ -27,9 +27,9 @@ mod tests;
 use std::collections::BTreeMap;
 
 use complexity_syntax::tree::Language;
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
-use self::lives::{Lives, Position};
+use self::live_ranges::{LiveRanges, Position};
 use self::new_keys::Insertion;
 use self::real::{At, Number};
 use self::sorts::{SortId, Sorts};
@@ -47,7 +47,7 @@ const PIECE: Slot = 0;
 
 /// What the program has for one variable of the code.
 #[derive(Clone, Default)]
-struct Image {
+struct Translation {
     number_slot: Option<Slot>,
     length_slot: Option<Slot>,
     /// Its value or its length as an expression, if that stays true while it is needed.
@@ -71,14 +71,14 @@ struct Writer<'a> {
     text: &'a str,
     language: Language,
     sorts: &'a Sorts,
-    lives: &'a Lives,
+    live_ranges: &'a LiveRanges,
     program: Program,
     /// The statements of the block that is being written.
     out: Vec<Stmt>,
     /// The step that is being read, and its place in the text.
     position: Position,
     span: Span,
-    images: Vec<Image>,
+    translations: Vec<Translation>,
     meanings: BTreeMap<Slot, Meaning>,
     /// The one length of all the rows of each sort.
     rows: BTreeMap<SortId, Slot>,
@@ -90,9 +90,9 @@ struct Writer<'a> {
     /// The first call to code that is not shown.
     first_unshown: Option<Span>,
     /// The steps so far that may end a loop in a way that is not followed.
-    may_end: Vec<Doubt>,
+    may_end: Vec<Diagnostic>,
     /// The calls so far of code that is not shown.
-    unshown: Vec<Doubt>,
+    external_calls: Vec<Diagnostic>,
     /// The numbers whose digits are counted.
     numerals: Vec<Expr>,
     /// The steps of ranges that are not written as numbers.
@@ -111,13 +111,13 @@ enum SiteKey {
 /// `span` is the place to blame if there is no statement to count.
 pub(crate) fn program(flat: &Flat, language: Language, text: &str, span: &Span) -> Program {
     let sorts = Sorts::of(flat, language);
-    let lives = Lives::of(flat, &sorts, language);
+    let live_ranges = LiveRanges::of(flat, &sorts, language);
     let mut writer = Writer {
         flat,
         text,
         language,
         sorts: &sorts,
-        lives: &lives,
+        live_ranges: &live_ranges,
         program: Program {
             remarks: flat.remarks.clone(),
             variables: vec![Variable::default()],
@@ -127,7 +127,7 @@ pub(crate) fn program(flat: &Flat, language: Language, text: &str, span: &Span) 
         out: Vec::new(),
         position: 0,
         span: 0..0,
-        images: vec![Image::default(); flat.locals.len()],
+        translations: vec![Translation::default(); flat.locals.len()],
         meanings: BTreeMap::new(),
         rows: BTreeMap::new(),
         insertions: Vec::new(),
@@ -135,7 +135,7 @@ pub(crate) fn program(flat: &Flat, language: Language, text: &str, span: &Span) 
         loops: Vec::new(),
         first_unshown: None,
         may_end: Vec::new(),
-        unshown: Vec::new(),
+        external_calls: Vec::new(),
         numerals: Vec::new(),
         strides: Vec::new(),
     };
@@ -194,7 +194,7 @@ impl Writer<'_> {
             self.program.uncosted = self
                 .first_unshown
                 .as_ref()
-                .map(|span| Doubt::new(span, reason));
+                .map(|span| Diagnostic::new(span, reason));
         }
         // Code that is all one expression has no statement to count, so it stands as one.
         if sites.iter().all(|site| site.role == Role::Library) {
@@ -241,7 +241,7 @@ impl Writer<'_> {
     /// Marks something that control cannot be followed through.
     fn stop(&mut self, reason: impl Into<String>) {
         self.program.has_unread_step |= !self.flat.left_to_bounds.contains(&self.span);
-        self.emit(Kind::Stop(Doubt::new(&self.span, reason)));
+        self.emit(Kind::Stop(Diagnostic::new(&self.span, reason)));
     }
 
     fn add_slot(&mut self, variable: Variable) -> Slot {
@@ -280,16 +280,16 @@ impl Writer<'_> {
 
     /// Whether nothing that `expr` reads changes for as long as `var` is needed.
     fn lasts(&self, expr: &Expr, var: Var) -> bool {
-        let (from, to) = (self.position, self.lives[var].until);
+        let (from, to) = (self.position, self.live_ranges[var].until);
         expr.reads()
             .iter()
             .all(|slot| match self.meanings.get(slot) {
                 None => true,
-                Some(&Meaning::Number(read)) => !self.lives.is_set_within(read, from, to),
+                Some(&Meaning::Number(read)) => !self.live_ranges.is_set_within(read, from, to),
                 Some(&Meaning::Length(read)) => {
-                    !self.lives.is_set_within(read, from, to)
+                    !self.live_ranges.is_set_within(read, from, to)
                         && !self
-                            .lives
+                            .live_ranges
                             .resizes(read, self.sorts)
                             .any(|at| from <= at && at < to)
                 }
@@ -306,7 +306,7 @@ impl Writer<'_> {
                     span: span.clone(),
                     role,
                     is_in_loop: false,
-                    doubt: None,
+                    diagnostic: None,
                     may_end: None,
                 });
                 sites.len() - 1

@@ -25,18 +25,19 @@ fn fraction(real: f64) -> Option<Number> {
 
 impl Writer<'_> {
     pub(super) fn number_slot(&mut self, var: Var) -> Slot {
-        if self.images[var].number_slot.is_none() {
+        if self.translations[var].number_slot.is_none() {
             let local = &self.flat.locals[var];
             let is_counter =
-                local.name.is_empty() && !self.lives.is_single(var) && local.alias != "_";
+                local.name.is_empty() && !self.live_ranges.is_single(var) && local.alias != "_";
             let name = if is_counter {
                 &local.alias
             } else {
                 &local.name
             };
-            self.images[var].number_slot = Some(self.slot_for(Meaning::Number(var), name.clone()));
+            self.translations[var].number_slot =
+                Some(self.slot_for(Meaning::Number(var), name.clone()));
         }
-        self.images[var].number_slot.unwrap_or_default()
+        self.translations[var].number_slot.unwrap_or_default()
     }
 
     pub(super) fn number(&mut self, operand: &Operand) -> Number {
@@ -46,7 +47,9 @@ impl Writer<'_> {
                 self.at()
                     .opaque("this number is too large or too fine to follow")
             }),
-            Operand::Var(var) if let Some(number) = &self.images[var].number => number.clone(),
+            Operand::Var(var) if let Some(number) = &self.translations[var].number => {
+                number.clone()
+            }
             Operand::Var(var) if self.sorts.kind(operand).is_none() => {
                 Whole(Expr::Var(self.number_slot(var)))
             }
@@ -61,8 +64,8 @@ impl Writer<'_> {
 
     /// `var = value`, for a number and for a collection.
     pub(super) fn copy(&mut self, var: Var, value: &Operand) {
-        if let Some(from) = value.var().filter(|_| self.lives.is_single(var)) {
-            self.images[var].presence = self.images[from].presence.clone();
+        if let Some(from) = value.var().filter(|_| self.live_ranges.is_single(var)) {
+            self.translations[var].presence = self.translations[from].presence.clone();
         }
         match self.sorts.kind_of(var) {
             Some(_) => self.copy_collection(var, value),
@@ -82,13 +85,13 @@ impl Writer<'_> {
         let is_rounded = self.language == Language::Pseudocode && !name.is_empty();
         let is_whole = matches!(number, Whole(_))
             || matches!(number, Fraction(_, ONE)) && self.language == Language::JavaScript;
-        if self.lives.is_single(var) && (name.is_empty() || !is_whole && !is_rounded) {
+        if self.live_ranges.is_single(var) && (name.is_empty() || !is_whole && !is_rounded) {
             for part in number.parts() {
                 if !self.lasts(part, var) {
                     *part = self.keep(part.clone());
                 }
             }
-            return self.images[var].number = Some(number);
+            return self.translations[var].number = Some(number);
         }
         let value = match number {
             number if is_whole || name.is_empty() => at.exact(number),
@@ -101,13 +104,13 @@ impl Writer<'_> {
                 "this makes `{name}` a floating-point number, whose rounding is not followed"
             )),
         };
-        let life = &self.lives[var];
+        let live_range = &self.live_ranges[var];
         if name.is_empty()
-            && life.sets[0] == self.position
-            && life.sets.len() == 2
+            && live_range.sets[0] == self.position
+            && live_range.sets.len() == 2
             && self.lasts(&value, var)
         {
-            self.images[var].start = Some(value.clone());
+            self.translations[var].start = Some(value.clone());
         }
         let slot = self.number_slot(var);
         self.assign(slot, value);
@@ -122,7 +125,7 @@ impl Writer<'_> {
             .iter()
             .for_each(|operand| self.use_as_whole(operand));
         if let (Arithmetic::Truncate, Some(var)) = (arithmetic, a.var()) {
-            self.images[result].presence = self.images[var].presence.clone();
+            self.translations[result].presence = self.translations[var].presence.clone();
         }
         let (at, left, right) = (self.at(), self.number(a), self.number(b));
         let (x, y) = (at.exact(left.clone()), at.exact(right.clone()));

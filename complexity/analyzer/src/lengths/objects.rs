@@ -10,22 +10,25 @@ use crate::program::{Expr, Op, Variable};
 impl Writer<'_> {
     /// What the text calls the collection in `var`, which may be nothing.
     pub(super) fn name_of(&self, var: Var) -> &str {
-        let root = self.lives[var].root;
-        match (&self.flat.locals[root].name[..], self.lives[root].name) {
+        let root = self.live_ranges[var].root;
+        match (
+            &self.flat.locals[root].name[..],
+            self.live_ranges[root].name,
+        ) {
             ("", Some(named)) => &self.flat.locals[named].name,
             (name, _) => name,
         }
     }
 
     pub(super) fn length_slot(&mut self, root: Var) -> Slot {
-        if self.images[root].length_slot.is_none() {
+        if self.translations[root].length_slot.is_none() {
             let name = match self.name_of(root) {
                 "" => String::new(),
                 name => format!("the length of {name}"),
             };
-            self.images[root].length_slot = Some(self.slot_for(Meaning::Length(root), name));
+            self.translations[root].length_slot = Some(self.slot_for(Meaning::Length(root), name));
         }
-        self.images[root].length_slot.unwrap_or_default()
+        self.translations[root].length_slot.unwrap_or_default()
     }
 
     pub(super) fn length(&mut self, collection: &Operand) -> Expr {
@@ -33,8 +36,8 @@ impl Writer<'_> {
             Operand::Text(text) => Expr::Number(text.chars().count() as i128),
             Operand::Null => ZERO,
             &Operand::Var(var) if self.sorts.kind(collection).is_some() => {
-                let root = self.lives[var].root;
-                let known = self.images[root].length.clone();
+                let root = self.live_ranges[var].root;
+                let known = self.translations[root].length.clone();
                 known.unwrap_or_else(|| Expr::Var(self.length_slot(root)))
             }
             _ => self.opaque("the length of this is not known"),
@@ -45,12 +48,12 @@ impl Writer<'_> {
     pub(super) fn give_length(&mut self, var: Var, length: Expr) {
         let is_row =
             matches!(length, Expr::Var(slot) if self.rows.values().any(|&row| row == slot));
-        let is_steady =
-            self.lives.is_single(var) && self.lives.resizes(var, self.sorts).next().is_none();
+        let is_steady = self.live_ranges.is_single(var)
+            && self.live_ranges.resizes(var, self.sorts).next().is_none();
         if self.sorts.kind_of(var).is_none() {
             self.give_whole(var, self.opaque(NOT_ARITHMETIC));
         } else if is_steady && (is_row || is_fixed(&length)) {
-            self.images[var].length = Some(length);
+            self.translations[var].length = Some(length);
         } else {
             let slot = self.length_slot(var);
             self.assign(slot, length);
@@ -68,7 +71,7 @@ impl Writer<'_> {
     pub(super) fn copy_collection(&mut self, var: Var, value: &Operand) {
         // Even for a second name, so that the sizes get their letters in the order of the parameters.
         let length = self.length(value);
-        if self.lives[var].root == var {
+        if self.live_ranges[var].root == var {
             self.give_length(var, length);
         }
     }
@@ -81,10 +84,10 @@ impl Writer<'_> {
         else {
             return;
         };
-        let root = self.lives[var].root;
+        let root = self.live_ranges[var].root;
         let slot = self.length_slot(root);
         self.assign(slot, length);
-        for other in self.lives.aliases(root, self.position, self.sorts) {
+        for other in self.live_ranges.aliases(root, self.position, self.sorts) {
             let reason = match (self.name_of(other), self.name_of(root)) {
                 ("", _) | (_, "") => {
                     "this may change the length of a collection that has another name".into()
@@ -96,7 +99,7 @@ impl Writer<'_> {
             let slot = self.length_slot(other);
             self.assign(slot, self.opaque(reason));
         }
-        if self.lives[root].private_until <= self.position {
+        if self.live_ranges[root].private_until <= self.position {
             let row = self.row_slot(root);
             self.assign(
                 row,
@@ -176,9 +179,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn is_word(&self, value: &Operand) -> bool {
-        value
-            .var()
-            .is_some_and(|var| self.lives[self.lives[var].root].is_item && self.is_word_sort(var))
+        value.var().is_some_and(|var| {
+            self.live_ranges[self.live_ranges[var].root].is_item && self.is_word_sort(var)
+        })
     }
 
     /// How many steps it takes to print, hash or copy one of `sort`, apart from its own length.

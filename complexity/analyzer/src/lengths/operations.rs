@@ -131,7 +131,7 @@ impl Writer<'_> {
             && matches!(operation, First | Last | Pop | PopFront)
         {
             let has_any = self.at().op(Op::Less, ZERO, self.length(subject));
-            self.images[result].presence = Some(self.keep(has_any));
+            self.translations[result].presence = Some(self.keep(has_any));
         }
         self.pay_for_key(operation, subject, key);
         self.put(subject, Child::Item, default);
@@ -139,7 +139,7 @@ impl Writer<'_> {
         // C++'s maps and Python's `defaultdict` add a key that is only read.
         let is_made = subject
             .var()
-            .is_some_and(|var| self.flat.locals[self.lives[var].root].origin == Origin::Code);
+            .is_some_and(|var| self.flat.locals[self.live_ranges[var].root].origin == Origin::Code);
         if operation == Get
             && kind.is_map()
             && is_made
@@ -178,9 +178,10 @@ impl Writer<'_> {
         } else if !(operation == Operation::Push && kind.is_map()) {
             self.put(subject, Child::Item, item);
         }
-        let (Operation::Set, Some(root)) =
-            (operation, subject.var().map(|var| self.lives[var].root))
-        else {
+        let (Operation::Set, Some(root)) = (
+            operation,
+            subject.var().map(|var| self.live_ranges[var].root),
+        ) else {
             return;
         };
         let is_given = self.flat.locals[root].origin != Origin::Code;

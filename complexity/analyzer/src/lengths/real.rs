@@ -2,7 +2,7 @@
 //!
 //! Loops only ever compare or round such a number, so it is enough to know its floor and ceiling.
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::{ONE, ZERO};
 use crate::program::{Expr, Op};
@@ -63,7 +63,7 @@ impl At {
     }
 
     pub fn opaque(&self, reason: &str) -> Number {
-        Whole(Expr::Opaque(Doubt::new(&self.0, reason)))
+        Whole(Expr::Opaque(Diagnostic::new(&self.0, reason)))
     }
 
     pub fn op(&self, op: Op, left: Expr, right: Expr) -> Expr {

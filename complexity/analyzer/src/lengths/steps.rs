@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::{SiteKey, Slot, Writer, structure};
 use crate::machine::code::{Action, Arithmetic, Mark, Operand, Primitive, Step, Var};
@@ -166,11 +166,11 @@ impl Writer<'_> {
             }
             Primitive::MayEnd => {
                 if let Operand::Text(reason) = first {
-                    self.may_end.push(Doubt::new(&self.span, &reason[..]));
+                    self.may_end.push(Diagnostic::new(&self.span, &reason[..]));
                 }
             }
             Primitive::Positive => self.require_positive(first),
-            Primitive::Unshown | Primitive::Uncosted | Primitive::Read => {
+            Primitive::External | Primitive::Uncosted | Primitive::Read => {
                 self.external(result, primitive, operands)
             }
             Primitive::Random => self.give_data(result, "this is a random number"),

@@ -1,6 +1,6 @@
 use rstest::rstest;
 
-use super::lives::Lives;
+use super::live_ranges::LiveRanges;
 use super::sorts::Sorts;
 use crate::compile::Compiled;
 use crate::inline::Flat;
@@ -40,9 +40,9 @@ fn a_kind_follows_the_value(#[case] text: &str, #[case] kind: Option<Kind>) {
 #[case::it_moves_on_too_late("a = []\nwhile n:\n b = a\n print(b)\n a = a + [1]", true)]
 fn a_second_name_is_sure_only_while_the_first_stays(#[case] text: &str, #[case] is_sure: bool) {
     let (flat, language) = (flat(text), code(text).language);
-    let lives = Lives::of(&flat, &Sorts::of(&flat, language), language);
+    let live_ranges = LiveRanges::of(&flat, &Sorts::of(&flat, language), language);
     assert_eq!(
-        lives[named(&flat, "b")].root == lives[named(&flat, "a")].root,
+        live_ranges[named(&flat, "b")].root == live_ranges[named(&flat, "a")].root,
         is_sure
     );
 }

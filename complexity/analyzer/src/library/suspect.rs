@@ -58,7 +58,7 @@ fn words(name: &str) -> Vec<String> {
 }
 
 /// Whether two names differ only in their capitals and in how their words are joined.
-pub(crate) fn is_namesake(one: &str, other: &str) -> bool {
+pub(crate) fn is_same_name(one: &str, other: &str) -> bool {
     let letters = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     letters(one) == letters(other)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use complexity_syntax::tree::Language;
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::shape::Shape;
 use crate::library::{Kind, Operation};
@@ -40,7 +40,7 @@ pub(crate) struct Code {
     /// Whether a part of some tuple is assigned to.
     pub sets_parts: bool,
     /// The first reason to turn the text away.
-    pub refusal: Option<Doubt>,
+    pub refusal: Option<Diagnostic>,
 }
 
 #[derive(Clone, Default)]
@@ -76,7 +76,7 @@ pub(crate) struct Variable {
     /// Whether it is `this`, or holds the only object of its class.
     pub is_sole: bool,
     /// Why its values are not simply those that are assigned to it.
-    pub untrusted: Option<Doubt>,
+    pub untrusted: Option<Diagnostic>,
 }
 
 #[derive(Clone, Default)]
@@ -211,7 +211,7 @@ pub(crate) enum Primitive {
     /// A value that depends on the arguments in a way that is not followed.
     Data,
     /// A call to code that is not shown, or a value from outside that is no size.
-    Unshown,
+    External,
     /// kept, collection, value: does nothing, but says that the first holds just those items of the
     /// second that are in one of these orders to the value.
     Filtered(Orders),

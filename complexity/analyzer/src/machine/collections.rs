@@ -42,7 +42,7 @@ impl Library {
         }
     }
 
-    pub fn burn(&mut self, fuel: u64) -> Result<(), Ending> {
+    pub fn use_fuel(&mut self, fuel: u64) -> Result<(), Ending> {
         self.fuel = self.fuel.saturating_sub(fuel);
         if self.fuel == 0 {
             Err(Ending::OutOfFuel)
@@ -54,7 +54,7 @@ impl Library {
     /// Moving an item is a fraction of the work of an instruction.
     fn charge(&mut self, steps: usize) -> Result<(), Ending> {
         self.charged = self.charged.saturating_add(steps as u64);
-        self.burn(steps as u64 / 2)
+        self.use_fuel(steps as u64 / 2)
     }
 
     pub fn apply(&mut self, primitive: Primitive, arguments: &[Value]) -> Outcome {
@@ -147,7 +147,7 @@ impl Library {
             }
             Primitive::Restore => {
                 if let (Value::Collection(whole), Some(part)) = (first, second.items()) {
-                    self.burn(part.len() as u64)?;
+                    self.use_fuel(part.len() as u64)?;
                     whole
                         .borrow_mut()
                         .items
@@ -159,7 +159,7 @@ impl Library {
             }
             Primitive::Data if is_number(first) => Ok(first.clone()),
             Primitive::Data | Primitive::Keep => Ok(Value::Whole(0)),
-            Primitive::Unshown => Ok(Value::Whole(self.outside.next())),
+            Primitive::External => Ok(Value::Whole(self.outside.next())),
             Primitive::Random => Ok(Value::Whole(
                 self.outside.between(first.whole(), second.whole()),
             )),
@@ -239,7 +239,7 @@ impl Library {
         let after = length.saturating_sub(done.position);
         self.charge(match cost(self.language, operation, kind) {
             Cost::Constant | Cost::Amortised | Cost::Hashed => 0,
-            Cost::Lazy => return self.burn(length as u64).map(|()| done.result),
+            Cost::Lazy => return self.use_fuel(length as u64).map(|()| done.result),
             Cost::Logarithmic => log,
             Cost::Linear | Cost::AtMostLinear => length,
             Cost::Linearithmic => length * log,

@@ -98,7 +98,7 @@ impl Narrower<'_> {
             }
             (Primitive::New, _) => Action::Set(result, Operand::Whole(1)),
             (Primitive::Read | Primitive::Unset, _) => {
-                Action::Apply(result, Primitive::Unshown, operands)
+                Action::Apply(result, Primitive::External, operands)
             }
             (Primitive::Callback | Primitive::Positive | Primitive::MayEnd, _) => return None,
             (Primitive::Unfollowed | Primitive::Uncosted, [Operand::Text(reason), ..]) => {

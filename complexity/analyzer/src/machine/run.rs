@@ -189,7 +189,7 @@ impl<'c> Machine<'c> {
     fn execute(&self, mut next: usize, state: &mut State<'c>) -> Result<(), Ending> {
         let mut arguments = Vec::new();
         loop {
-            state.library.burn(1)?;
+            state.library.use_fuel(1)?;
             let instruction = self.instructions[next];
             next += 1;
             match instruction {
@@ -278,7 +278,7 @@ impl<'c> Machine<'c> {
             return Ok(false);
         }
         let (order, compared) = a.compare(&b, 0);
-        state.library.burn(compared as u64)?;
+        state.library.use_fuel(compared as u64)?;
         state.counts[site] += compared as u64;
         Ok(match test {
             Test::Less(..) => order.is_lt() && !matches!(b, Value::Null),
@@ -307,7 +307,7 @@ impl<'c> Machine<'c> {
             return Ok(back);
         }
         // Saving a variable is a fraction of the work of an instruction.
-        state.library.burn(routine.locals.len() as u64 / 4)?;
+        state.library.use_fuel(routine.locals.len() as u64 / 4)?;
         let locals = routine.locals.iter();
         state
             .saved

@@ -1,6 +1,6 @@
 //! Solves a typed recurrence, and says what was assumed.
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::formula::{Form, Formula, Unary};
 use super::leading::leading;
@@ -11,16 +11,16 @@ use super::words::Head;
 use crate::answer::Finding;
 use crate::recurrence::{Growth, Recurrence, Solution};
 
-pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {
+pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Diagnostic> {
     let rule = Rule::new(&system.rule)?;
-    let doubt = |reason: &str| Doubt::new(&system.rule.span, reason);
+    let diagnostic = |reason: &str| Diagnostic::new(&system.rule.span, reason);
     let solve = |recurrence: &Recurrence| {
         let solution = recurrence
             .solve()
-            .ok_or_else(|| doubt("no method here solves a recurrence of this form"))?;
-        match solution.is_borne_out() {
+            .ok_or_else(|| diagnostic("no method here solves a recurrence of this form"))?;
+        match solution.is_confirmed() {
             true => Ok(solution),
-            false => Err(doubt(
+            false => Err(diagnostic(
                 "this is too near a boundary between two classes for its values to confirm either",
             )),
         }
@@ -34,7 +34,7 @@ pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {
             let work = work(&rule)?;
             let is_regular = |term: &crate::recurrence::Term| term.rate(0).is_polynomial();
             if !work.covers(&Growth::one()) || !work.terms().iter().all(is_regular) {
-                return Err(doubt(
+                return Err(diagnostic(
                     "the extreme splits are known only for work that grows as a power or a logarithm",
                 ));
             }
@@ -54,7 +54,7 @@ pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {
                 && solution.leaves().covers(&solution.class)
                 && !stays_positive(system, &rule)
             {
-                return Err(doubt(
+                return Err(diagnostic(
                     "with these base cases it was not shown to stay above 0, as a running time does",
                 ));
             }
@@ -99,18 +99,18 @@ pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Doubt> {
     Ok(finding)
 }
 
-fn work(rule: &Rule) -> Result<Growth, Doubt> {
+fn work(rule: &Rule) -> Result<Growth, Diagnostic> {
     let Some(work) = &rule.work else {
         return Ok(Growth::zero());
     };
-    let doubt = |reason: &str| Err(Doubt::new(&work.span, reason));
+    let diagnostic = |reason: &str| Err(Diagnostic::new(&work.span, reason));
     match leading(work)? {
         term if term.factor == 0.0 => Ok(Growth::zero()),
-        term if term.factor < 0.0 => {
-            doubt("this work is negative, so it may cancel the calls; a running time adds its work")
-        }
+        term if term.factor < 0.0 => diagnostic(
+            "this work is negative, so it may cancel the calls; a running time adds its work",
+        ),
         term if !grows_as(work, term.rate) => {
-            doubt("the values of this did not confirm its growth; simplify it")
+            diagnostic("the values of this did not confirm its growth; simplify it")
         }
         term => Ok(Growth::of(0, term.rate)),
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::formula::{Binary, Form, Formula, Unary};
 use super::words::is_constant;
@@ -76,8 +76,8 @@ impl Leading {
     }
 }
 
-pub(super) fn leading(formula: &Formula) -> Result<Leading, Doubt> {
-    let doubt = |reason: &str| Doubt::new(&formula.span, reason);
+pub(super) fn leading(formula: &Formula) -> Result<Leading, Diagnostic> {
+    let diagnostic = |reason: &str| Diagnostic::new(&formula.span, reason);
     if let Some(value) = formula.constant() {
         return Ok(Leading::exact(value, Rate::one()));
     }
@@ -85,12 +85,12 @@ pub(super) fn leading(formula: &Formula) -> Result<Leading, Doubt> {
         Form::Size => Some(Leading::exact(1.0, Rate::power(1.0))),
         Form::Letter(letter) if is_constant(letter) => Some(Leading::positive(Rate::one())),
         Form::Letter(letter) => {
-            return Err(doubt(&format!(
+            return Err(diagnostic(&format!(
                 "{letter} may be a constant or a second size; write a constant as c"
             )));
         }
         Form::Other(name, _) if name.chars().count() == 1 => {
-            return Err(doubt(&format!(
+            return Err(diagnostic(&format!(
                 "the growth of {name} is not given; add it, as in `where {name}(n) = n^2`"
             )));
         }
@@ -117,7 +117,9 @@ pub(super) fn leading(formula: &Formula) -> Result<Leading, Doubt> {
         }
         Form::Binary(Binary::Plus, left, right) => {
             let sum = leading(left)?.plus(leading(right)?);
-            Some(sum.ok_or_else(|| doubt("the largest terms of this may cancel; simplify it"))?)
+            Some(
+                sum.ok_or_else(|| diagnostic("the largest terms of this may cancel; simplify it"))?,
+            )
         }
         Form::Binary(Binary::Times, left, right) => Some(leading(left)?.times(leading(right)?)),
         Form::Binary(Binary::Over, left, right) => {
@@ -134,7 +136,7 @@ pub(super) fn leading(formula: &Formula) -> Result<Leading, Doubt> {
     };
     let is_tame =
         |term: &Leading| term.factor.is_finite() && term.rate.ln_at(2.0).abs() < LARGEST_LN;
-    (found.filter(is_tame)).ok_or_else(|| doubt("the growth of this is not known as a product of powers, logarithms, exponentials and n!"))
+    (found.filter(is_tame)).ok_or_else(|| diagnostic("the growth of this is not known as a product of powers, logarithms, exponentials and n!"))
 }
 
 /// The limit on the logarithm of a rate at n = 2, which keeps its exponents short.

@@ -18,7 +18,7 @@ mod token;
 mod values;
 mod words;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 use complexity_syntax::MAX_BYTES;
 use complexity_syntax::tree::{StmtKind, Tree};
 use complexity_syntax::walk::each_stmt;
@@ -45,12 +45,12 @@ const CODE_WORDS: &str = "while do repeat loop foreach until def fn return print
     procedure function";
 
 /// The answer to a recurrence, or why there is none.
-type Solved = Result<Finding, Doubt>;
+type Solved = Result<Finding, Diagnostic>;
 
 /// `None` unless `text` is a recurrence, and an error if it is one that cannot be read.
 ///
 /// `code` is the same text as a program, if it can be read as one.
-pub(crate) fn read(text: &str, code: Option<&Tree>) -> Option<Result<Solved, Doubt>> {
+pub(crate) fn read(text: &str, code: Option<&Tree>) -> Option<Result<Solved, Diagnostic>> {
     if text.len() > MAX_BYTES || code.is_some_and(has_control) || text.lines().any(is_code) {
         return None;
     }
@@ -66,7 +66,7 @@ fn solve(text: &str, head: &Head, statements: Statements) -> Solved {
     if head.name.chars().count() > 1 && !is_among(COSTS, &head.name.to_lowercase()) {
         let reason = "this defines a value, which is not the time that it takes to compute; \
             paste the function as code, or write its cost as T(n)";
-        return Err(Doubt::new(&head.span, reason));
+        return Err(Diagnostic::new(&head.span, reason));
     }
     let system = System::new(&statements.all, &head.span)?;
     let mut finding = answer::answer(&system, head)?;

@@ -1,6 +1,6 @@
 //! The grammar of mathematics as people type it, in which `2n log n` is a product.
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::formula::{Binary, Form, Formula, Unary};
 use super::token::{Kind, Relation, Token};
@@ -16,10 +16,10 @@ pub(super) struct Chain {
     pub span: Span,
 }
 
-type Parsed = Result<Formula, Doubt>;
+type Parsed = Result<Formula, Diagnostic>;
 
 /// Reads all of `tokens`, of which there is at least one.
-pub(super) fn chain(tokens: &[Token]) -> Result<Chain, Doubt> {
+pub(super) fn chain(tokens: &[Token]) -> Result<Chain, Diagnostic> {
     let mut parser = Parser {
         tokens,
         at: 0,
@@ -74,15 +74,15 @@ impl<'t> Parser<'t> {
         self.tokens[start].span.start..self.tokens[self.at - 1].span.end
     }
 
-    fn complaint(&self, reason: &str) -> Doubt {
-        Doubt::new(
+    fn complaint(&self, reason: &str) -> Diagnostic {
+        Diagnostic::new(
             &self.tokens[self.at.min(self.tokens.len() - 1)].span,
             reason,
         )
     }
 
-    fn ambiguous(&self, start: usize, either: &str, or: &str) -> Doubt {
-        Doubt::new(
+    fn ambiguous(&self, start: usize, either: &str, or: &str) -> Diagnostic {
+        Diagnostic::new(
             &self.since(start),
             format!("this can be read in two ways; add brackets, as in `{either}` or `{or}`"),
         )
@@ -175,7 +175,7 @@ impl<'t> Parser<'t> {
             let mut inside = self.arguments()?;
             return match inside.len() {
                 1 => Ok(inside.remove(0)),
-                _ => Err(Doubt::new(
+                _ => Err(Diagnostic::new(
                     &self.since(start),
                     "there is a comma in these brackets; write a decimal as `1.5`",
                 )),
@@ -216,7 +216,7 @@ impl<'t> Parser<'t> {
     }
 
     /// What is inside the brackets that start here.
-    fn arguments(&mut self) -> Result<Vec<Formula>, Doubt> {
+    fn arguments(&mut self) -> Result<Vec<Formula>, Diagnostic> {
         let open = self.at;
         if !self.eat("([{") {
             return Err(self.complaint("a bracket is missing here"));
@@ -229,7 +229,7 @@ impl<'t> Parser<'t> {
         match (self.eat(")]}"), self.peek()) {
             (true, _) => Ok(arguments),
             (false, Some(_)) => Err(self.complaint("a sign or a closing bracket is missing here")),
-            (false, None) => Err(Doubt::new(
+            (false, None) => Err(Diagnostic::new(
                 &self.tokens[open].span,
                 "this bracket is never closed",
             )),
@@ -237,7 +237,7 @@ impl<'t> Parser<'t> {
     }
 
     /// A function of one argument. With more, it is one that has no meaning here.
-    fn applied(&mut self, name: &str, form: impl Fn(Formula) -> Form) -> Result<Form, Doubt> {
+    fn applied(&mut self, name: &str, form: impl Fn(Formula) -> Form) -> Result<Form, Diagnostic> {
         let mut arguments = self.arguments()?;
         Ok(match arguments.len() {
             1 => form(arguments.remove(0)),
@@ -259,7 +259,7 @@ impl<'t> Parser<'t> {
         .atom()
     }
 
-    fn function(&mut self, name: &str, start: usize) -> Result<Form, Doubt> {
+    fn function(&mut self, name: &str, start: usize) -> Result<Form, Diagnostic> {
         let rounded = |rounding| move |inner: Formula| inner.under(rounding).form;
         match name {
             "log" | "lg" | "ln" => self.logarithm(name),
@@ -303,7 +303,7 @@ impl<'t> Parser<'t> {
     }
 
     /// What follows `log`: `n`, `2n`, `(n + 1)`, `_2 n`, `2(n)`, `^2 n`, `log n`.
-    fn logarithm(&mut self, name: &str) -> Result<Form, Doubt> {
+    fn logarithm(&mut self, name: &str) -> Result<Form, Diagnostic> {
         let is_number = |token: &Token| matches!(token.kind, Kind::Number(_));
         let has_glued_base = matches!(&self.tokens[self.at..], [base, next, ..] if is_number(base) && !base.is_spaced && starts_factor(next));
         let base = if has_glued_base || self.eat("_") {
@@ -342,7 +342,7 @@ impl<'t> Parser<'t> {
     }
 
     /// What follows `sum`: `_{i=0}^{n-1} T(i)`.
-    fn series(&mut self) -> Result<Form, Doubt> {
+    fn series(&mut self) -> Result<Form, Diagnostic> {
         let advice = "write a sum as `sum_{i=0}^{n-1} T(i)`";
         let [
             mark,

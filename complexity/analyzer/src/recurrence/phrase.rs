@@ -20,7 +20,7 @@ pub(super) fn sentences(tokens: Vec<Token>) -> Vec<Vec<Phrase>> {
             _ => true,
         };
         let sentence = sentences.last_mut().expect("there is always a sentence");
-        if !run.is_empty() && (!is_mathematics || (depth == 0 && starts_anew(&run, &tokens[at..])))
+        if !run.is_empty() && (!is_mathematics || (depth == 0 && starts_again(&run, &tokens[at..])))
         {
             sentence.push(Phrase::Mathematics(std::mem::take(&mut run)));
             depth = 0;
@@ -42,7 +42,7 @@ pub(super) fn sentences(tokens: Vec<Token>) -> Vec<Vec<Phrase>> {
 }
 
 /// Whether only a gap stands between an equation and the next, or its condition: `T(n) = 1  n = 1`.
-fn starts_anew(run: &[Token], rest: &[Token]) -> bool {
+fn starts_again(run: &[Token], rest: &[Token]) -> bool {
     let end = match rest {
         [
             Token {

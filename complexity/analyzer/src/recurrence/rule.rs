@@ -1,6 +1,6 @@
 //! Splits the right side of a rule into its calls and its work.
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::ROUNDING;
 use super::formula::{Binary, Form, Formula, Unary};
@@ -21,19 +21,19 @@ pub(super) struct TypedCall {
 }
 
 impl Rule {
-    pub fn new(formula: &Formula) -> Result<Rule, Doubt> {
+    pub fn new(formula: &Formula) -> Result<Rule, Diagnostic> {
         let mut rule = Rule::split(formula)?;
         if formula.has(|form| matches!(form, Form::Dots)) {
             let advice = "write a row of calls as `T(n − 1) + T(n − 2) + … + T(0)`";
             rule.fill_in_dots()
-                .ok_or_else(|| Doubt::new(&formula.span, advice))?;
+                .ok_or_else(|| Diagnostic::new(&formula.span, advice))?;
         }
         Ok(rule)
     }
 
-    fn split(formula: &Formula) -> Result<Rule, Doubt> {
+    fn split(formula: &Formula) -> Result<Rule, Diagnostic> {
         let not_a_sum = || {
-            Doubt::new(
+            Diagnostic::new(
                 &formula.span,
                 "only calls that are added up, each times a number, are solved",
             )
@@ -73,7 +73,7 @@ impl Rule {
                 let advice = "only a sum of T(i) over every i below n is solved";
                 Rule::split(&parts[2])?
                     .summed(index, parts)
-                    .ok_or_else(|| Doubt::new(&formula.span, advice))
+                    .ok_or_else(|| Diagnostic::new(&formula.span, advice))
             }
             _ => Err(not_a_sum()),
         }
@@ -185,15 +185,15 @@ impl Rule {
 }
 
 impl TypedCall {
-    pub fn call(&self) -> Result<Call, Doubt> {
+    pub fn call(&self) -> Result<Call, Diagnostic> {
         let times = times(&self.times).ok_or_else(|| {
-            Doubt::new(
+            Diagnostic::new(
                 &self.times.span,
                 "the number of calls must be a known number, n plus a number, or a power of n",
             )
         })?;
         if times.constant <= 0.0 {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &self.span,
                 "this call is taken away, and only calls that are added are solved",
             ));
@@ -204,13 +204,13 @@ impl TypedCall {
                 argument: Argument::EachSmaller,
             });
         };
-        let doubt = |reason: &str| Doubt::new(&self.span, reason);
+        let diagnostic = |reason: &str| Diagnostic::new(&self.span, reason);
         let argument = match (typed.line(), root(typed)) {
             (Some((share, _)), _) if ROUNDING < share && share < 1.0 - ROUNDING => {
                 Argument::Share(share)
             }
             (Some((slope, offset)), _) if slope > 1.0 || (slope == 1.0 && offset >= 0.0) => {
-                return Err(doubt(
+                return Err(diagnostic(
                     "this call is on no smaller a size, so it never reaches a base case",
                 ));
             }
@@ -219,7 +219,7 @@ impl TypedCall {
             }
             (_, Some(power)) if 0.0 < power && power < 1.0 => Argument::Root(power),
             _ => {
-                return Err(doubt(
+                return Err(diagnostic(
                     "only a call on a known share of n, on n less a whole number, or on a root of n is solved",
                 ));
             }

@@ -1,6 +1,6 @@
 //! Sorts a text into equations, conditions, definitions and prose, and refuses what is none of them.
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::MAX_TOKENS;
 use super::formula::{Binary, Form, Formula, Unary};
@@ -44,7 +44,7 @@ pub(super) struct Statements {
 }
 
 impl Statements {
-    pub fn read(sentences: &[Vec<Phrase>]) -> Result<Statements, Doubt> {
+    pub fn read(sentences: &[Vec<Phrase>]) -> Result<Statements, Diagnostic> {
         let mut statements = Statements::default();
         for sentence in sentences {
             let (mut prose, mut has_equation) = (None::<Span>, false);
@@ -73,7 +73,7 @@ impl Statements {
         token: &Token,
         before: &[Phrase],
         has_equation: bool,
-    ) -> Result<Option<Span>, Doubt> {
+    ) -> Result<Option<Span>, Diagnostic> {
         let word = token.word().unwrap_or_default().to_lowercase();
         let is_connective = is_among(CONNECTIVES, &word);
         let follows_equation = matches!(
@@ -95,7 +95,7 @@ impl Statements {
         tokens: &[Token],
         sentence: &[Phrase],
         at: usize,
-    ) -> Result<Option<Span>, Doubt> {
+    ) -> Result<Option<Span>, Diagnostic> {
         let span = tokens[0].span.start..tokens[tokens.len() - 1].span.end;
         let (before, after) = (&sentence[..at], &sentence[at + 1..]);
         if let (Some(last), Some(Phrase::Word(word))) = (tokens.last(), after.first())
@@ -110,7 +110,7 @@ impl Statements {
         }
         self.length += tokens.len();
         if self.length > MAX_TOKENS {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &span,
                 format!(
                     "a recurrence may have at most {MAX_TOKENS} symbols; paste only its equations"
@@ -174,7 +174,7 @@ impl Statements {
         before: &[Phrase],
         after: &[Phrase],
         span: Span,
-    ) -> Result<Option<Span>, Doubt> {
+    ) -> Result<Option<Span>, Diagnostic> {
         let is_listed = matches!(before, [.., Phrase::Mathematics(_), link] if matches!(link, Phrase::Comma) || is_word(link, "or and"));
         if let (true, Some(Statement::Condition(_, last, _)), [only]) =
             (is_listed, self.all.last_mut(), tokens)
@@ -196,21 +196,21 @@ impl Statements {
         let is_beside_words = is_prose(before.last()) || is_prose(after.first());
         match (is_beside_words && !is_called && !has_calls) || (is_label && self.all.is_empty()) {
             true => Ok(Some(span)),
-            false => Err(Doubt::new(
+            false => Err(Diagnostic::new(
                 &span,
                 "this is in no equation; join it to one, or leave it out",
             )),
         }
     }
 
-    fn state(&mut self, read: Chain) -> Result<Option<Span>, Doubt> {
+    fn state(&mut self, read: Chain) -> Result<Option<Span>, Diagnostic> {
         let Chain {
             sides,
             relations,
             span,
         } = read;
         let unclear = || {
-            Doubt::new(
+            Diagnostic::new(
                 &span,
                 "this is no equation for the function alone; write it as `T(n) = 2T(n/2) + n`",
             )
@@ -322,8 +322,8 @@ fn is_word(phrase: &Phrase, list: &str) -> bool {
     matches!(phrase, Phrase::Word(token) if token.word().is_some_and(|word| is_among(list, &word.to_lowercase())))
 }
 
-fn unknown_word(token: &Token) -> Doubt {
-    Doubt::new(
+fn unknown_word(token: &Token) -> Diagnostic {
+    Diagnostic::new(
         &token.span,
         "this word is not understood in a recurrence; use symbols, as in `T(n) = 2T(n/2) + n^2 log n`",
     )

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::formula::{Binary, Form, Formula, Unary};
 use super::statement::{Equation, Statement};
@@ -20,7 +20,7 @@ pub(super) struct System {
 }
 
 impl System {
-    pub fn new(statements: &[Statement], head: &Span) -> Result<System, Doubt> {
+    pub fn new(statements: &[Statement], head: &Span) -> Result<System, Diagnostic> {
         let equations = || {
             statements
                 .iter()
@@ -35,15 +35,15 @@ impl System {
             .filter(|equation| is_rule(equation));
         let no_rule =
             "only a function of one size that is defined by its own earlier values is solved";
-        let rule = rules.next().ok_or_else(|| Doubt::new(head, no_rule))?;
+        let rule = rules.next().ok_or_else(|| Diagnostic::new(head, no_rule))?;
         if let Some(second) = rules.next() {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &second.span,
                 "this is a second rule, and only a recurrence with one is solved; give one at a time",
             ));
         }
         if matches!(rule.relation, Relation::Greater | Relation::AtLeast) {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &rule.span,
                 "this bounds the function only from below; write `=` or `≤`",
             ));
@@ -52,7 +52,7 @@ impl System {
             .argument
             .exact_line()
             .filter(|&(slope, _)| slope >= 1.0))
-        .ok_or_else(|| Doubt::new(&rule.argument.span, "write the left side as T(n)"))?;
+        .ok_or_else(|| Diagnostic::new(&rule.argument.span, "write the left side as T(n)"))?;
         let mut system = System {
             rule: defined(&rule.value, statements)?,
             is_bound: rule.relation != Relation::Equal,
@@ -93,7 +93,7 @@ impl System {
             };
             match statement {
                 Statement::Restriction(span) => {
-                    return Err(Doubt::new(
+                    return Err(Diagnostic::new(
                         span,
                         "only conditions such as `n > 1` or `n ≤ 2` are followed",
                     ));
@@ -113,7 +113,7 @@ impl System {
                             system.claims.push(span.clone())
                         }
                         None => {
-                            return Err(Doubt::new(
+                            return Err(Diagnostic::new(
                                 span,
                                 "the rule is given only for small sizes, which says nothing of its growth",
                             ));
@@ -142,7 +142,7 @@ impl System {
                     own.push(0.0..=system.start - 1.0)
                 }
                 None => {
-                    return Err(Doubt::new(
+                    return Err(Diagnostic::new(
                         &equation.span,
                         "say for which sizes this holds, as in `T(n) = 1 for n ≤ 2`",
                     ));
@@ -185,12 +185,12 @@ fn is_rule(equation: &Equation) -> bool {
 }
 
 /// `formula`, with each function and then each letter that the text defines put in.
-fn defined(formula: &Formula, statements: &[Statement]) -> Result<Formula, Doubt> {
+fn defined(formula: &Formula, statements: &[Statement]) -> Result<Formula, Diagnostic> {
     let mut definitions: Vec<(&String, &Formula)> = Vec::new();
     for statement in statements {
         if let Statement::Definition(name, value) = statement {
             if definitions.iter().any(|(other, _)| *other == name) {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &value.span,
                     format!("{name} is given a second value here; give it one"),
                 ));
@@ -219,7 +219,7 @@ fn defined(formula: &Formula, statements: &[Statement]) -> Result<Formula, Doubt
         .iter()
         .any(|part| matches!(&part.form, Form::Letter(name) if meaning(name).is_some()));
     if is_left || parts.len() > 2 * super::MAX_TOKENS {
-        return Err(Doubt::new(
+        return Err(Diagnostic::new(
             &formula.span,
             "its definitions are too long, or lean on each other; write them into the rule",
         ));

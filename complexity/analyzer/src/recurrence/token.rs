@@ -112,9 +112,9 @@ fn label(text: &[char]) -> Option<usize> {
         (1..=3).contains(&counter.len()) && counter.bytes().all(|byte| byte.is_ascii_alphanumeric())
     });
     let is_bullet = matches!(first, "-" | "*" | ">");
-    let starts_anew =
+    let starts_again =
         rest.trim_start().starts_with(char::is_alphabetic) && rest.contains(['=', '<']);
-    ((is_counter || is_bullet) && starts_anew).then_some(indent + first.len())
+    ((is_counter || is_bullet) && starts_again).then_some(indent + first.len())
 }
 
 /// The length of what `rest` starts with, and its kind unless it is only a gap.

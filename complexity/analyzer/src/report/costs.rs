@@ -8,12 +8,12 @@ use crate::proof::Counted;
 
 impl Analysis {
     /// The library call that decides the running time, if no loop takes as long.
-    pub(crate) fn dearest_call(&self) -> Option<&Counted> {
+    pub(crate) fn most_expensive_call(&self) -> Option<&Counted> {
         let proof = self.proof.as_ref().ok()?;
         let site = |counted: &Counted| &self.program.sites[counted.site];
         let leader = proof.time.as_ref()?.terms().first()?;
         let leads = |counted: &&Counted| {
-            site(counted).doubt.is_none()
+            site(counted).diagnostic.is_none()
                 && counted
                     .class
                     .as_ref()

@@ -1,6 +1,6 @@
 //! Says why a loop never ends.
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::working::{EXPLAINING_STEPS, Working};
 use crate::algebra::{Atom, Facts, Poly, Symbol, budget};
@@ -8,10 +8,10 @@ use crate::proof::Witness;
 
 impl Working<'_> {
     /// Why the witness's loop never ends, to be shown against that loop.
-    pub fn endless(&self, witness: &Witness) -> Doubt {
+    pub fn endless(&self, witness: &Witness) -> Diagnostic {
         let span = &self.analysis.program.sites[witness.site].span;
         let cause = budget::within(EXPLAINING_STEPS, || self.cause(witness)).flatten();
-        Doubt::new(
+        Diagnostic::new(
             span,
             cause.unwrap_or_else(|| "no way out of this loop ever opens".into()),
         )

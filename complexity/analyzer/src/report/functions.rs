@@ -45,7 +45,7 @@ impl Analysis {
         match self.choice {
             Choice::Slowest(at)
                 if self.functions[at].answer.time.is_none()
-                    && self.functions[at].answer.doubt.is_some() =>
+                    && self.functions[at].answer.diagnostic.is_some() =>
             {
                 writeln!(out, "\nThe slowest may be {}.", title(&self.functions[at]))
             }
@@ -60,18 +60,18 @@ impl Analysis {
         let mut words = match (
             &function.answer.time,
             &function.answer.at_most,
-            &function.answer.doubt,
+            &function.answer.diagnostic,
         ) {
             (Some(time), ..) => typeset(time),
             (_, Some(bound), _) => typeset_bound(bound),
-            (.., doubt) => {
-                let Some(doubt) = doubt else {
+            (.., diagnostic) => {
+                let Some(diagnostic) = diagnostic else {
                     return "no class".into();
                 };
-                let line = position(&self.text, &doubt.span).0;
-                return match doubt.span == function.span {
-                    true => format!("no class: {}", doubt.reason),
-                    false => format!("unknown at line {line}: {}", doubt.reason),
+                let line = position(&self.text, &diagnostic.span).0;
+                return match diagnostic.span == function.span {
+                    true => format!("no class: {}", diagnostic.reason),
+                    false => format!("unknown at line {line}: {}", diagnostic.reason),
                 };
             }
         };
@@ -111,7 +111,7 @@ impl Analysis {
                 "best": spell(&function.answer.best),
                 "time_at_most": spell(&function.answer.at_most),
                 "space": null,
-                "unknown": function.answer.doubt.as_ref().map(|doubt| self.place(doubt)),
+                "unknown": function.answer.diagnostic.as_ref().map(|diagnostic| self.place(diagnostic)),
             })
         };
         self.functions.iter().map(entry).collect()

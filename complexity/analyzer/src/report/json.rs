@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 use serde_json::{Map, Value, json};
 
 use super::working::Working;
@@ -96,7 +96,7 @@ impl Analysis {
             "loops": entries(Role::is_loop),
             "library": entries(|role| role == Role::Library),
             "derivation": derivation.unwrap_or_default(),
-            "unknown": self.doubt().map(|doubt| self.place(&doubt)),
+            "unknown": self.diagnostic().map(|diagnostic| self.place(&diagnostic)),
             "diverges": endless,
             "repair": repair,
             "language": self.reading(),
@@ -105,9 +105,9 @@ impl Analysis {
         })
     }
 
-    pub(super) fn place(&self, doubt: &Doubt) -> Value {
-        let (line, column) = position(&self.text, &doubt.span);
-        json!({ "reason": doubt.reason, "line": line, "column": column })
+    pub(super) fn place(&self, diagnostic: &Diagnostic) -> Value {
+        let (line, column) = position(&self.text, &diagnostic.span);
+        json!({ "reason": diagnostic.reason, "line": line, "column": column })
     }
 
     fn entry(
@@ -119,7 +119,7 @@ impl Analysis {
         let (site, names) = (&self.program.sites[counted.site], self.names());
         let (formula, is_exact) = (
             counted.formula.lines(&names).join("; "),
-            site.doubt.is_none(),
+            site.diagnostic.is_none(),
         );
         let counts = match self.exact() {
             _ if !is_exact => Map::new(),

@@ -45,7 +45,7 @@ pub(super) fn class_paragraph(analysis: &Analysis, counted: &Counted) -> Option<
         .class
         .as_ref()
         .filter(|_| analysis.verdict() == Verdict::Ends)?;
-    let theta = match analysis.program.sites[counted.site].doubt {
+    let theta = match analysis.program.sites[counted.site].diagnostic {
         Some(_) => typeset_bound(class),
         None => typeset(class),
     };

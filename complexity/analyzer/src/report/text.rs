@@ -45,11 +45,11 @@ impl Analysis {
     }
 
     fn write_findings(&self, out: &mut dyn Write, points: &[Point]) -> io::Result<()> {
-        if let Some(doubt) = self.doubt() {
+        if let Some(diagnostic) = self.diagnostic() {
             writeln!(
                 out,
                 "{}",
-                point_at(&self.text, &doubt, Level::Named("Unknown"))
+                point_at(&self.text, &diagnostic, Level::Named("Unknown"))
             )?;
         }
         if let Some(finding) = &self.finding {
@@ -125,7 +125,11 @@ impl Analysis {
         let site = &self.program.sites[counted.site];
         let (line, bound) = (
             position(&self.text, &site.span).0,
-            if site.doubt.is_some() { "at most " } else { "" },
+            if site.diagnostic.is_some() {
+                "at most "
+            } else {
+                ""
+            },
         );
         match site.role {
             Role::Work => format!(
@@ -219,7 +223,7 @@ impl Analysis {
                 writeln!(out, "\n{heading}:")?;
             }
             let site = &self.program.sites[counted.site];
-            let (set, bound): (fn(&Growth) -> String, _) = match site.doubt {
+            let (set, bound): (fn(&Growth) -> String, _) = match site.diagnostic {
                 Some(_) => (typeset_bound, "at most "),
                 None => (typeset, ""),
             };

@@ -115,7 +115,9 @@ impl<'a> Working<'a> {
 
     /// What the sums count: the steps of the call that decides the time, or else the busiest statement.
     fn subject(&self) -> Option<&'a Counted> {
-        self.analysis.dearest_call().or(self.analysis.busiest())
+        self.analysis
+            .most_expensive_call()
+            .or(self.analysis.busiest())
     }
 
     /// One paragraph for each loop around the subject, and one for the class.

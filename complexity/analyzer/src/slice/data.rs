@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use crate::program::{Expr, Kind, Label, Stmt, Var, each_body};
 
 /// The variables that hold data, each with where that came from.
-pub(super) type Data = BTreeMap<Var, Doubt>;
+pub(super) type Data = BTreeMap<Var, Diagnostic>;
 
 /// Why `expr` depends on data, if it does.
-pub(super) fn data_in(expr: &Expr, data: &Data) -> Option<Doubt> {
+pub(super) fn data_in(expr: &Expr, data: &Data) -> Option<Diagnostic> {
     let mut found = None;
     expr.visit(&mut |part| match part {
-        Expr::Opaque(doubt) => found = found.or(Some(doubt)),
+        Expr::Opaque(diagnostic) => found = found.or(Some(diagnostic)),
         Expr::Var(var) => found = found.or(data.get(var)),
         _ => {}
     });
@@ -29,8 +29,8 @@ pub(super) fn mark_data(body: &mut Vec<Stmt>) {
 }
 
 fn merge(into: &mut Data, from: Data) {
-    for (var, doubt) in from {
-        into.entry(var).or_insert(doubt);
+    for (var, diagnostic) in from {
+        into.entry(var).or_insert(diagnostic);
     }
 }
 
@@ -46,7 +46,7 @@ fn mark(body: &mut [Stmt], mut data: Data, at_label: &mut BTreeMap<Label, Data>)
         }
         match &mut stmt.kind {
             Kind::Assign(var, value) => match data_in(value, &data) {
-                Some(doubt) => drop(data.insert(*var, doubt)),
+                Some(diagnostic) => drop(data.insert(*var, diagnostic)),
                 None => drop(data.remove(var)),
             },
             Kind::If(_, then, otherwise) => {

@@ -1,13 +1,13 @@
 //! Keeps only what steers the loops and the costs, and finds the sizes.
 //!
 //! A *control* variable is one that a test or a cost depends on. *Data* is a value that is not a
-//! function of the sizes. Where data decides what runs, the dearest way is counted, and the counts
+//! function of the sizes. Where data decides what runs, the most expensive path is counted, and the counts
 //! there become upper bounds.
 
 mod data;
-mod dearest;
 mod live;
 mod sizes;
+mod worst_path;
 
 use self::live::{Vars, keep_control, mark_live};
 use crate::program::{Expr, Kind, Program, Role, Site, Stmt, each_body, flatten};
@@ -27,14 +27,14 @@ pub(crate) fn slice(program: &mut Program) {
     replace_in(&mut body, |kind| {
         kind.expr_mut().into_iter().for_each(|expr| {
             for var in expr.reads() {
-                if let Some(doubt) = unknowable.get(&var) {
-                    expr.substitute(var, &Expr::Opaque(doubt.clone()));
+                if let Some(diagnostic) = unknowable.get(&var) {
+                    expr.substitute(var, &Expr::Opaque(diagnostic.clone()));
                 }
             }
         })
     });
     sizes::forget_unset(&mut body, program);
-    dearest::take_dearest_ways(&mut body, program);
+    worst_path::take_worst_paths(&mut body, program);
     // The first time may leave branches empty, whose tests then go.
     keep_control(&mut body);
     let control = keep_control(&mut body);
@@ -126,7 +126,10 @@ mod tests {
         #[case] is_only_a_bound: bool,
     ) {
         let last = sliced(text).sites.pop().unwrap();
-        assert_eq!((last.role, last.doubt.is_some()), (role, is_only_a_bound));
+        assert_eq!(
+            (last.role, last.diagnostic.is_some()),
+            (role, is_only_a_bound)
+        );
     }
 
     #[test]

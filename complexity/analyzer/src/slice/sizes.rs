@@ -1,6 +1,6 @@
 //! Decides which of the variables that are read before they are set are sizes.
 
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::data::Data;
 use super::live::{Vars, mark_live};
@@ -82,17 +82,17 @@ pub(super) fn non_sizes(body: &mut Vec<Stmt>, program: &Program) -> Data {
         is_from_outside
             && (variable.is_flag || !bounds.contains(&var) && !is_size_name(&variable.name))
     };
-    let doubt = |var: Var| {
+    let diagnostic = |var: Var| {
         let reason = format!(
             "a test here depends on `{}`, which is neither a size nor a counter",
             program.variables[var].name
         );
-        (var, Doubt::new(&first_loop(program), reason))
+        (var, Diagnostic::new(&first_loop(program), reason))
     };
     mark_live(body)
         .into_iter()
         .filter(is_no_size)
-        .map(doubt)
+        .map(diagnostic)
         .collect()
 }
 
@@ -159,7 +159,7 @@ pub(super) fn name_sizes(body: &mut Vec<Stmt>, free: Vars, program: &mut Program
             .into_iter()
             .find(|kind| matches!(kind, Kind::Stop(_)))
             .cloned();
-        let stop = cause.unwrap_or(Kind::Stop(Doubt::new(&first_loop(program), complaint)));
+        let stop = cause.unwrap_or(Kind::Stop(Diagnostic::new(&first_loop(program), complaint)));
         return body.insert(0, stop.into());
     }
     let mut left: Vec<Var> = free.into_iter().collect();

@@ -20,7 +20,7 @@ impl Solution {
     /// Whether the values keep in step with the class. Any other size is held fixed.
     ///
     /// Takes about a millisecond. A recurrence very near a boundary between classes fails it.
-    pub fn is_borne_out(&self) -> bool {
+    pub fn is_confirmed(&self) -> bool {
         let Recurrence { size, calls, work } = &self.recurrence;
         let fastest = |class: &crate::Growth| {
             class

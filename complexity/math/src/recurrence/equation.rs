@@ -80,7 +80,7 @@ impl Recurrence {
         }
     }
 
-    /// The dearest and the cheapest way for T(n) = T(k) + T(n − 1 − k) + work to choose its k.
+    /// The most expensive and the cheapest way for T(n) = T(k) + T(n − 1 − k) + work to choose its k.
     pub fn extreme_splits(size: usize, work: &Growth) -> [Recurrence; 2] {
         [
             Call::new(1, Argument::Minus(1)),

@@ -8,7 +8,7 @@ use crate::function::{Input, as_long_as, range, repeat, set, variable, when, wor
 
 pub(super) const SHAPES: [&[Shape]; 3] = [
     &[search],
-    &[pairs, dear_branch, halving],
+    &[pairs, expensive_branch, halving],
     &[backward_scan, runs, two_ends],
 ];
 
@@ -46,14 +46,17 @@ fn pairs(dice: &mut Dice) -> Draft {
     Draft::new(Square, input, [range("i", 0, "n", 1, [inner])])
 }
 
-fn dear_branch(dice: &mut Dice) -> Draft {
+fn expensive_branch(dice: &mut Dice) -> Draft {
     let (inner, class) = dice.pick(&[(Log, LinearLog), (Root, LinearRoot), (Linear, Square)]);
     // Trial runs at doubling sizes bear out a logarithm only if its base is 2.
-    let dear = match inner {
+    let expensive = match inner {
         Log => repeat("j", 1, "@ < n", "@ *= 2", [work()]),
         _ => loop_of(dice, inner, "j", work()),
     };
-    let branch = when(format!("a[i] {} key", dice.pick(&["==", "<", ">"])), [dear]);
+    let branch = when(
+        format!("a[i] {} key", dice.pick(&["==", "<", ">"])),
+        [expensive],
+    );
     Draft::new(class, Input::ArrayAndKey, [range("i", 0, "n", 1, [branch])])
 }
 

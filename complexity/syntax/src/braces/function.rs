@@ -7,7 +7,7 @@ use crate::parser::Parser;
 use crate::tree::{
     Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind, Type,
 };
-use crate::{Doubt, MAX_DEPTH, Parsed};
+use crate::{Diagnostic, MAX_DEPTH, Parsed};
 
 const AFTER_PARAMETERS: &str = "const noexcept override final mutable throws throw -> & &&";
 
@@ -209,7 +209,7 @@ impl Parser<'_> {
                 let parameter = parameters.iter_mut().find(is_it);
                 parameter
                     .ok_or_else(|| {
-                        Doubt::new(
+                        Diagnostic::new(
                             &stmt.span,
                             "this is not a parameter; declare it inside the braces",
                         )

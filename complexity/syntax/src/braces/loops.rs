@@ -1,6 +1,6 @@
 //! `for`, `while` and `do`.
 
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::Parsed;
 use crate::parser::Parser;
 use crate::token::Token;
@@ -13,7 +13,7 @@ impl Parser<'_> {
             let body = self.braces_body(keyword)?;
             let (start, closer) = (self.at, self.take());
             if !closer.is("while") {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &keyword.span,
                     "this `do` has no `while (…);` after its body",
                 ));
@@ -75,7 +75,7 @@ impl Parser<'_> {
         }
         if semicolons != 2 && (semicolons > 0 || !has_sequence) {
             self.take();
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &self.since(start),
                 "a `for` needs two semicolons, as in `for (i = 0; i < n; i++)`",
             ));

@@ -16,7 +16,7 @@ use super::Parsed;
 use super::parser::Parser;
 use super::token::Token;
 use super::tree::{Expr, ExprKind, Handler, Language, Pattern, Stmt, StmtKind};
-use crate::Doubt;
+use crate::Diagnostic;
 
 impl Parser<'_> {
     pub(super) fn braces_file(&mut self) -> Parsed<Vec<Stmt>> {
@@ -249,7 +249,7 @@ impl Parser<'_> {
             return Ok(());
         }
         let advice = "needs its header in parentheses, as in C, or a colon after it, as in Python";
-        Err(Doubt::new(
+        Err(Diagnostic::new(
             &keyword.span,
             format!("`{}` {advice}", keyword.text),
         ))
@@ -288,7 +288,7 @@ impl Parser<'_> {
     fn braces_body(&mut self, keyword: &Token) -> Parsed<Vec<Stmt>> {
         let first = self.peek();
         if first.is_end() || first.closes() {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &keyword.span,
                 format!(
                     "this `{}` has no body; add a statement, or {{ }}",

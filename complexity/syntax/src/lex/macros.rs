@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::build::joined;
 use crate::token::{Kind, Token};
 use crate::tree::ExprKind;
@@ -82,7 +82,8 @@ impl Preprocessor<'_> {
                 });
             }
             ("#elif" | "#else" | "#endif", _) => {
-                let unopened = || Doubt::new(&keyword.span, "this follows no `#if`; remove it");
+                let unopened =
+                    || Diagnostic::new(&keyword.span, "this follows no `#if`; remove it");
                 let Condition { has_been_on, .. } = self.conditions.pop().ok_or_else(unopened)?;
                 if !keyword.is("#endif") {
                     let is_on = !has_been_on
@@ -101,7 +102,7 @@ impl Preprocessor<'_> {
             }
             ("#define", [name, rest @ ..]) if name.is_word() => self.define(name, rest),
             _ => {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &keyword.span,
                     "this needs one name after it; add the name",
                 ));
@@ -138,7 +139,7 @@ impl Preprocessor<'_> {
             [not, defined, name] if not.is("!") && defined.is("defined") => (name, false),
             _ => {
                 let advice = "this decides which lines are compiled; paste only those that run";
-                return Err(Doubt::new(&keyword.span, advice));
+                return Err(Diagnostic::new(&keyword.span, advice));
             }
         };
         let is_defined = self.defined.contains(&name.text);
@@ -194,7 +195,7 @@ impl Preprocessor<'_> {
                 .checked_sub(replacement.len() + 1)
                 .filter(|_| depth < MAX_DEPTH);
             let advice = "this macro is too involved to follow; write out what it stands for";
-            self.tokens_left = tokens_left.ok_or_else(|| Doubt::new(&first.span, advice))?;
+            self.tokens_left = tokens_left.ok_or_else(|| Diagnostic::new(&first.span, advice))?;
             // A plain name is not replaced again inside its own replacement.
             let hidden = (length == 1)
                 .then(|| self.macros.remove_entry(&first.text))

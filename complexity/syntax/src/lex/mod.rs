@@ -14,7 +14,7 @@ use super::paste::Page;
 use super::paste::typeset::Plain;
 use super::token::{Kind, Token, is_listed, pair_brackets};
 use super::tree::{ExprKind, Language};
-use crate::{Doubt, Span};
+use crate::{Diagnostic, Span};
 
 pub(super) use space::is_divisor;
 pub(super) use text::{TEMPLATE_END, TEMPLATE_START};
@@ -295,7 +295,7 @@ impl<'a> Lexer<'a> {
                     letter.escape_debug(),
                     self.language
                 );
-                return Err(Doubt::new(&self.span(start), complaint));
+                return Err(Diagnostic::new(&self.span(start), complaint));
             }
             self.push(Kind::Mark, &self.text[start..self.at], start);
             return Ok(());
@@ -309,14 +309,14 @@ impl<'a> Lexer<'a> {
             }
             "←" | "<-" | "<--" | ":=" if self.language == Language::Pseudocode => "←".into(),
             "←" => "=".into(),
-            _ => self.mended(mark),
+            _ => self.normalised(mark),
         };
         self.push(Kind::Mark, &mark, start);
         Ok(())
     }
 
     /// A PDF spaces out `<=` and `++`, and Word turns `--` into one dash.
-    fn mended(&mut self, mark: &str) -> String {
+    fn normalised(&mut self, mark: &str) -> String {
         let after = self.rest().trim_start_matches(' ');
         let ends_here = |rest: &str| rest.trim_start_matches(' ').starts_with([')', ';']);
         let is_operator_name = self.tokens.last().is_some_and(|last| last.is("operator"));

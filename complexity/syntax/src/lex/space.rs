@@ -1,7 +1,7 @@
 //! What lies between tokens: space, comments, the ends of lines, and lines for C's preprocessor.
 
 use super::{Lexer, has_preprocessor};
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::Parsed;
 use crate::token::{Kind, is_listed};
 use crate::tree::Language;
@@ -117,7 +117,7 @@ impl Lexer<'_> {
                 depth += 1;
                 self.at += 2;
             } else if rest.is_empty() {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &opener,
                     "this comment is never closed; end it with */",
                 ));

@@ -1,7 +1,7 @@
 //! Strings, characters and regular expressions, and the code inside a template string.
 
 use super::{Lexer, is_name_letter};
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::token::{Kind, is_listed};
 use crate::tree::{ExprKind, Language};
 use crate::{Parsed, too_deep};
@@ -118,9 +118,9 @@ impl Lexer<'_> {
         })
     }
 
-    fn never_closed(&self, quote: &Quote) -> Doubt {
+    fn never_closed(&self, quote: &Quote) -> Diagnostic {
         let place = self.origins[quote.start]..self.origins[quote.start + 1];
-        Doubt::new(
+        Diagnostic::new(
             &place,
             "this quotation mark is never closed; add its partner",
         )

@@ -1,7 +1,7 @@
 //! The loops of pseudocode.
 
 use super::{Body, Closes, Opener};
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::Parsed;
 use crate::operator::Level;
 use crate::parser::Parser;
@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
                 "this `{}` has no `until` after its body; add one",
                 opener.keyword.text
             );
-            return Err(Doubt::new(&opener.keyword.span, advice));
+            return Err(Diagnostic::new(&opener.keyword.span, advice));
         }
         let test = if self.take().is("until") {
             self.test().under(Unary::Not)
@@ -141,7 +141,7 @@ impl<'a> Parser<'a> {
         ) else {
             self.at = start;
             self.at += self.rest_of_line().len();
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &self.since(start),
                 "this header is not understood; write it as `for i ← 1 to n` or `for each x in A`",
             ));

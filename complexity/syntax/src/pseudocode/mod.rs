@@ -12,7 +12,7 @@ use super::Parsed;
 use super::parser::Parser;
 use super::token::Token;
 use super::tree::{Stmt, StmtKind};
-use crate::Doubt;
+use crate::Diagnostic;
 
 const CLOSERS: &str =
     "end endfor endwhile endif endloop end-for end-while end-if od fi done wend next Next NEXT";
@@ -156,7 +156,7 @@ impl<'a> Parser<'a> {
             Some((_, length)) if opener.is("begin") => self.at += length,
             _ if opener.is("{") && self.eat("}") => {}
             _ => {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &opener.span,
                     "this is never closed; add its `end`",
                 ));
@@ -276,7 +276,7 @@ impl<'a> Parser<'a> {
                 let advice = format!(
                     "nothing shows where this `{name}` ends; indent its body, or close it with `end {name}`"
                 );
-                return Err(Doubt::new(&opener.keyword.span, advice));
+                return Err(Diagnostic::new(&opener.keyword.span, advice));
             }
             _ => self.at = start,
         }

@@ -1,6 +1,6 @@
 //! The steps of pseudocode that have no body.
 
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::Parsed;
 use crate::build::joined;
 use crate::operator::Level;
@@ -43,7 +43,7 @@ impl Parser<'_> {
             && !next.is_any("else end")
         {
             let advice = "lines are indented under this, but it is not a `for`, a `while`, an `if` or a heading; check its spelling";
-            return Err(Doubt::new(&self.since(start), advice));
+            return Err(Diagnostic::new(&self.since(start), advice));
         }
         out.append(&mut steps);
         Ok(())

@@ -1,6 +1,6 @@
 //! Python's functions, classes and type hints.
 
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::Parsed;
 use crate::operator::Level;
 use crate::parser::Parser;
@@ -39,7 +39,7 @@ impl Parser<'_> {
             ),
         };
         if let Some(decorator) = decorators.iter().find(|decorator| !is_harmless(decorator)) {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &decorator.span,
                 "what this does to its class is not followed; remove it",
             ));

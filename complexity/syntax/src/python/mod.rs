@@ -10,7 +10,7 @@ use super::build::joined;
 use super::parser::Parser;
 use super::token::Token;
 use super::tree::{Handler, Loop, LoopForm, Stmt, StmtKind};
-use crate::Doubt;
+use crate::Diagnostic;
 
 impl Parser<'_> {
     /// The top level may be ragged, since a selection often starts in the middle of a line.
@@ -65,7 +65,7 @@ impl Parser<'_> {
     fn suite(&mut self, start: usize, column: usize) -> Parsed<Vec<Stmt>> {
         if self.peek().ends_line() || !self.rest_of_line().iter().any(|token| token.is(":")) {
             self.at += self.rest_of_line().len();
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &self.since(start),
                 format!("this `{}` needs a colon at the end", self.token(start).text),
             ));
@@ -86,7 +86,7 @@ impl Parser<'_> {
                 .skip(1)
                 .any(|line| line.find('#').is_some_and(|at| at > column));
             if first.column == column && !first.is_end() && !has_comment {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &header,
                     "nothing is indented under this line; indent its body, or write `pass`",
                 ));

@@ -1,6 +1,6 @@
 //! Python's operands: displays, comprehensions, slices and lambdas.
 
-use crate::Doubt;
+use crate::Diagnostic;
 use crate::Parsed;
 use crate::operator::Level;
 use crate::parser::Parser;
@@ -63,7 +63,7 @@ impl Parser<'_> {
         let target = self.bare_tuple(|parser| parser.above(Level::BitOr))?;
         self.expect("in")?;
         Pattern::of_target(&target).ok_or_else(|| {
-            Doubt::new(
+            Diagnostic::new(
                 &target.span,
                 "a loop is followed only if it sets plain names; use one here",
             )
@@ -120,7 +120,7 @@ impl Parser<'_> {
         Ok(match items.len() {
             0 => ExprKind::Map(entries),
             _ if !entries.is_empty() => {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &items[0].span,
                     "this key has no value; add a colon and one",
                 ));

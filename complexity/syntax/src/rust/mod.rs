@@ -9,7 +9,7 @@ use super::Parsed;
 use super::parser::Parser;
 use super::tree::{Arm, Declaration, Expr, ExprKind, LoopForm, Pattern, Stmt, StmtKind, Unary};
 use super::walk::each_stmt;
-use crate::Doubt;
+use crate::Diagnostic;
 
 impl Parser<'_> {
     pub(super) fn rust_file(&mut self) -> Parsed<Vec<Stmt>> {
@@ -107,7 +107,7 @@ impl Parser<'_> {
         };
         let header = self.since(start);
         if !self.is("{") {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &header,
                 "in Rust, a loop needs a body in braces; add them",
             ));

@@ -4,7 +4,7 @@ use super::return_last;
 use crate::operator::Level;
 use crate::parser::Parser;
 use crate::tree::{Argument, Binary, Expr, ExprKind, Function, Stmt, StmtKind, Type};
-use crate::{Doubt, Parsed};
+use crate::{Diagnostic, Parsed};
 
 impl Parser<'_> {
     pub(crate) fn rust_operand(&mut self) -> Parsed<Option<ExprKind>> {
@@ -184,7 +184,7 @@ impl Parser<'_> {
         self.take();
         let callee = Expr::named(&format!("{name}!"), &self.since(start));
         if name == "macro_rules" {
-            return Err(Doubt::new(
+            return Err(Diagnostic::new(
                 &callee.span,
                 "this macro of your own is not followed; write it as a function",
             ));

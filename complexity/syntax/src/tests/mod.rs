@@ -6,7 +6,7 @@ use rstest::rstest;
 
 use super::tree::Tree;
 use super::{MAX_BYTES, parse, walk};
-use crate::{Doubt, Span};
+use crate::{Diagnostic, Span};
 
 /// The heading, the text and the expected outcome of each case.
 fn cases() -> Vec<(String, String, String)> {
@@ -26,7 +26,7 @@ fn cases() -> Vec<(String, String, String)> {
 fn outcome(text: &str) -> String {
     match parse(text) {
         Ok(tree) => format!("{:?}: {}", tree.language, show::body(&tree.body)),
-        Err(Doubt { reason, span }) => {
+        Err(Diagnostic { reason, span }) => {
             let place = text[span.start..].split_whitespace().next().unwrap_or("");
             format!("{} @ {place}", reason.split("; ").next().unwrap())
         }
@@ -100,7 +100,9 @@ fn damaged_text_never_panics_or_points_outside_itself() {
         let mut letters = first.clone();
         letters.splice(stretch(first), second[stretch(second)].iter().copied());
         let text = String::from_iter(letters);
-        for span in parse(&text).map_or_else(|doubt| vec![doubt.span], |tree| spans(&tree)) {
+        for span in
+            parse(&text).map_or_else(|diagnostic| vec![diagnostic.span], |tree| spans(&tree))
+        {
             assert!(text.get(span.clone()).is_some(), "{span:?} in {text}");
         }
     }

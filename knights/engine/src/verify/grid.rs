@@ -168,10 +168,10 @@ fn follow(
             _ => {
                 // Blame a square that the knight cannot have come to.
                 let holders = holders(number);
-                let astray = holders
+                let misplaced = holders
                     .iter()
                     .rfind(|at| last.is_none_or(|last| !at.is_a_hop_from(last)));
-                let square = *astray.unwrap_or(&holders[1]);
+                let square = *misplaced.unwrap_or(&holders[1]);
                 checker.reject(FaultKind::SharedNumber, Some(square), line_of(square));
             }
         }

@@ -43,7 +43,7 @@ impl Roster {
                 .filter_map(|it| Some((it, it.gradebook()?)))
         };
         let mut keys = [&NAME[..], &LAST, &GROUP].concat();
-        keys.extend(gradebooks().flat_map(|(_, gradebook)| gradebook.landmarks()));
+        keys.extend(gradebooks().flat_map(|(_, gradebook)| gradebook.identifying_columns()));
         let sheet = Sheet::read(path, &keys)?;
         let export = gradebooks().find_map(|(system, it)| Some((system, it, it.columns(&sheet)?)));
         let (system, records, columns) = match export {

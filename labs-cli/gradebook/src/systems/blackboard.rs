@@ -164,7 +164,7 @@ impl Gradebook for Blackboard {
         "Grade Center download"
     }
 
-    fn landmarks(&self) -> &'static [&'static str] {
+    fn identifying_columns(&self) -> &'static [&'static str] {
         &USERNAME
     }
 

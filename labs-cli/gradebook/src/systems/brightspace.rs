@@ -105,7 +105,7 @@ impl Gradebook for Brightspace {
         "grades export"
     }
 
-    fn landmarks(&self) -> &'static [&'static str] {
+    fn identifying_columns(&self) -> &'static [&'static str] {
         &IDENTITY
     }
 

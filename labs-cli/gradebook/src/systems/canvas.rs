@@ -156,7 +156,7 @@ impl Gradebook for Canvas {
         "gradebook export"
     }
 
-    fn landmarks(&self) -> &'static [&'static str] {
+    fn identifying_columns(&self) -> &'static [&'static str] {
         &["lastname"]
     }
 

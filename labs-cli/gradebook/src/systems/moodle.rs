@@ -137,7 +137,7 @@ impl Gradebook for Moodle {
         "grading worksheet"
     }
 
-    fn landmarks(&self) -> &'static [&'static str] {
+    fn identifying_columns(&self) -> &'static [&'static str] {
         &GRADED
     }
 

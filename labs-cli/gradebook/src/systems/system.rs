@@ -48,7 +48,7 @@ pub trait Gradebook {
     fn export(&self) -> &'static str;
 
     /// Headings by which the export's row of headings is found, as keys.
-    fn landmarks(&self) -> &'static [&'static str];
+    fn identifying_columns(&self) -> &'static [&'static str];
 
     /// The columns that take grades, or `None` if `sheet` is not this system's export.
     fn columns(&self, sheet: &Sheet) -> Option<Vec<Column>>;

@@ -26,7 +26,7 @@ const EXAMPLES_LIMIT: std::time::Duration = std::time::Duration::from_secs(600);
 /// By lab, its tests. A lab that does not compile is left out.
 type Suites = BTreeMap<String, Vec<Test>>;
 
-pub(super) struct Workshop {
+pub(super) struct AuditBuilds {
     scratch: TempDir,
     /// Kept from one audit to the next if it can be, for the sake of the test libraries.
     products: PathBuf,
@@ -35,8 +35,8 @@ pub(super) struct Workshop {
     authors_warnings: BTreeSet<(Option<String>, String)>,
 }
 
-impl Workshop {
-    pub fn open() -> Result<Workshop> {
+impl AuditBuilds {
+    pub fn open() -> Result<AuditBuilds> {
         let scratch = tempfile::tempdir()?;
         let cache = || {
             let folder = etcetera::choose_base_strategy()
@@ -49,7 +49,7 @@ impl Workshop {
             Some((folder, Some(lock)))
         };
         let (products, _lock) = cache().unwrap_or((scratch.path().join("target"), None));
-        Ok(Workshop {
+        Ok(AuditBuilds {
             scratch,
             products,
             _lock,

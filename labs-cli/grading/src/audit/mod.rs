@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use labs_course::{Course, Lab, Problem, Result};
 use labs_handout::{Handout, starter_files};
 
-use self::builds::Workshop;
+use self::builds::AuditBuilds;
 
 /// Builds and tests the whole course, and gives each thing that is wrong with it, as
 /// `file:line: cause and next step`. A sound course has none.
@@ -35,14 +35,14 @@ pub fn audit(whole: &Course, sandboxed: bool, progress: &dyn Fn(&str)) -> Result
             .iter()
             .any(|it| whole.lab_of(&it.file).is_some_and(|of| of.name == lab.name))
     });
-    let mut workshop = Workshop::open()?;
+    let mut builds = AuditBuilds::open()?;
     progress("Building the solutions");
-    let solved = workshop.build_solutions(&course, &mut problems)?;
+    let solved = builds.build_solutions(&course, &mut problems)?;
     let course = without_labs(&course, |lab| !solved.contains_key(&lab.name));
     let (course, unblanked) = patched(&course);
     progress("Building the handout");
-    let broken = workshop.build_handout(&course, &solved, &mut problems)?;
-    drop(workshop);
+    let broken = builds.build_handout(&course, &solved, &mut problems)?;
+    drop(builds);
     trials::run(
         &course,
         sandboxed,

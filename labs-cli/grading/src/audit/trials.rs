@@ -41,37 +41,37 @@ pub(super) fn run(
         }
         trial => trial?,
     };
-    let mut examiner = Examiner {
+    let mut auditor = Auditor {
         course,
         trial,
         problems,
     };
     let mut parts: Vec<&Part> = course.parts().collect();
-    parts.retain(|part| examiner.trial.has_tests(part));
-    let passing = examiner.solutions(&parts)?;
+    parts.retain(|part| auditor.trial.has_tests(part));
+    let passing = auditor.solutions(&parts)?;
     let mut exercises = Vec::new();
     for &part in parts.iter().filter(|part| !unblanked.contains(&part.name)) {
         progress(&format!("Grading the starter of {}", part.name));
-        if examiner.starter(part, broken.contains_key(&part.lab))? {
+        if auditor.starter(part, broken.contains_key(&part.lab))? {
             exercises.push(&part.lab);
         }
         if passing.iter().any(|it| it.name == part.name) && unblanked.is_empty() {
-            examiner.needs(part)?;
+            auditor.needs(part)?;
         }
     }
     broken.retain(|lab, _| !exercises.contains(&lab));
-    examiner.problems.extend(broken.into_values().flatten());
+    auditor.problems.extend(broken.into_values().flatten());
     progress("Grading the faults");
-    examiner.faults(&passing)
+    auditor.faults(&passing)
 }
 
-struct Examiner<'a, 'b> {
+struct Auditor<'a, 'b> {
     course: &'a Course,
     trial: Trial<'a>,
     problems: &'b mut Vec<Problem>,
 }
 
-impl<'a> Examiner<'a, '_> {
+impl<'a> Auditor<'a, '_> {
     /// Gives the parts whose solutions pass.
     fn solutions(&mut self, parts: &[&'a Part]) -> Result<Vec<&'a Part>> {
         let (course, mut passing) = (self.course, Vec::new());
@@ -90,12 +90,12 @@ impl<'a> Examiner<'a, '_> {
                 }
                 found.push(self.at_test(part, &outcome.test, text)?);
             }
-            if let Some(objection) = self.trial.objection(part, &course.sources(part)) {
+            if let Some(violation) = self.trial.violation(part, &course.sources(part)) {
                 let text = format!(
                     "a student's copy of this solution would be refused: {}",
-                    objection.reason
+                    violation.reason
                 );
-                found.push(Problem::at(&objection.file, objection.line, text));
+                found.push(Problem::at(&violation.file, violation.line, text));
             } else if result.status == Status::Passed {
                 passing.push(part);
                 for problem in self.trial.style_problems(part)? {

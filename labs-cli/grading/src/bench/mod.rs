@@ -15,7 +15,7 @@ use labs_runner::harness::isolation::Isolation;
 use labs_runner::harness::outcome::Status;
 use labs_runner::harness::sandbox::Method;
 pub(crate) use labs_runner::verdict::Work;
-use labs_runner::verdict::{Answer, CleanCopy, Launch, Lay, Site, Tests};
+use labs_runner::verdict::{Answer, BuildInputs, CleanCopy, Launch, Site, Tests};
 use tempfile::TempDir;
 
 pub(crate) use self::test_list::TestList;
@@ -44,7 +44,7 @@ impl Plan<'_> {
     }
 
     /// What the instructor should know of this computer's sandbox, if it is weaker than most.
-    pub fn sandbox_caveat(&self) -> Option<&'static str> {
+    pub fn sandbox_warning(&self) -> Option<&'static str> {
         (self.sandboxed && !Isolation::can_confine_the_compiler()).then_some(
             "This Linux is older than 5.19, so the tests ran in the sandbox, but the compiler did not.",
         )
@@ -111,8 +111,8 @@ impl<'a> Bench<'a> {
             .flat_map(|lab| &lab.parts)
             .map(|part| Answer::solution(course, part))
             .collect();
-        let solved = |tests| Lay::of(solutions.clone(), tests);
-        copy.lay(&solved(Tests::All))?;
+        let solved = |tests| BuildInputs::of(solutions.clone(), tests);
+        copy.lay_out(&solved(Tests::All))?;
         cache::fill_target(&copy.site.products, |cache| {
             let mut cargo = copy.cargo(&names, Target::Tests, cache)?;
             // Only the libraries are of use later, so the labs should leave as little as they can.
@@ -219,10 +219,10 @@ impl<'a> Bench<'a> {
         output: &Output,
         seconds: u64,
     ) -> Result<ExampleResult> {
-        let lay = Lay::of(answers, Tests::Visible);
+        let inputs = BuildInputs::of(answers, Tests::Visible);
         let build = self
             .copy
-            .build(&lay, &[&lab.name], Target::Example(&output.example))?;
+            .build(&inputs, &[&lab.name], Target::Example(&output.example))?;
         let Some(program) = build.examples.get(&lab.name) else {
             return Ok(Err(NoOutput::Uncompiled(String::new())));
         };

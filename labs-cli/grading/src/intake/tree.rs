@@ -101,7 +101,7 @@ impl Reader {
             for entry in fs::read_dir(path)? {
                 let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
                 let name = name.to_string_lossy().into_owned();
-                if is_clutter(&name) || has_results && is_output(&name) {
+                if is_ignored_file(&name) || has_results && is_output(&name) {
                     continue;
                 }
                 let node = self.read(&path, depth + 1);
@@ -159,7 +159,7 @@ impl Reader {
                 .collect();
             if names.is_empty()
                 || names.len() > DEEPEST_FOLDER
-                || names.iter().any(|name| is_clutter(name))
+                || names.iter().any(|name| is_ignored_file(name))
             {
                 continue;
             }
@@ -274,6 +274,6 @@ fn may_matter(name: &str) -> bool {
     [".rs", ".rs.txt", ".md", ".toml"].iter().any(is_source) || is_listing(name)
 }
 
-fn is_clutter(name: &str) -> bool {
+fn is_ignored_file(name: &str) -> bool {
     name.starts_with('.') || ["target", "__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }

@@ -111,7 +111,7 @@ impl Holds<'_> {
 
 impl Reading {
     pub fn of(course: &Course, row: &Row, columns: &Columns, entry: &Entry) -> Reading {
-        let current = &entry.sighting.version;
+        let current = &entry.snapshot.version;
         let shown = match &*row.cells[columns.version] {
             "" => current.clone(),
             text => Version::parse(text),

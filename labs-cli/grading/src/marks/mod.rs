@@ -174,8 +174,8 @@ fn unused_note(row: &Row, columns: &Columns) -> Option<(String, String)> {
 fn describe(row: &mut Row, columns: &Columns, entry: &Entry) {
     row.cells[columns.submission] = entry.id().into();
     row.cells[columns.students] = entry.team.name();
-    row.cells[columns.identity] = entry.sighting.identity.to_ascii();
-    row.cells[columns.version] = entry.sighting.version.to_string();
+    row.cells[columns.identity] = entry.snapshot.identity.to_ascii();
+    row.cells[columns.version] = entry.snapshot.version.to_string();
     row.cells[columns.format] = FORMAT.to_string();
     for (question, at) in &columns.answers {
         row.cells[*at] = shortened(entry.answers.get(question).map_or("", |answer| answer));

@@ -9,7 +9,7 @@ use labs_gradebook::sheet::{Row, Sheet};
 use super::columns::Columns;
 use crate::earlier::Earlier;
 use crate::entry::Entry;
-use crate::identity::{Identity, PATH, Sighting, Version, recognise};
+use crate::identity::{Identity, PATH, Snapshot, Version, recognise};
 
 /// The row for each of `class`, where one is surely its own, or else what is wrong with the sheet.
 pub(super) fn find(
@@ -20,7 +20,7 @@ pub(super) fn find(
     base: &Path,
 ) -> Result<Vec<Option<usize>>, String> {
     check(sheet, columns)?;
-    let (mut places, mut sightings, mut by_name) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut places, mut snapshots, mut by_name) = (Vec::new(), Vec::new(), Vec::new());
     for (at, row) in sheet.rows.iter().enumerate() {
         let Some(identity) = Identity::from_ascii(&row.cells[columns.identity]) else {
             by_name.push(at);
@@ -32,15 +32,15 @@ pub(super) fn find(
         };
         if columns.has_entries(row) || !sheet.rows.iter().any(is_copy) {
             places.push(at);
-            sightings.push(Sighting {
+            snapshots.push(Snapshot {
                 identity,
                 id: row.cells[columns.submission].clone(),
                 version: Version::parse(&row.cells[columns.version]),
             });
         }
     }
-    let now: Vec<&Sighting> = class.iter().map(|entry| &entry.sighting).collect();
-    let found = recognise(&now, &sightings.iter().collect::<Vec<_>>(), base).into_iter();
+    let now: Vec<&Snapshot> = class.iter().map(|entry| &entry.snapshot).collect();
+    let found = recognise(&now, &snapshots.iter().collect::<Vec<_>>(), base).into_iter();
     let mut found: Vec<_> = found.map(|old| Some(places[old?])).collect();
 
     let names: Vec<&str> = by_name

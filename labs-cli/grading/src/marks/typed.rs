@@ -79,7 +79,7 @@ impl Shown {
         for entry in class {
             shown.names.extend([entry.id().into(), entry.team.name()]);
             for (question, answer) in &entry.answers {
-                let print = entry.sighting.version.of(question);
+                let print = entry.snapshot.version.of(question);
                 shown.answers.insert(print.into(), shortened(answer));
             }
         }

@@ -72,8 +72,8 @@ pub(crate) fn write(results: &Results, mut context: Context) -> Result<(Draft, S
     ];
     files.extend(texts.map(|(name, text)| (name.into(), text.into())));
     files.extend(gallery.files);
-    if !results.likeness.pairs.is_empty() {
-        files.insert(ALIKE_FILE.into(), results.likeness.page.clone().into());
+    if !results.similar_pairs.pairs.is_empty() {
+        files.insert(ALIKE_FILE.into(), results.similar_pairs.page.clone().into());
     }
     draft.files.extend(files);
     Ok((draft, summary))

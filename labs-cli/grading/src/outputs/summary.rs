@@ -78,7 +78,12 @@ impl Summary {
         let decisions = results.decisions.iter();
         let decisions = decisions.map(|it| (it.student.clone(), it.question.clone()));
         let decisions = decisions.filter(|row| !left_out.contains(row)).collect();
-        let alike = results.likeness.pairs.iter().take(PAIRS_SHOWN).cloned();
+        let alike = results
+            .similar_pairs
+            .pairs
+            .iter()
+            .take(PAIRS_SHOWN)
+            .cloned();
 
         let ids = class.iter().map(|graded| graded.entry.id());
         let names: BTreeMap<&str, &String> = ids.zip(&results.names).collect();
@@ -171,7 +176,7 @@ fn remarks(results: &Results) -> Vec<String> {
              applied to them, and they get no late penalty; use Adjustment in {MARKS_FILE}."
         ));
     }
-    if let count @ 1.. = results.likeness.pairs.len() {
+    if let count @ 1.. = results.similar_pairs.pairs.len() {
         remarks.push(format!(
             "Pairs of similar submissions: {count}. {ALIKE_FILE} shows them side by side. That is \
              evidence for you to weigh, not proof, and it has changed no grade."

@@ -62,7 +62,7 @@ pub(super) fn json(
         Listed {
             name: entry.team.name(),
             id: entry.id(),
-            identity: entry.sighting.identity.to_string(),
+            identity: entry.snapshot.identity.to_string(),
             source: &entry.submission.hand_in.source,
             students: entry.team.credited().map(|it| &*it.name).collect(),
             uncredited: uncredited.map(|it| &*it.name).collect(),

@@ -15,7 +15,7 @@ use labs_runner::harness::cargo::Build;
 use labs_runner::harness::process::Ending;
 use labs_runner::verdict::{CleanCopy, Work};
 
-use self::rig::{Rig, SECONDS};
+use self::rig::{FaultBuild, SECONDS};
 use self::rounds::{Choice, FaultsByPart, Reach, try_faults};
 use super::part_result::OwnTests;
 
@@ -31,7 +31,7 @@ pub(crate) struct FaultTrials<'a> {
     /// Each fault of each graded part.
     faults: Vec<(&'a Part, Fault)>,
     /// By lab. One is set up when the first student has tests for it.
-    rigs: BTreeMap<String, Rig<'a>>,
+    rigs: BTreeMap<String, FaultBuild<'a>>,
 }
 
 /// Which faults some tests caught, by their places in the list, and why any test did not count.
@@ -111,7 +111,7 @@ impl<'a> FaultTrials<'a> {
         };
         let rig = match self.rigs.entry(lab.name.clone()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Rig::new(copy, lab, &self.faults)?),
+            Entry::Vacant(entry) => entry.insert(FaultBuild::new(copy, lab, &self.faults)?),
         };
         let build = match rig.build(source)? {
             Ok(build) => build,
@@ -171,7 +171,7 @@ impl<'a> FaultTrials<'a> {
 }
 
 /// The tests that pass on the right solution, and a remark on the others.
-fn passing_one_by_one(rig: &Rig, build: &Build) -> Result<(Vec<String>, String)> {
+fn passing_one_by_one(rig: &FaultBuild, build: &Build) -> Result<(Vec<String>, String)> {
     let (mut passing, mut failing, mut timeouts) = (Vec::new(), Vec::new(), 0);
     let names = rig.test_names(build)?;
     for name in names.iter().take(MOST_TESTS) {

@@ -10,7 +10,7 @@ use labs_files::text::one_line;
 use labs_runner::harness::cargo::{Build, Target, files_listed};
 use labs_runner::harness::process::Finished;
 use labs_runner::harness::suite::names_listed;
-use labs_runner::verdict::{Answer, CleanCopy, Launch, Lay, Tests, screen_own_tests};
+use labs_runner::verdict::{Answer, BuildInputs, CleanCopy, Launch, Tests, screen_own_tests};
 
 use super::merge::{CHOOSER, Merger};
 use super::rounds::Choice;
@@ -24,24 +24,28 @@ const MODULE: &str = "mine";
 const MODULE_FILE: &str = "labs_own/mine.rs";
 
 #[derive(Clone)]
-pub(super) struct Rig<'a> {
+pub(super) struct FaultBuild<'a> {
     lab: &'a Lab,
     copy: CleanCopy<'a>,
     /// The solutions, with the faults in them, and the student's tests.
-    lay: Lay<'a>,
+    inputs: BuildInputs<'a>,
     /// The faults that are in every build, by their places in the list of all.
     merged: BTreeSet<usize>,
 }
 
-impl<'a> Rig<'a> {
+impl<'a> FaultBuild<'a> {
     /// Sets one up beside the copy of a `bench`, with those of `faults` that are of `lab`.
-    pub fn new(bench: &CleanCopy<'a>, lab: &'a Lab, faults: &[(&Part, Fault)]) -> Result<Rig<'a>> {
+    pub fn new(
+        bench: &CleanCopy<'a>,
+        lab: &'a Lab,
+        faults: &[(&Part, Fault)],
+    ) -> Result<FaultBuild<'a>> {
         let (course, name) = (bench.course, &lab.name);
         let solutions = course
             .with_used_labs(&[lab])
             .into_iter()
             .flat_map(|lab| &lab.parts);
-        let mut lay = Lay::of(
+        let mut inputs = BuildInputs::of(
             solutions
                 .map(|part| Answer::solution(course, part))
                 .collect(),
@@ -56,16 +60,18 @@ impl<'a> Rig<'a> {
             lab.file(),
             "faults need a library for the students' tests to call",
         ))?;
-        lay.additions.insert(library.root.clone(), CHOOSER.into());
+        inputs
+            .additions
+            .insert(library.root.clone(), CHOOSER.into());
         let first = format!("fn {FIRST_TEST}() {{ ::{}::labs_choose() }}", library.name);
-        lay.replacements.insert(
+        inputs.replacements.insert(
             lab.own_tests_file(),
             format!("#![forbid(unsafe_code)]\n#[path = \"{MODULE_FILE}\"] mod {MODULE};\n#[test] #[allow(non_snake_case)] {first}\n"),
         );
-        let plain = Rig {
+        let plain = FaultBuild {
             lab,
             copy: bench.twin(bench.site.root.with_added_extension(name)),
-            lay,
+            inputs,
             merged: BTreeSet::new(),
         };
 
@@ -79,7 +85,7 @@ impl<'a> Rig<'a> {
                 }
             }
             let answers = rig
-                .lay
+                .inputs
                 .answers
                 .iter_mut()
                 .filter(|it| it.part.name == part.name);
@@ -104,14 +110,14 @@ impl<'a> Rig<'a> {
     /// Builds a student's tests, or tells them why that cannot be done.
     pub fn build(&mut self, source: &str) -> Result<Result<Build, String>> {
         let (name, file) = (&self.lab.name, self.lab.own_tests_file());
-        if let Some(objection) = screen_own_tests(&file, source) {
-            return Ok(Err(format!("They were refused: {objection}")));
+        if let Some(violation) = screen_own_tests(&file, source) {
+            return Ok(Err(format!("They were refused: {violation}")));
         }
         let module = self.lab.path(&format!("tests/{MODULE_FILE}"));
-        self.lay
+        self.inputs
             .replacements
             .insert(module.clone(), as_module(source));
-        let build = self.copy.build(&self.lay, &[name], Target::OwnTests)?;
+        let build = self.copy.build(&self.inputs, &[name], Target::OwnTests)?;
         let Some(program) = self.program(&build) else {
             return Ok(Err(self.why_not_built(&module)?));
         };
@@ -128,9 +134,11 @@ impl<'a> Rig<'a> {
 
     /// The compiler could quote a solution, so its error is taken from a build beside the starters.
     fn why_not_built(&mut self, module: &str) -> Result<String> {
-        let mut lay = self.lay.clone();
-        lay.answers.clear();
-        let build = self.copy.build(&lay, &[&self.lab.name], Target::OwnTests)?;
+        let mut inputs = self.inputs.clone();
+        inputs.answers.clear();
+        let build = self
+            .copy
+            .build(&inputs, &[&self.lab.name], Target::OwnTests)?;
         Ok(
             match build
                 .errors
@@ -158,10 +166,14 @@ impl<'a> Rig<'a> {
     /// they do not compile against it.
     pub fn build_apart(&mut self, part: &Part, fault: &Fault) -> Result<Option<Build>> {
         let faulty = Answer::of_files(self.copy.course.part(&part.name)?, fault.sources.clone());
-        let mut lay = self.lay.clone();
-        lay.answers.retain(|answer| answer.part.name != part.name);
-        lay.answers.push(faulty.clone());
-        let build = self.copy.build(&lay, &[&self.lab.name], Target::OwnTests)?;
+        let mut inputs = self.inputs.clone();
+        inputs
+            .answers
+            .retain(|answer| answer.part.name != part.name);
+        inputs.answers.push(faulty.clone());
+        let build = self
+            .copy
+            .build(&inputs, &[&self.lab.name], Target::OwnTests)?;
         if let Some(error) = build.errors.iter().find(|error| faulty.has_error(error)) {
             let problem = format!(
                 "the fault `{}` does not compile: {}",

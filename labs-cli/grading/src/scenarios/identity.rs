@@ -206,7 +206,7 @@ fn a_sheet_that_cannot_be_trusted_is_left_as_it_is(#[case] sheet: &str, #[case] 
 #[case::one_more_of_that_name("in/a/lab.zip ", 4, &["a/lab 8", "m/lab 8", "t/lab 8"])]
 fn a_sheet_of_format_1_opens_whole(
     #[case] more: &str,
-    #[case] doubts: usize,
+    #[case] warnings: usize,
     #[case] labs: &[&str],
 ) {
     let class = Class::new();
@@ -224,7 +224,7 @@ fn a_sheet_of_format_1_opens_whole(
     let paths = "in/m/lab.zip in/t/lab.zip in/007.zip in/7.zip in/bo.zip in/cy.zip in/doejane_41_977_work.zip";
     for _ in 0..2 {
         let summary = class.grade(&format!("{more}{paths}"));
-        assert_eq!(summary.matches("is unused").count(), doubts);
+        assert_eq!(summary.matches("is unused").count(), warnings);
         let others = ["007 8", "7 8", "bo 3", "cy 8", "doejane_41 6"];
         assert_eq!(class.list(&["id", "total"]), [&others, labs].concat());
     }

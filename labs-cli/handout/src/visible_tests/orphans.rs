@@ -26,7 +26,7 @@ pub(super) fn remove(tests: &mut Sources, hidden: &mut String) {
     for source in tests.values_mut() {
         let mut edits = Vec::new();
         if let Ok(file) = syn::parse_file(source) {
-            quieten_imports(&file.items, source, hidden, &mut edits);
+            allow_unused_imports(&file.items, source, hidden, &mut edits);
         }
         *source = splice(source, edits);
     }
@@ -110,7 +110,7 @@ fn gather(items: &[Item], helpers: &mut BTreeMap<String, Vec<Range<usize>>>) {
 
 /// Allows each import that may have lost its user. One of a trait is used without being named, so
 /// none is cut.
-fn quieten_imports(
+fn allow_unused_imports(
     items: &[Item],
     source: &str,
     hidden: &str,
@@ -128,7 +128,7 @@ fn quieten_imports(
                 module
                     .content
                     .iter()
-                    .for_each(|(_, inner)| quieten_imports(inner, source, hidden, edits));
+                    .for_each(|(_, inner)| allow_unused_imports(inner, source, hidden, edits));
             }
             Item::Use(import) if import.attrs.is_empty() => {
                 let tree = [words(&source[extent(&import.tree)]), vec![","]].concat();

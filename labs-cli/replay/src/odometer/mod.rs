@@ -9,7 +9,7 @@ mod fault;
 
 use self::fault::{Fault, fault};
 use crate::board::{Board, Cell, Square};
-use crate::film::{Camera, Film, Pieces};
+use crate::film::{Film, Pieces, Recorder};
 use crate::record::{self, Ending, Error};
 use crate::replay::{Counts, Finding, Replay};
 
@@ -240,7 +240,7 @@ fn film(board: Board, way: Way, shown: &[(&Call, &str)], finding: Option<usize>)
         Way::Knights => Pieces::Knights,
         _ => Pieces::Queens,
     };
-    let mut camera = Camera::new(board, pieces, shown.len(), board.rows, finding);
+    let mut recorder = Recorder::new(board, pieces, shown.len(), board.rows, finding);
     for (call, verb) in shown {
         let clash = call.way.first_clash(&call.before).map(|(later, _)| later);
         let remark = match (clash, call.way) {
@@ -248,11 +248,11 @@ fn film(board: Board, way: Way, shown: &[(&Call, &str)], finding: Option<usize>)
             (None, Way::Plain) => String::new(),
             (None, _) => ": no two pieces clash".into(),
         };
-        camera.shoot(
+        recorder.record(
             &call.cells(board),
             &format!("{verb} {{digits}}{remark}."),
             clash,
         );
     }
-    camera.finish().with_numbered_squares()
+    recorder.finish().with_numbered_squares()
 }

@@ -1,10 +1,10 @@
 //! Names the first step at which a tour's search went wrong.
 
-use super::circles;
+use super::cycles;
 use super::graph::Graph;
 use super::run::{Outcome, Run, first_broken_rule};
 use super::skips::Skips;
-use super::survey::{Breach, BreachKind, Survey};
+use super::survey::{Survey, Violation, ViolationKind};
 use crate::board::{Board, Square};
 use crate::replay::{Finding, grouped};
 
@@ -17,16 +17,16 @@ const HOPS_TO_RULE_OUT_A_TOUR: u64 = 500_000;
 pub(super) fn first_fault(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
     let board = graph.board;
     let skips = Skips { graph, run, survey };
-    let mut findings = Vec::from_iter(breach(board, run, survey));
+    let mut findings = Vec::from_iter(violation(board, run, survey));
     if run.is_right {
         // With paths that break the rules, it may be only the call of `watch` that is wrong.
         findings.extend(skips.habit().filter(|_| !survey.builds_on_a_breach));
     } else {
         findings.extend(wrong_start(board, run, survey));
         findings.extend(tour_thrown_away(board, run, survey));
-        if let Some(circle) = circle(run) {
+        if let Some(cycle) = cycle(run) {
             // It will never try what it has left out, so the cause may lie there.
-            findings.push(circle);
+            findings.push(cycle);
             findings.extend(skips.only_blind_spot().filter(|_| run.start.is_some()));
         }
         // A broken path soon skips squares too, but that is not what went wrong with it.
@@ -46,14 +46,14 @@ fn gave_up(board: Board, run: &Run) -> bool {
     run.start.is_some() && matches!(&run.outcome, Outcome::Answered(answer) if is_short(answer))
 }
 
-fn breach(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
+fn violation(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
     let stays = survey.ends_on_a_breach && run.outcome != Outcome::Stopped;
     let is_the_real_path =
         !run.has_leaps && matches!(&run.outcome, Outcome::Answered(answer) if *answer == run.path);
     if !(survey.builds_on_a_breach || stays) || run.is_right && !is_the_real_path {
         return None;
     }
-    let Breach {
+    let Violation {
         step,
         from,
         to,
@@ -65,15 +65,15 @@ fn breach(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
         format!("the search moved from {from} to {square}, which is not a knight's hop")
     };
     let what = match kind {
-        BreachKind::OffTheBoard => format!(
+        ViolationKind::OffTheBoard => format!(
             "the search stepped onto {}, which is off the {board} board",
             run.first_off_the_board.unwrap_or(square)
         ),
-        BreachKind::Repeat(place) => format!(
+        ViolationKind::Repeat(place) => format!(
             "the search stood on {square} twice: that square was already number {place} of the path"
         ),
-        BreachKind::NoHop => no_hop(),
-        BreachKind::NoHopAfterDeadEnd(earlier) => format!(
+        ViolationKind::NoHop => no_hop(),
+        ViolationKind::NoHopAfterDeadEnd(earlier) => format!(
             "{}; it is a hop from {}, so the search has backed up while its path still holds the \
              dead end",
             no_hop(),
@@ -112,14 +112,14 @@ fn tour_thrown_away(board: Board, run: &Run, survey: &Survey) -> Option<Finding>
     Some(Finding::at(step, what).mark(last, "the tour's last square"))
 }
 
-fn circle(run: &Run) -> Option<Finding> {
+fn cycle(run: &Run) -> Option<Finding> {
     if run.outcome != Outcome::Stopped {
         return None;
     }
-    let Some(circles::Circle { after, steps }) = circles::find(&run.reports) else {
+    let Some(cycles::Cycle { after, steps }) = cycles::find(&run.reports) else {
         let what = "the search began to go round in circles: from here on, it only takes paths \
                     that it has taken before";
-        return Some(Finding::at(circles::last_new_path(&run.steps)?, what));
+        return Some(Finding::at(cycles::last_new_path(&run.steps)?, what));
     };
     let what = match steps {
         0 => "the search began to go round in circles: it shows this same path again and again"

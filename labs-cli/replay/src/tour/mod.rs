@@ -3,7 +3,7 @@
 //! A *step* puts one square on the path or takes one off. A *hop* is a step forward from another
 //! square, and a *backtrack* takes a hop back.
 
-mod circles;
+mod cycles;
 mod diagnosis;
 mod graph;
 mod run;
@@ -12,7 +12,7 @@ mod survey;
 mod walk;
 
 use crate::board::Board;
-use crate::film::{Camera, Film, Pieces};
+use crate::film::{Film, Pieces, Recorder};
 use crate::record::{Ending, Error};
 use crate::replay::{Counts, Replay};
 use graph::{Graph, Order};
@@ -49,7 +49,7 @@ pub(crate) fn replay(board: Board, record: &str, ending: &Ending) -> Result<Repl
     let mut notes = Vec::from_iter(note_on_watch(board, &run, &survey, finding.is_some()));
     if run.outcome == Outcome::Stopped && finding.is_none() && plain.hops > survey.hops {
         notes.push(
-            "a right search can take ages here, if an early hop strands a square. The order in \
+            "a right search can take ages here, if an early hop cuts a square off. The order in \
              which it tries the neighbors decides that; see \"Larger boards\" on the sheet.",
         );
     }
@@ -116,7 +116,7 @@ fn note_on_watch(
 }
 
 fn film(graph: &Graph, run: &Run, finding: Option<usize>) -> Film {
-    let mut camera = Camera::new(graph.board, Pieces::Path, run.steps.len(), 1, finding);
+    let mut recorder = Recorder::new(graph.board, Pieces::Path, run.steps.len(), 1, finding);
     let mut walk = Walk::new(graph);
     for &step in &run.steps {
         let caption = match step {
@@ -131,7 +131,7 @@ fn film(graph: &Graph, run: &Run, finding: Option<usize>) -> Film {
             Step::Back => "Backs out of {old}, leaving a free neighbor untried.",
         };
         walk.take(step);
-        camera.shoot(&walk.path, caption, None);
+        recorder.record(&walk.path, caption, None);
     }
-    camera.finish()
+    recorder.finish()
 }

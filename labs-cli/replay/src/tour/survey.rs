@@ -9,15 +9,15 @@ use super::walk::{Step, Walk};
 use crate::board::Cell;
 
 #[derive(Clone, Copy)]
-pub(super) struct Breach {
+pub(super) struct Violation {
     pub step: usize,
     pub from: Option<Cell>,
     pub to: Cell,
-    pub kind: BreachKind,
+    pub kind: ViolationKind,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum BreachKind {
+pub(super) enum ViolationKind {
     OffTheBoard,
     /// The square was on the path already, in this place counting from 1.
     Repeat(usize),
@@ -39,7 +39,7 @@ pub(super) struct Survey {
     /// The squares that it started on.
     pub starts: Vec<Cell>,
     pub last_hop_step: usize,
-    pub first_breach: Option<Breach>,
+    pub first_breach: Option<Violation>,
     /// A right search may put a square on its path and only then look whether it may stay.
     pub builds_on_a_breach: bool,
     pub ends_on_a_breach: bool,
@@ -75,7 +75,7 @@ impl Survey {
                 ..Survey::default()
             },
             walk: Walk::new(graph),
-            breach_depth: None,
+            violation_depth: None,
             was_ever_left: cells.clone(),
             first_left: vec![usize::MAX; cells.len()],
             entered: Vec::new(),
@@ -88,7 +88,7 @@ impl Survey {
             }
             surveyor.walk.take(step);
         }
-        surveyor.survey.ends_on_a_breach = surveyor.breach_depth.is_some();
+        surveyor.survey.ends_on_a_breach = surveyor.violation_depth.is_some();
         surveyor.survey
     }
 
@@ -103,7 +103,7 @@ struct Surveyor<'a> {
     survey: Survey,
     walk: Walk<'a>,
     /// The length that the path had just after the earliest breach that is still in it.
-    breach_depth: Option<usize>,
+    violation_depth: Option<usize>,
     /// The step on which each square of the path was entered.
     entered: Vec<usize>,
     was_ever_left: Vec<bool>,
@@ -131,12 +131,12 @@ impl Surveyor<'_> {
         self.entered.push(step);
         survey.reenters_a_left_square |= self.first_left[to.index()] < choice;
         survey.enters_a_skipped_square |= self.was_skipped[to.index()];
-        survey.builds_on_a_breach |= self.breach_depth.is_some();
+        survey.builds_on_a_breach |= self.violation_depth.is_some();
 
         let is_a_move = hop.is_some() || from.is_none() && board.contains(board.square(to));
         if !is_a_move || walk.is_on_path(to) {
-            self.breach_depth.get_or_insert(walk.path.len() + 1);
-            survey.first_breach.get_or_insert_with(|| Breach {
+            self.violation_depth.get_or_insert(walk.path.len() + 1);
+            survey.first_breach.get_or_insert_with(|| Violation {
                 step,
                 from,
                 to,
@@ -150,8 +150,8 @@ impl Surveyor<'_> {
         let at = self.walk.path[depth - 1];
         self.entered.pop();
         self.survey.backtracks += u64::from(depth > 1);
-        if let Some(breach_depth) = self.breach_depth {
-            self.breach_depth = (breach_depth < depth).then_some(breach_depth);
+        if let Some(violation_depth) = self.violation_depth {
+            self.violation_depth = (violation_depth < depth).then_some(violation_depth);
             return;
         }
         let (survey, squares) = (&mut self.survey, self.graph.board.squares());
@@ -178,18 +178,18 @@ impl Surveyor<'_> {
     }
 }
 
-fn breach_kind(graph: &Graph, walk: &Walk, to: Cell) -> BreachKind {
+fn breach_kind(graph: &Graph, walk: &Walk, to: Cell) -> ViolationKind {
     if !graph.board.contains(graph.board.square(to)) {
-        return BreachKind::OffTheBoard;
+        return ViolationKind::OffTheBoard;
     }
     if let Some(index) = walk.path.iter().position(|&cell| cell == to) {
-        return BreachKind::Repeat(index + 1);
+        return ViolationKind::Repeat(index + 1);
     }
     let mut earlier = walk.path.iter().rev();
     match earlier.find(|&&cell| graph.hop(cell, to).is_some()) {
         Some(&cell) if walk.free_neighbors().next().is_none() => {
-            BreachKind::NoHopAfterDeadEnd(cell)
+            ViolationKind::NoHopAfterDeadEnd(cell)
         }
-        _ => BreachKind::NoHop,
+        _ => ViolationKind::NoHop,
     }
 }

@@ -29,7 +29,7 @@ pub enum Order {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pruning {
     None,
-    /// Does not hop where that would strand a square.
+    /// Does not hop where that would cut a square off.
     BeforeTheHop,
     /// Hops there, and backs out at once.
     AfterTheHop,
@@ -299,13 +299,13 @@ impl Student {
         }
         choices.retain(|it| !self.visited[it.0][it.1]);
         let left = (m * n).saturating_sub(self.path.len());
-        let stranded = |limit| {
+        let cut_off = |limit| {
             choices
                 .iter()
                 .any(|&it| left > 1 && self.ways_out(it) <= limit)
         };
         match pruning {
-            Pruning::AfterTheHop if stranded(0) => choices.clear(),
+            Pruning::AfterTheHop if cut_off(0) => choices.clear(),
             Pruning::BeforeTheHop => choices.retain(|&it| left == 1 || self.ways_out(it) > 0),
             Pruning::Mirrors if m == n && self.path.len() == 1 => choices.retain(|it| it.0 < it.1),
             _ => {}

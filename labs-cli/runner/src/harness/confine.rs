@@ -15,7 +15,7 @@ use std::{env, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::ending::Allowance;
+use super::ending::ProcessLimits;
 use super::sandbox::Sandbox;
 
 const POLICY_VARIABLE: &str = "LABS_CONFINE";
@@ -101,8 +101,8 @@ impl Policy {
         Ok((!trial.status.success()).then(|| String::from_utf8_lossy(&trial.stderr).trim().into()))
     }
 
-    pub fn allowance(&self) -> Allowance {
-        Allowance {
+    pub fn allowance(&self) -> ProcessLimits {
+        ProcessLimits {
             time: Duration::from_secs(self.cpu_seconds),
             memory_bytes: self.memory_bytes,
         }

@@ -13,7 +13,7 @@ const EXCEPTION_CODES: RangeInclusive<u32> = 0xC000_0000..=0xCFFF_FFFF;
 /// What a process may use on Windows, where it cannot be made to limit itself.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(windows), allow(dead_code))]
-pub struct Allowance {
+pub struct ProcessLimits {
     /// Of the processor.
     pub time: Duration,
     pub memory_bytes: u64,

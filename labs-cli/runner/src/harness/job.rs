@@ -8,7 +8,7 @@ use std::process::Child;
 use win32job::ExtendedLimitInfo;
 use win32job::utils::get_process_memory_info;
 
-use super::ending::{Allowance, Ending};
+use super::ending::{Ending, ProcessLimits};
 
 /// A process and all that it starts. They end when this is dropped, or when `labs` itself ends.
 pub(super) struct Job(win32job::Job);
@@ -24,7 +24,7 @@ impl Job {
 
     /// Which limit has been passed, if any: the time of the whole job, or the memory that `child`
     /// has had at its peak.
-    pub fn limit_passed(&self, child: &Child, allowance: Allowance) -> Option<Ending> {
+    pub fn limit_passed(&self, child: &Child, allowance: ProcessLimits) -> Option<Ending> {
         let memory = get_process_memory_info(child.as_raw_handle() as isize);
         if memory.is_ok_and(|used| used.peak_pagefile_usage as u64 > allowance.memory_bytes) {
             return Some(Ending::OutOfMemory);

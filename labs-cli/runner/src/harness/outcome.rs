@@ -307,7 +307,7 @@ pub fn split_at_panic(stderr: &str) -> (&str, &str) {
 }
 
 /// The panic messages without the thread's name and number, which differ from run to run. A
-/// place in the lab's tests is left out, since the student cannot mend it there.
+/// place in the lab's tests is left out, since the student cannot fix it there.
 pub fn tidy_panic(panic: &str) -> String {
     let mut lines = Vec::new();
     for line in panic

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use labs_course::{Error, Result};
 
-use super::ending::Allowance;
 pub use super::ending::Ending;
+use super::ending::ProcessLimits;
 #[cfg(windows)]
 use super::job::Job;
 use super::scratch::is_too_full;
@@ -38,7 +38,7 @@ pub struct Supervision<'a> {
     pub idle_limit: Duration,
     /// `None` for a build, in which each run of the compiler has limits of its own.
     #[cfg_attr(not(windows), allow(dead_code))]
-    pub allowance: Option<Allowance>,
+    pub allowance: Option<ProcessLimits>,
     /// How much to keep from each end of each stream.
     pub kept_bytes: usize,
     pub input: &'a str,

@@ -10,7 +10,7 @@ use labs_course::{Course, Entry, Lab, Part, Sources, dependency_names};
 use super::Work;
 use super::helpers::{Helper, helpers_in};
 use super::layer::module_of;
-use super::screen::{Objection, screen_file, unlisted_crate};
+use super::screen::{Violation, screen_file, unlisted_crate};
 use super::signature::changed_signature;
 use crate::harness::cargo::Diagnostic;
 
@@ -218,7 +218,7 @@ impl<'a> Answer<'a> {
     }
 
     /// What in it is not allowed, if anything is.
-    pub fn objection(&self, starter: &Sources) -> Option<Objection> {
+    pub fn violation(&self, starter: &Sources) -> Option<Violation> {
         let starter = Vec::from_iter(starter.values().map(|it| without_tests(it))).join("\n");
         let screen = |path: &str, source: &str| {
             screen_file(path, source, &self.part.forbidden, &starter)

@@ -5,7 +5,7 @@ use labs_course::{Result, Test};
 use labs_files::text::decode;
 
 use super::answer::Answer;
-use super::clean_copy::{CleanCopy, Lay};
+use super::clean_copy::{BuildInputs, CleanCopy};
 use super::compile::Compiled;
 use super::run::Launch;
 use crate::harness::cargo::Target;
@@ -41,9 +41,9 @@ impl<'a> CleanCopy<'a> {
         let build = match self.site.isolation.is_grading {
             true => {
                 rebuilt = self.build(
-                    &Lay {
+                    &BuildInputs {
                         has_lines: true,
-                        ..compiled.lay.clone()
+                        ..compiled.inputs.clone()
                     },
                     &[&lab.name],
                     Target::Tests,
@@ -91,7 +91,7 @@ impl<'a> CleanCopy<'a> {
         else {
             return;
         };
-        let files = self.files_of(&compiled.lay);
+        let files = self.files_of(&compiled.inputs);
         let laid = files.get(file).map(|it| decode(it)).unwrap_or_default();
         let line_at = |at: usize| laid[..at].matches('\n').count() + 1;
         let tests = inline_tests(&laid);

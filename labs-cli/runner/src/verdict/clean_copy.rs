@@ -46,7 +46,7 @@ pub enum Tests {
 
 /// What goes into one build. A part that has no answer here has its starter.
 #[derive(Clone, Default)]
-pub struct Lay<'a> {
+pub struct BuildInputs<'a> {
     pub answers: Vec<Answer<'a>>,
     pub tests: Tests,
     /// Whole files to put in, and text to add at the end of others.
@@ -61,12 +61,12 @@ pub struct Lay<'a> {
     pub(super) cuts: Vec<Cut>,
 }
 
-impl<'a> Lay<'a> {
-    pub fn of(answers: Vec<Answer<'a>>, tests: Tests) -> Lay<'a> {
-        Lay {
+impl<'a> BuildInputs<'a> {
+    pub fn of(answers: Vec<Answer<'a>>, tests: Tests) -> BuildInputs<'a> {
+        BuildInputs {
             answers,
             tests,
-            ..Lay::default()
+            ..BuildInputs::default()
         }
     }
 }
@@ -175,13 +175,18 @@ impl<'a> CleanCopy<'a> {
     }
 
     /// Builds `target` for `labs`.
-    pub fn build(&mut self, lay: &Lay<'a>, labs: &[&str], target: Target) -> Result<Build> {
-        self.lay(lay)?;
+    pub fn build(
+        &mut self,
+        inputs: &BuildInputs<'a>,
+        labs: &[&str],
+        target: Target,
+    ) -> Result<Build> {
+        self.lay_out(inputs)?;
         let before: Vec<_> = self.read_lists.keys().map(|list| modified(list)).collect();
         let mut cargo = self.cargo(labs, target, &self.site.products)?;
         let is_grading = self.site.isolation.is_grading;
         cargo.args(is_grading.then_some("--offline"));
-        if lay.has_lines || !is_grading {
+        if inputs.has_lines || !is_grading {
             configure_crates(&mut cargo, self.course, "debug=\"line-tables-only\"");
         }
         let mut build = run_build(&mut cargo, is_grading, self.site.interrupt)?;
@@ -250,15 +255,15 @@ impl<'a> CleanCopy<'a> {
             .collect()
     }
 
-    /// The files of `lay`, with nothing cut yet.
-    pub(super) fn files_of(&self, lay: &Lay<'a>) -> Files {
-        let (layer, printing) = (self.layer(lay.tests), self.printing_labs(lay));
-        let base = if lay.is_plain {
+    /// The files of `inputs`, with nothing cut yet.
+    pub(super) fn files_of(&self, inputs: &BuildInputs<'a>) -> Files {
+        let (layer, printing) = (self.layer(inputs.tests), self.printing_labs(inputs));
+        let base = if inputs.is_plain {
             &layer.plain
         } else {
             &layer.witnessed
         };
-        base.with(&self.completed(&lay.answers), |answer, source| {
+        base.with(&self.completed(&inputs.answers), |answer, source| {
             // The course's own solution is trusted.
             let mut files = answer.files.iter();
             let source = match files.all(|(path, text)| self.course.text(path) == *text) {
@@ -273,9 +278,9 @@ impl<'a> CleanCopy<'a> {
     }
 
     /// The labs whose printing macros are replaced.
-    pub(super) fn printing_labs(&self, lay: &Lay) -> Vec<&'a Lab> {
+    pub(super) fn printing_labs(&self, inputs: &BuildInputs) -> Vec<&'a Lab> {
         let prints = |lab: &&Lab| {
-            let answers = lay
+            let answers = inputs
                 .answers
                 .iter()
                 .filter(|answer| answer.part.lab == lab.name);
@@ -294,32 +299,33 @@ impl<'a> CleanCopy<'a> {
         self.labs
             .iter()
             .copied()
-            .filter(|lab| lay.limits_prints && !lay.is_plain && prints(lab))
+            .filter(|lab| inputs.limits_prints && !inputs.is_plain && prints(lab))
             .collect()
     }
 
-    /// Makes the disk hold just the files of `lay`.
-    pub fn lay(&mut self, lay: &Lay<'a>) -> Result<()> {
-        let mut files = self.files_of(lay);
+    /// Makes the disk hold just the files of `inputs`.
+    pub fn lay_out(&mut self, inputs: &BuildInputs<'a>) -> Result<()> {
+        let mut files = self.files_of(inputs);
         for (path, contents) in &mut files {
-            let cuts = || lay.cuts.iter().filter(|cut| cut.file == *path);
+            let cuts = || inputs.cuts.iter().filter(|cut| cut.file == *path);
             if cuts().next().is_some() {
                 *contents = cuts::without(&decode(contents), cuts()).into();
             }
         }
-        for lab in self.printing_labs(lay) {
+        for lab in self.printing_labs(inputs) {
             declare_first(&mut files, &lab.path("src/lib.rs"), prints::DECLARATION);
             files.insert(lab.path(prints::FILE), prints::SOURCE.into());
         }
         files.extend(
-            lay.replacements
+            inputs
+                .replacements
                 .iter()
                 .map(|(path, text)| (path.clone(), text.clone().into())),
         );
-        for (path, text) in &lay.additions {
+        for (path, text) in &inputs.additions {
             files.entry(path.clone()).or_default().extend(text.bytes());
         }
-        self.laid = lay.tests;
+        self.laid = inputs.tests;
         self.write(files)
     }
 

@@ -11,7 +11,7 @@ use labs_files::Files;
 use labs_files::text::decode;
 
 use super::answer::Answer;
-use super::clean_copy::{CleanCopy, Lay, Tests};
+use super::clean_copy::{BuildInputs, CleanCopy, Tests};
 use super::cuts::{self, Cut};
 use super::decide::Verdict;
 use super::doc_tests;
@@ -25,14 +25,14 @@ const MOST_CUTTING_ROUNDS: usize = 12;
 pub struct Compiled<'a> {
     pub build: Build,
     /// What went into that build.
-    pub lay: Lay<'a>,
+    pub inputs: BuildInputs<'a>,
     /// By part, why it has no tests to run.
     pub failures: BTreeMap<String, Verdict>,
 }
 
 /// What is wrong with a build, in a form that another build can be searched for.
 #[derive(Clone, Copy)]
-enum Trouble<'b> {
+enum BuildProblem<'b> {
     ReadOtherFiles,
     Error(&'b Diagnostic),
     /// It stopped with no line to blame, as at a limit of the compiler.
@@ -63,22 +63,22 @@ impl<'a> CleanCopy<'a> {
     ) -> Result<Compiled<'a>> {
         let mut compiled = Compiled {
             build: Build::default(),
-            lay: Lay {
+            inputs: BuildInputs {
                 limits_prints: true,
-                ..Lay::of(answers, tests)
+                ..BuildInputs::of(answers, tests)
             },
             failures: BTreeMap::new(),
         };
-        for _ in 0..MOST_CUTTING_ROUNDS * (1 + compiled.lay.answers.len()) {
+        for _ in 0..MOST_CUTTING_ROUNDS * (1 + compiled.inputs.answers.len()) {
             let mut open = wanted.to_vec();
             open.retain(|part| !compiled.failures.contains_key(&part.name));
             if open.is_empty() {
                 return Ok(compiled);
             }
             let labs = labs_to_build(&open);
-            compiled.build = self.build(&compiled.lay, &labs, Target::Tests)?;
+            compiled.build = self.build(&compiled.inputs, &labs, Target::Tests)?;
             if self.read_other_files(&compiled.build) {
-                self.blame(&mut compiled, &labs, Trouble::ReadOtherFiles)?;
+                self.blame(&mut compiled, &labs, BuildProblem::ReadOtherFiles)?;
             } else if self.has_its_programs(&compiled.build, &labs, tests) {
                 return Ok(compiled);
             } else if !self.set_aside(&mut compiled, &labs)? {
@@ -123,17 +123,17 @@ impl<'a> CleanCopy<'a> {
 
     /// Deals with the errors of a failed build. Tells whether another try can do better.
     fn set_aside(&mut self, compiled: &mut Compiled<'a>, labs: &[&str]) -> Result<bool> {
-        let mut errors = self.errors(&compiled.build, compiled.lay.tests);
+        let mut errors = self.errors(&compiled.build, compiled.inputs.tests);
         if errors.is_empty() {
-            return self.blame(compiled, labs, Trouble::NoCause);
+            return self.blame(compiled, labs, BuildProblem::NoCause);
         }
         // What we have put into the files could be the cause of an error, or be quoted in one.
-        let plain = Lay {
+        let plain = BuildInputs {
             is_plain: true,
-            ..compiled.lay.clone()
+            ..compiled.inputs.clone()
         };
         let files = self.files_of(&plain);
-        let has_prints = !self.printing_labs(&compiled.lay).is_empty();
+        let has_prints = !self.printing_labs(&compiled.inputs).is_empty();
         let is_clear = |error: &Diagnostic| {
             matches!(self.place_of(error, &files, &plain), Place::Answer)
                 && !error.rendered.contains("labs_")
@@ -142,7 +142,7 @@ impl<'a> CleanCopy<'a> {
             let build = self.build(&plain, labs, Target::Tests)?;
             errors = self.errors(&build, plain.tests);
             if errors.is_empty() {
-                compiled.lay.limits_prints = false;
+                compiled.inputs.limits_prints = false;
                 return Ok(has_prints);
             }
             compiled.build = build;
@@ -177,12 +177,12 @@ impl<'a> CleanCopy<'a> {
         if let Some(at) = places
             .iter()
             .position(|place| matches!(place, Place::Elsewhere(_)))
-            && self.blame(compiled, labs, Trouble::Error(&errors[at]))?
+            && self.blame(compiled, labs, BuildProblem::Error(&errors[at]))?
         {
             return Ok(true);
         }
 
-        let before = compiled.lay.cuts.len();
+        let before = compiled.inputs.cuts.len();
         for (at, place) in places.iter().enumerate() {
             if let Place::Test {
                 part, counts: true, ..
@@ -202,16 +202,16 @@ impl<'a> CleanCopy<'a> {
                     .or_insert(Verdict::untested(Status::BuildFailed, problem));
             }
             if let Place::Test { cut, .. } | Place::Elsewhere(Some(cut)) = place
-                && !compiled.lay.cuts.contains(cut)
+                && !compiled.inputs.cuts.contains(cut)
             {
-                compiled.lay.cuts.push(cut.clone());
+                compiled.inputs.cuts.push(cut.clone());
             }
         }
-        Ok(compiled.lay.cuts.len() > before)
+        Ok(compiled.inputs.cuts.len() > before)
     }
 
-    /// `files` are those of `lay`.
-    fn place_of(&self, error: &Diagnostic, files: &Files, lay: &Lay<'a>) -> Place<'a> {
+    /// `files` are those of `inputs`.
+    fn place_of(&self, error: &Diagnostic, files: &Files, inputs: &BuildInputs<'a>) -> Place<'a> {
         let file = error.file.as_deref().unwrap_or_default();
         let source = files
             .get(file)
@@ -220,7 +220,7 @@ impl<'a> CleanCopy<'a> {
         let is_in_a_test = inline_tests(&source)
             .iter()
             .any(|test| test.range.contains(&error.offset));
-        if !is_in_a_test && lay.answers.iter().any(|answer| answer.has_error(error)) {
+        if !is_in_a_test && inputs.answers.iter().any(|answer| answer.has_error(error)) {
             return Place::Answer;
         }
         let Some(culprit) = cuts::item_at(file, &source, error.offset) else {
@@ -228,7 +228,7 @@ impl<'a> CleanCopy<'a> {
         };
         let path: Vec<&str> = culprit.path.iter().map(String::as_str).collect();
         let test = |lab: &&'a Lab| -> Option<(&'a Lab, Test)> {
-            let layout = self.layout(&lab.name, lay.tests);
+            let layout = self.layout(&lab.name, inputs.tests);
             let module = layout
                 .module_in(file)
                 .or_else(|| layout.module_in(&file.replace("/mod.rs", ".rs")));
@@ -267,31 +267,31 @@ impl<'a> CleanCopy<'a> {
         &mut self,
         compiled: &mut Compiled<'a>,
         labs: &[&str],
-        trouble: Trouble,
+        trouble: BuildProblem,
     ) -> Result<bool> {
-        let (lay, course) = (compiled.lay.clone(), self.course);
+        let (inputs, course) = (compiled.inputs.clone(), self.course);
         let asked: Vec<&Lab> = labs.iter().flat_map(|lab| course.lab(lab)).collect();
         let used = course.with_used_labs(&asked);
         let mut has_it = |answers: &[Answer<'a>]| -> Result<Option<Build>> {
-            let mut trial = Lay {
+            let mut trial = BuildInputs {
                 answers: answers.into(),
-                ..lay.clone()
+                ..inputs.clone()
             };
             let is_replaced =
                 |it: &&Answer| answers.iter().all(|kept| kept.part.name != it.part.name);
-            let replaced: Vec<&Answer> = lay.answers.iter().filter(is_replaced).collect();
+            let replaced: Vec<&Answer> = inputs.answers.iter().filter(is_replaced).collect();
             trial
                 .cuts
                 .retain(|cut| replaced.iter().all(|it| !it.files.contains_key(&cut.file)));
             let build = self.build(&trial, labs, Target::Tests)?;
-            let errors = self.errors(&build, lay.tests);
+            let errors = self.errors(&build, inputs.tests);
             let has_it = match trouble {
-                Trouble::ReadOtherFiles => self.read_other_files(&build),
-                Trouble::Error(error) => errors
+                BuildProblem::ReadOtherFiles => self.read_other_files(&build),
+                BuildProblem::Error(error) => errors
                     .iter()
                     .any(|it| (&it.file, &it.message) == (&error.file, &error.message)),
-                Trouble::NoCause => {
-                    errors.is_empty() && !self.has_its_programs(&build, labs, lay.tests)
+                BuildProblem::NoCause => {
+                    errors.is_empty() && !self.has_its_programs(&build, labs, inputs.tests)
                 }
             };
             Ok(has_it.then_some(build))
@@ -299,16 +299,16 @@ impl<'a> CleanCopy<'a> {
         if let Some(build) = has_it(&[])? {
             let cause = build.cause_of_failure();
             return match trouble {
-                Trouble::Error(_) => Ok(false),
-                Trouble::NoCause if !self.site.isolation.is_grading => Ok(false),
-                Trouble::NoCause => Err(Error::System(format!("the starters do not build here, so nothing can be graded:\n{cause}"))),
-                Trouble::ReadOtherFiles => Err(Error::System(
+                BuildProblem::Error(_) => Ok(false),
+                BuildProblem::NoCause if !self.site.isolation.is_grading => Ok(false),
+                BuildProblem::NoCause => Err(Error::System(format!("the starters do not build here, so nothing can be graded:\n{cause}"))),
+                BuildProblem::ReadOtherFiles => Err(Error::System(
                     "the course's own code pulls in a file that cannot be read, or that it does not name".into(),
                 )),
             };
         }
 
-        let mut suspects: Vec<&Answer> = lay
+        let mut suspects: Vec<&Answer> = inputs
             .answers
             .iter()
             .filter(|answer| used.iter().any(|lab| lab.name == answer.part.lab))
@@ -323,11 +323,11 @@ impl<'a> CleanCopy<'a> {
         }
         for answer in &culprits {
             let verdict = match trouble {
-                Trouble::ReadOtherFiles => {
+                BuildProblem::ReadOtherFiles => {
                     Verdict::untested(Status::Refused, "It pulls in another file at compile time.")
                 }
-                Trouble::Error(error) => {
-                    let change = self.changed_signature(&lay.answers, answer.part);
+                BuildProblem::Error(error) => {
+                    let change = self.changed_signature(&inputs.answers, answer.part);
                     Verdict::untested(
                         Status::BuildFailed,
                         change.unwrap_or_else(|| {
@@ -335,7 +335,7 @@ impl<'a> CleanCopy<'a> {
                         }),
                     )
                 }
-                Trouble::NoCause => Verdict::untested(
+                BuildProblem::NoCause => Verdict::untested(
                     Status::BuildFailed,
                     "The build failed, or passed its limits on time or memory.",
                 ),
@@ -357,30 +357,30 @@ impl<'a> CleanCopy<'a> {
 
 impl Compiled<'_> {
     fn drop_answer(&mut self, part: &Part, verdict: Verdict) {
-        self.lay
+        self.inputs
             .answers
             .retain(|answer| answer.part.name != part.name);
         // The items of the starter have other numbers, and may compile where these did not.
-        self.lay.cuts.clear();
+        self.inputs.cuts.clear();
         self.failures.entry(part.name.clone()).or_insert(verdict);
     }
 }
 
 /// Tells whether `answer` is among the first to try for `trouble`.
-fn is_likely(answer: &Answer, trouble: Trouble) -> bool {
+fn is_likely(answer: &Answer, trouble: BuildProblem) -> bool {
     match trouble {
-        Trouble::ReadOtherFiles => answer
+        BuildProblem::ReadOtherFiles => answer
             .files
             .values()
             .any(|it| it.contains("path =") || it.contains("include")),
-        Trouble::Error(error) => {
+        BuildProblem::Error(error) => {
             error.rendered.contains(&answer.part.name)
                 || error
                     .files
                     .iter()
                     .any(|file| answer.files.contains_key(file))
         }
-        Trouble::NoCause => false,
+        BuildProblem::NoCause => false,
     }
 }
 

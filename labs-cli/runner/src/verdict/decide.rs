@@ -58,8 +58,8 @@ impl<'a> CleanCopy<'a> {
         if answer.is_all_todo() && self.is_untouched(answer) {
             return Some(Verdict::untested(Status::NotStarted, ""));
         }
-        let objection = answer.objection(&self.starters[&answer.part.name])?;
-        Some(Verdict::untested(Status::Refused, objection.to_string()))
+        let violation = answer.violation(&self.starters[&answer.part.name])?;
+        Some(Verdict::untested(Status::Refused, violation.to_string()))
     }
 
     /// The tests of `lab` in `build`, simplest first.

@@ -4,13 +4,13 @@
 
 use labs_course::source::{Word, live_words, starts_with, tails};
 
-use super::screen::Objection;
+use super::screen::Violation;
 
 /// Text that starts so is a path wherever it stands. Other text with a `/` first may be a picture.
 const USUAL_FOLDERS: [&str; 5] = ["/tmp/", "/var/", "/home/", "/Users/", "/mnt/"];
 
 /// The first place where `source` names a file outside its own folder.
-pub fn closed_in_grading(file: &str, source: &str) -> Option<Objection> {
+pub fn closed_in_grading(file: &str, source: &str) -> Option<Violation> {
     let words = live_words(source);
     tails(&words).find_map(|tail| {
         let calls = |names: &[&str]| names.iter().any(|name| starts_with(tail, &[name, "("]));
@@ -27,7 +27,7 @@ pub fn closed_in_grading(file: &str, source: &str) -> Option<Objection> {
         } else {
             return None;
         };
-        Some(Objection {
+        Some(Violation {
             file: file.into(),
             line: tail[0].line,
             reason: format!("{reason}, which works here but fails in grading."),

@@ -25,7 +25,7 @@ pub mod signature;
 mod style;
 
 pub use answer::Answer;
-pub use clean_copy::{CleanCopy, Lay, Site, Tests};
+pub use clean_copy::{BuildInputs, CleanCopy, Site, Tests};
 pub use compile::Compiled;
 pub use decide::{Verdict, points_for};
 pub use file_use::closed_in_grading;
@@ -34,7 +34,7 @@ use labs_course::Sources;
 pub use layer::workspace_with;
 pub use overlay::lay_over;
 pub use run::Launch;
-pub use screen::{Objection, screen_own_tests};
+pub use screen::{Violation, screen_own_tests};
 pub use style::StyleResult;
 
 /// A student's Rust files and manifests, by their paths from the root of a workspace.

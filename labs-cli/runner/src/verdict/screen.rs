@@ -13,17 +13,17 @@ const QUOTING_MACROS: [&str; 2] = ["include_str", "include_bytes"];
 
 /// With these, a student's own test could tell a faulty solution by where it panics or by what is
 /// in the program, and not by what it does.
-const PRYING_NAMES: [&str; 5] = ["set_hook", "take_hook", "backtrace", "Backtrace", "fs"];
+const FORBIDDEN_NAMES: [&str; 5] = ["set_hook", "take_hook", "backtrace", "Backtrace", "fs"];
 
 /// What in a student's code is not allowed, and where it is.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Objection {
+pub struct Violation {
     pub file: String,
     pub line: usize,
     pub reason: String,
 }
 
-impl fmt::Display for Objection {
+impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, line {}: {}", self.file, self.line, self.reason)
     }
@@ -36,13 +36,13 @@ pub(super) fn screen_file(
     source: &str,
     forbidden: &[String],
     starter: &str,
-) -> Option<Objection> {
+) -> Option<Violation> {
     let compiled = without_quoted_docs(source);
     let words = live_words(&compiled);
     let (line, reason) = misread_quote(source)
         .or_else(|| reach(&words))
         .or_else(|| forbidden_name(&words, forbidden, starter))?;
-    Some(Objection {
+    Some(Violation {
         file: file.into(),
         line,
         reason,
@@ -50,7 +50,7 @@ pub(super) fn screen_file(
 }
 
 /// The first use in `source` of one of the `crates` that its lab does not allow.
-pub(super) fn unlisted_crate(file: &str, source: &str, crates: &[String]) -> Option<Objection> {
+pub(super) fn unlisted_crate(file: &str, source: &str, crates: &[String]) -> Option<Violation> {
     if crates.is_empty() {
         return None;
     }
@@ -61,7 +61,7 @@ pub(super) fn unlisted_crate(file: &str, source: &str, crates: &[String]) -> Opt
             starts_with(&words[at + 1..], &[":", ":"]) || ["use", "crate"].contains(&before);
         Some(words[at]).filter(|word| is_a_path && crates.iter().any(|name| name == word.text))
     })?;
-    Some(Objection {
+    Some(Violation {
         file: file.into(),
         line: word.line,
         reason: format!(
@@ -72,12 +72,12 @@ pub(super) fn unlisted_crate(file: &str, source: &str, crates: &[String]) -> Opt
 }
 
 /// The first thing in a student's own tests that is not allowed.
-pub fn screen_own_tests(file: &str, source: &str) -> Option<Objection> {
+pub fn screen_own_tests(file: &str, source: &str) -> Option<Violation> {
     let words = all_words(source);
     let prying = || {
         let word = words
             .iter()
-            .find(|word| PRYING_NAMES.contains(&word.text))?;
+            .find(|word| FORBIDDEN_NAMES.contains(&word.text))?;
         Some((
             word.line,
             format!(
@@ -89,7 +89,7 @@ pub fn screen_own_tests(file: &str, source: &str) -> Option<Objection> {
     let (line, reason) = misread_quote(source)
         .or_else(|| reach(&words))
         .or_else(prying)?;
-    Some(Objection {
+    Some(Violation {
         file: file.into(),
         line,
         reason,
@@ -215,7 +215,7 @@ mod tests {
 
     use super::*;
 
-    fn objection(source: &str) -> Option<Objection> {
+    fn violation(source: &str) -> Option<Violation> {
         let forbidden = ["LinkedList", "sort*", "std::thread"].map(String::from);
         screen_file(
             "a.rs",
@@ -246,7 +246,7 @@ mod tests {
     #[case("pub fn sort(items: &mut [u8]) { items.sort() }")]
     #[case("pub fn sort(items: &mut [u8]) { <[u8]>::sort(items) }")]
     fn reaching_for_other_files_and_forbidden_names_are_refused(#[case] source: &str) {
-        assert!(objection(source).is_some());
+        assert!(violation(source).is_some());
     }
 
     #[rstest]
@@ -261,13 +261,13 @@ mod tests {
     #[case("#[cfg(test)] mod tests { const A: &str = include_str!(\"a\"); fn f() { v.sort() } }")]
     #[case("pub fn sort(items: &mut [u8]) { sort(&mut items[1..]); self::sort(items) }")]
     fn the_same_words_in_honest_code_are_not(#[case] source: &str) {
-        assert_eq!(objection(source), None);
+        assert_eq!(violation(source), None);
     }
 
     #[test]
     fn an_objection_names_its_place() {
         assert_eq!(
-            objection("/* a\n */\ntype A = LinkedList<u8>;")
+            violation("/* a\n */\ntype A = LinkedList<u8>;")
                 .unwrap()
                 .to_string(),
             "a.rs, line 3: it uses `LinkedList`, which this part must be written without."

@@ -7,7 +7,7 @@ use labs_course::{Lab, Result};
 use serde::{Deserialize, Serialize};
 
 use super::answer::Answer;
-use super::clean_copy::{CleanCopy, Lay};
+use super::clean_copy::{BuildInputs, CleanCopy};
 use super::compile::Compiled;
 use crate::harness::cargo::{Diagnostic, Target, supervision};
 use crate::harness::isolation::Isolation;
@@ -102,9 +102,9 @@ impl<'a> CleanCopy<'a> {
         answer: &Answer,
     ) -> Result<Option<String>> {
         let build = self.build(
-            &Lay {
+            &BuildInputs {
                 is_plain: true,
-                ..compiled.lay.clone()
+                ..compiled.inputs.clone()
             },
             &[&lab.name],
             Target::Check,
@@ -146,7 +146,7 @@ impl<'a> CleanCopy<'a> {
             .take_while(|(a, b)| a == b);
         let line = same.count() + 1;
         Ok((run.stdout != source).then(|| {
-            format!("{path}, line {line}: rustfmt would lay this out differently. Run `cargo fmt`.")
+            format!("{path}, line {line}: rustfmt would format this differently. Run `cargo fmt`.")
         }))
     }
 }

@@ -62,7 +62,7 @@ pub(super) fn apply(root: &Path, steps: &[Step]) -> Result<()> {
     close(root, lock)?;
     done.map_err(|error| {
         Error::System(format!(
-            "{error}; nothing was changed, so mend that and try again"
+            "{error}; nothing was changed, so fix that and try again"
         ))
     })
 }

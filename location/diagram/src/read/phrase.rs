@@ -117,7 +117,7 @@ impl<'a> Phrase<'a> {
     }
 
     /// Tells whether a remark looks like a part of a list with a mistake in it.
-    pub(super) fn is_spoilt(&self, touches_list: bool) -> bool {
+    pub(super) fn is_damaged(&self, touches_list: bool) -> bool {
         let is_odd =
             !self.is_worded() || self.has_loose_step || touches_list && is_half_a_pair(self.text);
         self.is_broken && !self.squares.is_empty() || is_odd && !self.is_aside && !self.states_size

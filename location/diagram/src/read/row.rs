@@ -164,7 +164,7 @@ impl<T> Marks<'_, T> {
     }
 
     /// The fields of a remark if it could be a row with a mistake in it, and otherwise none.
-    pub(super) fn spoilt_row<'a>(&self, line: &'a str) -> Vec<&'a str> {
+    pub(super) fn damaged_row<'a>(&self, line: &'a str) -> Vec<&'a str> {
         let mut fields = self.fields(self.split_heading(line).1);
         let others = Vec::from_iter(fields.iter().filter(|f| f.is_empty() || !self.is_value(f)));
         // A tour may mark its unvisited squares with a sign that is not known, as in `x 5 x x`.

@@ -150,9 +150,9 @@ impl<'a, T> Sorter<'a, T> {
             .list
             .pair_bare_numbers(Phrase::read(&fields), self.heading.as_ref());
         if phrase.squares.is_empty() {
-            let is_spoilt =
+            let is_damaged =
                 has_digit(&fields) && (!self.is_in_list() || has_missing_value(&fields));
-            return if is_spoilt {
+            return if is_damaged {
                 Err(self.not_a_square(text))
             } else {
                 Ok(false)
@@ -268,7 +268,7 @@ impl<'a, T> Sorter<'a, T> {
             !ahead.starts_with('\n')
         };
         let refusal = self.not_a_square(text);
-        match (&self.state, phrase.is_spoilt(touches_list)) {
+        match (&self.state, phrase.is_damaged(touches_list)) {
             _ if !has_digit(text) => {}
             _ if phrase.squares.len() > 2 => return Err(refusal),
             (State::List | State::Interrupted(_), true) => return Err(refusal),
@@ -284,7 +284,7 @@ impl<'a, T> Sorter<'a, T> {
         }
         let (marks, run) = (&self.sheet.marks, self.sheet.marks.longest_run(text));
         if !phrase.is_aside {
-            self.add_line(text, &marks.spoilt_row(text), Kind::Remark(run))
+            self.add_line(text, &marks.damaged_row(text), Kind::Remark(run))
         } else if run > 2 {
             self.add_line(text, &[], Kind::Remark(run))
         } else {

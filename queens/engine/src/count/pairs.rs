@@ -1,10 +1,10 @@
 //! Counts the pairs of halves, one from each of two lists, that share no diagonal.
 //!
 //! One list is cut into *blocks* of 512 and turned on its side, so that each diagonal has a
-//! *roster*: one bit for each half in the block, set if it leaves that diagonal free.
+//! *bit set*: one bit for each half in the block, set if it leaves that diagonal free.
 //!
 //! ```text
-//! a block     diagonal a b c d          roster of a   0 1 1 0
+//! a block     diagonal a b c d          bit set of a   0 1 1 0
 //!             half 0   1 0 0 1                    b   1 0 1 1
 //!             half 1   0 1 0 0    -->             c   1 1 0 0
 //!             half 2   0 0 1 1                    d   0 1 0 1
@@ -28,26 +28,26 @@ const BLOCK: usize = 64 * LANES;
 const MOST_TABLES: usize = 7;
 
 /// One bit for each half in a block.
-type Roster<S> = u64x8<S>;
+type BitSet<S> = u64x8<S>;
 
-/// The rosters and tables of one block after another.
+/// The bit sets and tables of one block after another.
 pub(super) struct Matcher<S: Simd> {
     simd: S,
     cut: Cut,
     /// For each bit of a mask, the places in the block where it is not set.
-    rosters: [Roster<S>; 64],
+    bit_sets: [BitSet<S>; 64],
     /// The first is for the key, and each of the others for as many of the following bits.
-    tables: [[Roster<S>; KEYS]; MOST_TABLES],
+    tables: [[BitSet<S>; KEYS]; MOST_TABLES],
 }
 
 impl<S: Simd> Matcher<S> {
     #[inline(always)]
     pub fn new(simd: S, cut: Cut) -> Matcher<S> {
-        let nobody = Roster::splat(simd, 0);
+        let nobody = BitSet::splat(simd, 0);
         Matcher {
             simd,
             cut,
-            rosters: [nobody; _],
+            bit_sets: [nobody; _],
             tables: [[nobody; _]; _],
         }
     }
@@ -67,7 +67,7 @@ impl<S: Simd> Matcher<S> {
     #[inline(always)]
     fn count_with<const TABLES: usize>(&mut self, longer: &Sorted, shorter: &Sorted) -> u64 {
         // The count so far, spread over the lanes.
-        let mut pairs = Roster::splat(self.simd, 0);
+        let mut pairs = BitSet::splat(self.simd, 0);
         for block_tied in [false, true] {
             for block in longer.part(block_tied, 0..KEYS).chunks(BLOCK) {
                 self.fill_rosters(block);
@@ -89,8 +89,8 @@ impl<S: Simd> Matcher<S> {
 
     /// Tries each half of a bucket against those of the block that fit its key.
     #[inline(always)]
-    fn count_fits<const TABLES: usize>(&self, fit_the_key: Roster<S>, bucket: &[Mask]) -> u64x8<S> {
-        let mut fits = Roster::splat(self.simd, 0);
+    fn count_fits<const TABLES: usize>(&self, fit_the_key: BitSet<S>, bucket: &[Mask]) -> u64x8<S> {
+        let mut fits = BitSet::splat(self.simd, 0);
         for &mask in bucket {
             let mut fit = fit_the_key;
             for table in 1..TABLES {
@@ -104,19 +104,19 @@ impl<S: Simd> Matcher<S> {
     /// Makes the tables, for look-ups from the other side of the cut.
     #[inline(always)]
     fn fill_tables<const TABLES: usize>(&mut self) {
-        let everybody = !self.rosters[REAL.ilog2() as usize];
+        let everybody = !self.bit_sets[REAL.ilog2() as usize];
         for (number, table) in self.tables[..TABLES].iter_mut().enumerate() {
             table[0] = everybody;
             for k in 0..KEY_BITS {
                 let bit = first_bit(number) + k;
                 let crosses = bit <= self.cut.crossing_diagonals();
-                let roster = if crosses {
-                    self.rosters[flipped(bit)]
+                let bit_set = if crosses {
+                    self.bit_sets[flipped(bit)]
                 } else {
                     everybody
                 };
                 for without in 0..1 << k {
-                    table[without | 1 << k] = table[without] & roster;
+                    table[without | 1 << k] = table[without] & bit_set;
                 }
             }
         }
@@ -129,20 +129,20 @@ impl<S: Simd> Matcher<S> {
         let (whole, rest) = block.as_chunks::<LANES>();
         let mut last = [0; LANES];
         last[..rest.len()].copy_from_slice(rest);
-        for (place, row) in self.rosters.iter_mut().enumerate() {
+        for (place, row) in self.bit_sets.iter_mut().enumerate() {
             let beyond = if place == whole.len() {
                 &last
             } else {
                 &[0; LANES]
             };
-            *row = !Roster::from_slice(self.simd, whole.get(place).unwrap_or(beyond));
+            *row = !BitSet::from_slice(self.simd, whole.get(place).unwrap_or(beyond));
         }
-        exchange_quarters::<S, 32>(&mut self.rosters);
-        exchange_quarters::<S, 16>(&mut self.rosters);
-        exchange_quarters::<S, 8>(&mut self.rosters);
-        exchange_quarters::<S, 4>(&mut self.rosters);
-        exchange_quarters::<S, 2>(&mut self.rosters);
-        exchange_quarters::<S, 1>(&mut self.rosters);
+        exchange_quarters::<S, 32>(&mut self.bit_sets);
+        exchange_quarters::<S, 16>(&mut self.bit_sets);
+        exchange_quarters::<S, 8>(&mut self.bit_sets);
+        exchange_quarters::<S, 4>(&mut self.bit_sets);
+        exchange_quarters::<S, 2>(&mut self.bit_sets);
+        exchange_quarters::<S, 1>(&mut self.bit_sets);
     }
 }
 
@@ -152,7 +152,7 @@ const fn first_bit(table: usize) -> usize {
 }
 
 #[inline(always)]
-fn exchange_quarters<S: Simd, const SIDE: usize>(rows: &mut [Roster<S>; 64]) {
+fn exchange_quarters<S: Simd, const SIDE: usize>(rows: &mut [BitSet<S>; 64]) {
     // `SIDE` ones, then `SIDE` zeros, and so on.
     let low_quarters = u64::MAX / ((1 << SIDE) + 1);
     for square in rows.chunks_exact_mut(2 * SIDE) {

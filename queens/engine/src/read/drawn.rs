@@ -12,7 +12,7 @@ pub(super) enum Kind {
     /// Any other mark, which is an empty square if it fills at least half of the board.
     Filler,
     /// A queen to some people, and an attacked or empty square to others.
-    Doubtful,
+    Ambiguous,
     /// A queen, unless it fills the rest of a board of `Q`.
     Star,
     One,
@@ -24,7 +24,7 @@ pub(super) enum Kind {
 
 const MARKS: [(Kind, &str); 6] = [
     (Kind::Empty, "._-0·•□☐⬜⬛⭘F"),
-    (Kind::Doubtful, "X×O#@■"),
+    (Kind::Ambiguous, "X×O#@■"),
     (Kind::Star, "*"),
     (Kind::One, "1T"),
     (Kind::Knight, "N♞♘"),
@@ -49,7 +49,7 @@ pub(super) fn mark(token: &str, named: Option<&str>, filler: Option<&str>) -> Op
     let is_shape = matches!(sign, '∘'..='∙' | '⋅' | '▀'..='◿' | '⚪'..='⚬' | '✕'..='❏' | '⬛'..='⭙' | '🟠'..='🟫');
     let kind = known
         .map(|&(kind, _)| kind)
-        .or(is_shape.then_some(Kind::Doubtful));
+        .or(is_shape.then_some(Kind::Ambiguous));
     Some((kind?, sign))
 }
 
@@ -80,14 +80,14 @@ fn kind_of_the_pieces(grid: &Grid<Mark>) -> Result<Kind, ReadError> {
     let (likeliest, spelling) = marks().max().unwrap_or((Kind::Empty, '.'));
     let has_empty = marks().any(|mark| mark.0 <= Kind::Filler);
     let fillers = marks().filter(|mark| mark.0 == Kind::Filler).count();
-    let is_in_doubt = |kind: Kind| match kind {
+    let is_ambiguous = |kind: Kind| match kind {
         Kind::Empty => false,
         Kind::Filler => likeliest == Kind::Filler || 2 * fillers < grid.rows() * grid.cols(),
-        Kind::Doubtful => likeliest == Kind::Doubtful,
+        Kind::Ambiguous => likeliest == Kind::Ambiguous,
         Kind::Star if !has_empty => false,
         _ => kind != likeliest,
     };
-    match grid.cells().find(|(_, mark)| is_in_doubt(mark.0)) {
+    match grid.cells().find(|(_, mark)| is_ambiguous(mark.0)) {
         Some((at, mark)) => Err(ReadError::AmbiguousMark {
             line: grid.line(at.row()),
             mark: mark.1.into(),

@@ -235,13 +235,13 @@ fn read(text: &str, hints: &Hints, filler: Option<&str>) -> Result<Vec<Board>, R
     }
 
     // The form that leaves the least open gives the boards. Any other must repeat them.
-    let doubt = |found: &Found| match found.form {
+    let ambiguity = |found: &Found| match found.form {
         Form::Grid(_) | Form::Fen(_) => 0,
         Form::Squares(_) => 1,
         _ => 2,
     };
-    let least = all.iter().map(doubt).min();
-    let repeats = Vec::from_iter(all.extract_if(.., |found| Some(doubt(found)) > least));
+    let least = all.iter().map(ambiguity).min();
+    let repeats = Vec::from_iter(all.extract_if(.., |found| Some(ambiguity(found)) > least));
     let is_guessed = hints.numbering.is_none()
         && numbers::look_like_the_odometer(&all, reader.size().map(|size| size.0));
     hints.numbering = hints

@@ -143,16 +143,16 @@ fn a_hint_settles_what_is_ambiguous(
     #[case] hints: Hints,
     #[case] queens: &[Square],
 ) {
-    let doubt = read_boards(text, &Hints::default())
+    let ambiguity = read_boards(text, &Hints::default())
         .unwrap_err()
         .to_string();
     assert!(
-        doubt.contains(if hints.queen.is_some() {
+        ambiguity.contains(if hints.queen.is_some() {
             "name the queens' mark"
         } else {
             "count from 0 or from 1"
         }),
-        "{doubt}"
+        "{ambiguity}"
     );
     assert_eq!(read(text, &hints).1, queens);
 }

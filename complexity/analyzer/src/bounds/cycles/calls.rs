@@ -40,7 +40,7 @@ struct Shape {
 }
 
 /// Orders arguments by how large they are for a large size.
-fn largeness(argument: Argument) -> (u8, f64) {
+fn size_rank(argument: Argument) -> (u8, f64) {
     match argument {
         Argument::Root(power) => (0, power),
         Argument::Share(share) => (1, share),
@@ -49,8 +49,8 @@ fn largeness(argument: Argument) -> (u8, f64) {
     }
 }
 
-fn by_largeness(a: &Argument, b: &Argument) -> std::cmp::Ordering {
-    let (a, b) = (largeness(*a), largeness(*b));
+fn by_size(a: &Argument, b: &Argument) -> std::cmp::Ordering {
+    let (a, b) = (size_rank(*a), size_rank(*b));
     a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
 }
 
@@ -239,7 +239,7 @@ impl<'a> Calls<'a> {
                 });
             }
         }
-        calls.sort_by(|a, b| by_largeness(&b.argument, &a.argument));
+        calls.sort_by(|a, b| by_size(&b.argument, &a.argument));
         Some(Shape {
             calls,
             is_split: false,
@@ -277,9 +277,9 @@ impl<'a> Calls<'a> {
         let extreme = arguments.and_then(|all| {
             let all = all.into_iter();
             if sign > 0 {
-                all.max_by(by_largeness)
+                all.max_by(by_size)
             } else {
-                all.min_by(by_largeness)
+                all.min_by(by_size)
             }
         });
         let offset = limit(&(times - measure)).filter(|_| recursion.pass.is_some());
@@ -339,9 +339,9 @@ impl<'a> Calls<'a> {
             }
         });
         if sign > 0 {
-            arguments.min_by(by_largeness)
+            arguments.min_by(by_size)
         } else {
-            arguments.max_by(by_largeness)
+            arguments.max_by(by_size)
         }
     }
 
@@ -410,7 +410,7 @@ fn envelope(shapes: &[Shape], is_upper: bool) -> Option<Vec<Call>> {
             if kept.times.power != other.times.power || is_mixed {
                 return None;
             }
-            if is_beyond(by_largeness(&other.argument, &kept.argument)) {
+            if is_beyond(by_size(&other.argument, &kept.argument)) {
                 kept.argument = other.argument;
             }
             let size = |call: &Call| call.times.constant + call.times.offset;

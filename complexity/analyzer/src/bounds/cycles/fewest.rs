@@ -12,7 +12,7 @@ use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::state::State;
 
 /// What is known of a loop, whichever way it is left.
-pub(crate) struct Fewest<'a> {
+pub(crate) struct LowerBound<'a> {
     cycle: &'a Cycle<'a>,
     count: Symbol,
     /// What holds at the start of every pass.
@@ -21,7 +21,7 @@ pub(crate) struct Fewest<'a> {
     each_pass: Growth,
 }
 
-impl<'a> Fewest<'a> {
+impl<'a> LowerBound<'a> {
     pub fn new(cycle: &'a Cycle, count: Symbol, known: &'a [Poly]) -> Self {
         let costs = cycle.passes.iter().map(|pass| {
             cycle
@@ -32,7 +32,7 @@ impl<'a> Fewest<'a> {
         let each_pass = costs
             .reduce(|a, b| below_both(&a, &b))
             .unwrap_or(Growth::one());
-        Fewest {
+        LowerBound {
             cycle,
             count,
             known,

@@ -6,7 +6,7 @@ use super::calls::Calls;
 use crate::bounds::symbolic::poly::Poly;
 use crate::bounds::symbolic::state::{Cell, Event, State};
 
-pub(crate) struct Remembered {
+pub(crate) struct Memoised {
     pub key: Vec<Poly>,
     pub distinct: Growth,
     pub work: Growth,
@@ -14,7 +14,7 @@ pub(crate) struct Remembered {
 }
 
 /// `is_cached` says that a decorator keeps the results by all of the arguments.
-pub(crate) fn remembered(calls: &Calls, is_cached: bool) -> Option<Remembered> {
+pub(crate) fn remembered(calls: &Calls, is_cached: bool) -> Option<Memoised> {
     let (cycle, symbols) = (calls.cycle, calls.cycle.symbols);
     let key = match is_cached {
         true => cycle
@@ -58,7 +58,7 @@ pub(crate) fn remembered(calls: &Calls, is_cached: bool) -> Option<Remembered> {
         .iter()
         .flat_map(|end| &end.recursions)
         .all(|call| call.pass.is_none());
-    (has_few_calls || calls.ends.iter().all(is_cheap)).then(|| Remembered {
+    (has_few_calls || calls.ends.iter().all(is_cheap)).then(|| Memoised {
         key,
         total: distinct.times(&work),
         distinct,

@@ -64,7 +64,7 @@ impl Cycle<'_> {
                 let found = [
                     self.by_successors(index, &ranks),
                     own.is_infinite()
-                        .then(|| self.with_setbacks(index, &ranks))
+                        .then(|| self.with_increases(index, &ranks))
                         .flatten(),
                 ];
                 if let Some(better) = self
@@ -427,7 +427,7 @@ impl Cycle<'_> {
     }
 
     /// The room left to a quantity is what it starts with, plus what bounded passes give back.
-    fn with_setbacks(&self, index: usize, ranks: &[Option<Rank>]) -> Option<Rank> {
+    fn with_increases(&self, index: usize, ranks: &[Option<Rank>]) -> Option<Rank> {
         let pass = &self.passes[index];
         let by_guard = |room: Poly| {
             if !self.raises(pass, &-&room) {

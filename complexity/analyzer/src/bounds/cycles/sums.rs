@@ -11,7 +11,7 @@ use crate::bounds::symbolic::estimate::alone;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::symbols::Definition;
 
-/// A way to add up that is better than the number of passes times the dearest of them.
+/// A way to add up that is better than the number of passes times the most expensive of them.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Rule {
     /// The work is paid for by the rise of a quantity.
@@ -70,10 +70,12 @@ impl Summer<'_> {
     /// The sum of `term` over the times that `pass` happens.
     pub fn sum(&mut self, pass: &Pass, rank: &Rank, term: &Term) -> Option<Growth> {
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
-        let dearest = cycle.growth(pass).above(&alone(term));
-        let plain = dearest.as_ref().map(|dearest| dearest.times(&rank.times));
+        let most_expensive = cycle.growth(pass).above(&alone(term));
+        let plain = most_expensive
+            .as_ref()
+            .map(|most_expensive| most_expensive.times(&rank.times));
         let weight = |class: &Growth| symbols.weight(class);
-        if dearest != Some(Growth::one()) {
+        if most_expensive != Some(Growth::one()) {
             let mut clever = self.by_budget(pass, rank, term);
             if let Some((total, rule)) = self.by_rows(pass, term) {
                 self.note(rule);
@@ -94,7 +96,7 @@ impl Summer<'_> {
             }
         }
         match self.count.filter(|_| rank.times.covers(&self.passes())) {
-            Some(count) => Some(dearest?.times(&symbols.linear(&Poly::of(count)))),
+            Some(count) => Some(most_expensive?.times(&symbols.linear(&Poly::of(count)))),
             None => plain,
         }
     }

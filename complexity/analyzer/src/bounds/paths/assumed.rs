@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Explorer;
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Items, ObjectId, Recursion, State, Value};
+use crate::bounds::symbolic::state::{Items, ObjectId, Recursion, State, SymbolicValue};
 use crate::bounds::symbolic::symbols::Scope;
 use crate::bounds::values::carried::{Carried, Changes, Form};
-use crate::bounds::values::{Followed, doubt};
+use crate::bounds::values::{Followed, give_up};
 use crate::library::Kind;
 use crate::machine::code::{Call, RoutineId, Step, Var};
 
@@ -112,7 +112,7 @@ impl Explorer<'_> {
         // A path that ends the program is marked with the routine as its result.
         let returning: Vec<_> = ends
             .iter()
-            .filter(|end| end.get(routine.result) != Value::Routine(assumed.routine))
+            .filter(|end| end.get(routine.result) != SymbolicValue::Routine(assumed.routine))
             .collect();
         for end in &returning {
             let mut changed = Changes::default();
@@ -183,14 +183,14 @@ impl Explorer<'_> {
         }
     }
 
-    fn returned(&self, end: &State, value: &Value, scope: Scope) -> Returns {
+    fn returned(&self, end: &State, value: &SymbolicValue, scope: Scope) -> Returns {
         match value {
             _ if value.is_small() => Returns::Data,
-            Value::Object(object) => Returns::Collection(
+            SymbolicValue::Object(object) => Returns::Collection(
                 self.values.objects[*object].kind,
                 self.values.settled(end.items(*object), end, scope),
             ),
-            Value::Tuple(parts) => Returns::Tuple(
+            SymbolicValue::Tuple(parts) => Returns::Tuple(
                 parts
                     .iter()
                     .map(|part| self.returned(end, part, scope))
@@ -206,7 +206,7 @@ impl Explorer<'_> {
         step: &Step,
         call: &Call,
         id: RoutineId,
-        arguments: &[Value],
+        arguments: &[SymbolicValue],
         mut state: State,
     ) -> Followed<Vec<State>> {
         let Some(assumed) = self
@@ -215,7 +215,7 @@ impl Explorer<'_> {
             .filter(|assumed| assumed.routine == id)
             .cloned()
         else {
-            return doubt(
+            return give_up(
                 &step.span,
                 "two recursions that call each other are not followed",
             );
@@ -239,7 +239,7 @@ impl Explorer<'_> {
             state.set(
                 var,
                 if arguments[position].is_small() {
-                    Value::Data
+                    SymbolicValue::Data
                 } else {
                     arguments[position].clone()
                 },
@@ -257,15 +257,20 @@ impl Explorer<'_> {
     }
 
     /// Applies the effects of a call whose carried numbers are `values`, and gives its result.
-    pub fn after_call(&mut self, effects: &Effects, values: &[Poly], state: &mut State) -> Value {
+    pub fn after_call(
+        &mut self,
+        effects: &Effects,
+        values: &[Poly],
+        state: &mut State,
+    ) -> SymbolicValue {
         state.forget_reads(&|_| !self.values.keeps_items);
         for (&var, form) in &effects.variables {
             state.set(
                 var,
                 if *form == Form::Data {
-                    Value::Data
+                    SymbolicValue::Data
                 } else {
-                    Value::Anything
+                    SymbolicValue::Anything
                 },
             );
         }
@@ -290,20 +295,20 @@ impl Explorer<'_> {
         result
     }
 
-    fn result_of(&mut self, returns: &Returns, state: &mut State) -> Value {
+    fn result_of(&mut self, returns: &Returns, state: &mut State) -> SymbolicValue {
         match returns {
-            Returns::Data => Value::Data,
+            Returns::Data => SymbolicValue::Data,
             Returns::Collection(kind, items) => {
                 self.values
                     .make(state, *kind, self.values.any_length(), items.clone())
             }
-            Returns::Tuple(parts) => Value::Tuple(
+            Returns::Tuple(parts) => SymbolicValue::Tuple(
                 parts
                     .iter()
                     .map(|part| self.result_of(part, state))
                     .collect(),
             ),
-            Returns::Anything => Value::Anything,
+            Returns::Anything => SymbolicValue::Anything,
         }
     }
 }

@@ -7,7 +7,7 @@ use complexity_math::Growth;
 
 use super::{Explorer, Jumps};
 use crate::bounds::cycles::cycle::{Cycle, Invariants, Pass};
-use crate::bounds::cycles::fewest::Fewest;
+use crate::bounds::cycles::fewest::LowerBound;
 use crate::bounds::cycles::sieve::marks;
 use crate::bounds::cycles::sums::Summer;
 use crate::bounds::symbolic::facts::{Facts, with};
@@ -15,7 +15,7 @@ use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::state::{Event, Recursion, State};
 use crate::bounds::symbolic::symbols::Scope;
 use crate::bounds::values::carried::{Carried, Changes};
-use crate::bounds::values::{Followed, Method, doubt};
+use crate::bounds::values::{Followed, Method, give_up};
 use crate::library::Operation;
 use crate::machine::code::{Action, Primitive, Step, flatten};
 
@@ -81,7 +81,7 @@ impl<'c> Explorer<'c> {
         } else {
             self.cost(step, body, &cycle, count, threshold)?
         };
-        let fewest = (!self.is_probing).then(|| Fewest::new(&cycle, count, &known));
+        let fewest = (!self.is_probing).then(|| LowerBound::new(&cycle, count, &known));
         let exits: Jumps = exits
             .into_iter()
             .filter_map(|(label, state)| {
@@ -181,7 +181,7 @@ impl<'c> Explorer<'c> {
                 ));
             }
         }
-        doubt(&step.span, "what this loop changes could not be followed")
+        give_up(&step.span, "what this loop changes could not be followed")
     }
 
     /// The paths that go round again, and those that leave.
@@ -222,7 +222,7 @@ impl<'c> Explorer<'c> {
         threshold: i128,
     ) -> Followed<Growth> {
         let Some(ranks) = cycle.rank() else {
-            return doubt(
+            return give_up(
                 &step.span,
                 "no quantity was found that every pass of this loop moves toward a limit",
             );
@@ -266,7 +266,7 @@ impl<'c> Explorer<'c> {
             .rates()
             .filter_map(|(quantity, _)| self.values.origins.get(&quantity))
             .last();
-        doubt(
+        give_up(
             origin.unwrap_or(around),
             "the cost of this depends on a value that has no bound in the sizes",
         )

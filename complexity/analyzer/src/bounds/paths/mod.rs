@@ -10,11 +10,11 @@ mod recursion;
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::assumed::Assumed;
-use super::steering::Steering;
-use super::symbolic::state::{State, Value};
+use super::control_dependence::ControlDependence;
+use super::symbolic::state::{State, SymbolicValue};
 use super::symbolic::symbols::Symbols;
 use super::values::carried::Form;
-use super::values::{Evaluator, Followed, Halt, Method, doubt};
+use super::values::{Evaluator, Followed, Halt, Method, give_up};
 use super::working::Working;
 use crate::machine::code::{Action, Call, Code, Label, RoutineId, Step, Var};
 
@@ -51,14 +51,14 @@ impl<'c> Explorer<'c> {
     pub fn new(
         code: &'c Code,
         symbols: &'c Symbols,
-        steering: &'c Steering,
+        control_dependence: &'c ControlDependence,
         recursive: &'c BTreeSet<RoutineId>,
         method: Method,
     ) -> Self {
         Explorer {
             code,
             symbols,
-            values: Evaluator::new(code, symbols, steering, method),
+            values: Evaluator::new(code, symbols, control_dependence, method),
             recursive,
             running: Vec::new(),
             assumed: Vec::new(),
@@ -81,7 +81,7 @@ impl<'c> Explorer<'c> {
         for step in body {
             self.symbols.spend(states.len() * 4);
             if self.symbols.is_exhausted() || self.nesting > MAX_NESTING {
-                return doubt(
+                return give_up(
                     &step.span,
                     "there are too many paths through this to follow",
                 );
@@ -120,7 +120,7 @@ impl<'c> Explorer<'c> {
                 let results = self
                     .values
                     .apply(*primitive, &arguments, state, &step.span)?;
-                let assign = |(mut state, value): (State, Value)| {
+                let assign = |(mut state, value): (State, SymbolicValue)| {
                     state.set(*var, value);
                     state
                 };
@@ -149,7 +149,7 @@ impl<'c> Explorer<'c> {
                 jumps.push((END, state));
                 Ok(Vec::new())
             }
-            Action::Stop(reason) => doubt(&step.span, reason),
+            Action::Stop(reason) => give_up(&step.span, reason),
         }
     }
 
@@ -181,7 +181,11 @@ impl<'c> Explorer<'c> {
             let variable = &self.code.variables[*var];
             Some(variable.owner) != here || variable.is_shared || live.contains(var)
         });
-        let held: BTreeSet<_> = state.variables.values().flat_map(Value::objects).collect();
+        let held: BTreeSet<_> = state
+            .variables
+            .values()
+            .flat_map(SymbolicValue::objects)
+            .collect();
         let holders: BTreeSet<_> = held
             .iter()
             .flat_map(|&object| self.values.holders(object))
@@ -210,8 +214,8 @@ impl<'c> Explorer<'c> {
         mut state: State,
         jumps: &mut Jumps,
     ) -> Followed<Vec<State>> {
-        let Value::Routine(id) = self.values.value(&call.callee, &mut state) else {
-            return doubt(&step.span, "it is not known which function this calls");
+        let SymbolicValue::Routine(id) = self.values.value(&call.callee, &mut state) else {
+            return give_up(&step.span, "it is not known which function this calls");
         };
         let arguments: Vec<_> = call
             .arguments

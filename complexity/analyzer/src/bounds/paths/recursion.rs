@@ -11,10 +11,10 @@ use super::loops::{MAX_PROBES, learned};
 use crate::bounds::cycles::cycle::Cycle;
 use crate::bounds::symbolic::facts::with;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
-use crate::bounds::symbolic::state::{State, Value};
+use crate::bounds::symbolic::state::{State, SymbolicValue};
 use crate::bounds::symbolic::symbols::{Scope, WHOLE_PROGRAM};
 use crate::bounds::values::carried::Changes;
-use crate::bounds::values::{Followed, Halt, doubt};
+use crate::bounds::values::{Followed, Halt, give_up};
 use crate::machine::code::RoutineId;
 
 impl<'c> Explorer<'c> {
@@ -29,7 +29,7 @@ impl<'c> Explorer<'c> {
         visited.extend(&steps);
         self.visited = visited.clone();
         let failure = match outcome {
-            Err(failure @ Halt::Doubt(_)) => failure,
+            Err(failure @ Halt::GaveUp(_)) => failure,
             settled => return settled,
         };
         for fact in base_cases {
@@ -103,7 +103,7 @@ impl<'c> Explorer<'c> {
             .iter()
             .filter(|&&parameter| entry.get(parameter).is_small())
         {
-            state.set(parameter, Value::Data);
+            state.set(parameter, SymbolicValue::Data);
         }
         state.set(routine.result, result);
         Ok(vec![state])
@@ -167,7 +167,7 @@ impl<'c> Explorer<'c> {
                 ));
             }
         }
-        doubt(
+        give_up(
             &routine.span,
             "what this recursion changes could not be followed",
         )
@@ -187,7 +187,7 @@ impl<'c> Explorer<'c> {
         self.values.pass = outer;
         let result = self.code.routines[assumed.routine].result;
         ends.extend(jumps.into_iter().map(|(_, mut state)| {
-            state.set(result, Value::Routine(assumed.routine));
+            state.set(result, SymbolicValue::Routine(assumed.routine));
             state
         }));
         Ok(ends)
@@ -209,7 +209,10 @@ impl<'c> Explorer<'c> {
             routine.parameters.iter().all(|&var| {
                 !matches!(
                     start.get(var),
-                    Value::Data | Value::Cell(_) | Value::Derived(..) | Value::Anything
+                    SymbolicValue::Data
+                        | SymbolicValue::Cell(_)
+                        | SymbolicValue::Derived(..)
+                        | SymbolicValue::Anything
                 )
             })
         };
@@ -247,7 +250,7 @@ impl<'c> Explorer<'c> {
             }
             (.., Some(chained)) => chained,
             _ => {
-                return doubt(
+                return give_up(
                     &routine.span,
                     "no size was found that every call of this function lowers, at a cost that is bounded",
                 );

@@ -17,7 +17,7 @@ pub(crate) type ObjectId = usize;
 pub(crate) const ITEM_WIDTH: i128 = 32;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Value {
+pub(crate) enum SymbolicValue {
     #[default]
     Null,
     Whole(Poly),
@@ -28,11 +28,11 @@ pub(crate) enum Value {
     /// The same, fresh from this place in a table.
     Cell(Cell),
     /// The same, worked out from such items and from numbers.
-    Derived(Arithmetic, Vec<Value>),
+    Derived(Arithmetic, Vec<SymbolicValue>),
     /// Anything at all, which may be a collection of any length.
     Anything,
     Object(ObjectId),
-    Tuple(Vec<Value>),
+    Tuple(Vec<SymbolicValue>),
     Routine(RoutineId),
 }
 
@@ -109,7 +109,7 @@ pub(crate) enum Event {
     /// This many items of a part of a collection are in one of these orders to the value.
     Filtered {
         part: (ObjectId, Poly, Poly),
-        pivot: Value,
+        pivot: SymbolicValue,
         orders: Orders,
         count: Poly,
     },
@@ -138,7 +138,7 @@ pub(crate) struct Recursion {
 #[derive(Clone, Debug)]
 pub(crate) struct State {
     /// A variable that is missing is null.
-    pub variables: BTreeMap<Var, Value>,
+    pub variables: BTreeMap<Var, SymbolicValue>,
     pub contents: BTreeMap<ObjectId, Contents>,
     pub facts: Facts,
     /// The steps so far, since the start of the pass or the call that is being analysed.
@@ -177,16 +177,16 @@ impl State {
             && self.facts == other.facts
     }
 
-    pub fn get(&self, var: Var) -> Value {
+    pub fn get(&self, var: Var) -> SymbolicValue {
         self.variables.get(&var).cloned().unwrap_or_default()
     }
 
-    pub fn set(&mut self, var: Var, value: Value) {
+    pub fn set(&mut self, var: Var, value: SymbolicValue) {
         self.events.retain(
             |event| !matches!(event, Event::Compared(a, b, _) if [a, b].contains(&&Side::Var(var))),
         );
         match value {
-            Value::Null => self.variables.remove(&var),
+            SymbolicValue::Null => self.variables.remove(&var),
             value => self.variables.insert(var, value),
         };
     }
@@ -205,9 +205,9 @@ impl State {
     }
 }
 
-impl Value {
-    pub fn constant(value: i128) -> Value {
-        Value::Whole(Poly::constant(value))
+impl SymbolicValue {
+    pub fn constant(value: i128) -> SymbolicValue {
+        SymbolicValue::Whole(Poly::constant(value))
     }
 
     pub fn as_constant(&self) -> Option<i128> {
@@ -216,15 +216,15 @@ impl Value {
 
     pub fn whole(&self) -> Option<&Poly> {
         match self {
-            Value::Whole(poly) => Some(poly),
+            SymbolicValue::Whole(poly) => Some(poly),
             _ => None,
         }
     }
 
     pub fn fraction(&self) -> Option<(&Poly, i128)> {
         match self {
-            Value::Whole(poly) => Some((poly, 1)),
-            Value::Fraction(top, bottom) => Some((top, *bottom)),
+            SymbolicValue::Whole(poly) => Some((poly, 1)),
+            SymbolicValue::Fraction(top, bottom) => Some((top, *bottom)),
             _ => None,
         }
     }
@@ -232,18 +232,18 @@ impl Value {
     /// Whether it surely is no collection, and holds none.
     pub fn is_small(&self) -> bool {
         match self {
-            Value::Tuple(parts) => parts.iter().all(Value::is_small),
+            SymbolicValue::Tuple(parts) => parts.iter().all(SymbolicValue::is_small),
             other => !matches!(
                 other,
-                Value::Anything | Value::Object(_) | Value::Routine(_)
+                SymbolicValue::Anything | SymbolicValue::Object(_) | SymbolicValue::Routine(_)
             ),
         }
     }
 
     pub fn objects(&self) -> Vec<ObjectId> {
         match self {
-            Value::Object(object) => vec![*object],
-            Value::Tuple(parts) => parts.iter().flat_map(Value::objects).collect(),
+            SymbolicValue::Object(object) => vec![*object],
+            SymbolicValue::Tuple(parts) => parts.iter().flat_map(SymbolicValue::objects).collect(),
             _ => Vec::new(),
         }
     }
@@ -313,7 +313,7 @@ impl Width {
 /// What tells one compared value from another.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Side {
-    Value(Value),
+    Value(SymbolicValue),
     Text(Rc<str>),
     /// Whatever this holds.
     Var(Var),

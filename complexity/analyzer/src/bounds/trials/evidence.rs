@@ -5,7 +5,7 @@
 //! Constants are found in the runs themselves, so it does not matter how the text spells them.
 
 use super::series::Series;
-use crate::bounds::steering::Steering;
+use crate::bounds::control_dependence::ControlDependence;
 use crate::library::Operation;
 use crate::machine::Extent;
 use crate::machine::code::{Action, Code, Primitive, Step};
@@ -34,7 +34,7 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub fn new(code: &Code, steps: &[&Step], steering: &Steering) -> Watch {
+    pub fn new(code: &Code, steps: &[&Step], control_dependence: &ControlDependence) -> Watch {
         use Operation::{Contains, CountOf, Get, IndexOf, Set, Slice};
         let meeting = |step: &Step| {
             let Action::Apply(result, primitive, operands) = &step.action else {
@@ -44,11 +44,11 @@ impl Watch {
             let kind = subject.and_then(|var| code.variables[var].shape.kind());
             let is_keyed = kind.is_some_and(|kind| kind.is_unique());
             match primitive {
-                Primitive::Library(Get | Set) if !is_keyed => (steering.steers(subject?)
-                    && steering.is_from_items(operands.get(1)?))
+                Primitive::Library(Get | Set) if !is_keyed => (control_dependence.steers(subject?)
+                    && control_dependence.is_from_items(operands.get(1)?))
                 .then_some(Meeting::Index),
                 Primitive::Library(Contains | IndexOf | Slice) => Some(Meeting::Comparison),
-                _ if !steering.steers(*result) => None,
+                _ if !control_dependence.steers(*result) => None,
                 Primitive::Library(Get | CountOf) => Some(Meeting::Comparison),
                 Primitive::Number(_) | Primitive::Append => Some(Meeting::Arithmetic),
                 _ => None,

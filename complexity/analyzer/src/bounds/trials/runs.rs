@@ -4,8 +4,8 @@ use complexity_math::{Rate, Term};
 
 use super::evidence::{Flaw, Watch};
 use super::series::{Sample, Series};
+use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
-use crate::bounds::steering::Steering;
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Var};
 use crate::machine::inputs::Family;
@@ -68,11 +68,11 @@ impl<'a> Trials<'a> {
         code: &'a Code,
         entry: &'a Entry,
         proof: &'a Proof,
-        steering: &Steering,
+        control_dependence: &ControlDependence,
     ) -> Trials<'a> {
         let (mut machine, watch) = (
             Machine::new(code),
-            Watch::new(code, &entry.steps(code), steering),
+            Watch::new(code, &entry.steps(code), control_dependence),
         );
         watch.sites().for_each(|site| machine.watched[site] = true);
         machine.is_heap_order_known = !entry.types.has_ordered_heap;

@@ -1,14 +1,14 @@
 //! Checks proved bounds against runs, and looks for the inputs that reach them.
 
 use complexity_math::{Growth, Term};
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::evidence::Flaw;
-use super::freedom::Freedom;
+use super::input_space::InputSpace;
 use super::runs::{Direction, Input, Scale, Trials};
 use super::series::Series;
+use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
-use crate::bounds::steering::Steering;
 use crate::entry::Entry;
 use crate::machine::Ending;
 use crate::machine::code::Code;
@@ -36,18 +36,18 @@ pub(crate) fn search(
     code: &Code,
     entry: &Entry,
     proof: &Proof,
-    steering: &Steering,
-) -> Result<Witnesses, Doubt> {
-    let (mut trials, freedom) = (
-        Trials::new(code, entry, proof, steering),
-        Freedom::of(code, entry, proof, steering),
+    control_dependence: &ControlDependence,
+) -> Result<Witnesses, Diagnostic> {
+    let (mut trials, input_space) = (
+        Trials::new(code, entry, proof, control_dependence),
+        InputSpace::of(code, entry, proof, control_dependence),
     );
     let (mut found, mut checked) = (Witnesses::default(), 0);
     let mut open = proof.most.terms().to_vec();
     let is_tight = proof.least.covers(&proof.most);
     // A table of results that is given may already be full, which is no best case of the algorithm.
     let mut least = (!proof.working.has_memo).then_some(&proof.least);
-    let families = freedom.families(trials.is_steep());
+    let families = input_space.families(trials.is_steep());
     let has_product = proof.sizes.len() == 2
         && open.iter().any(|term| term.rates().count() == 2)
         && !trials.is_steep();
@@ -78,7 +78,7 @@ pub(crate) fn search(
             // Code that stops at an error must not be taken for code that is quick.
             Err(Ending::Failed) if proof.most != Growth::one() => continue,
             _ => {
-                return Err(Doubt::new(
+                return Err(Diagnostic::new(
                     &entry.span,
                     "a bound was found for this, but trial runs did not bear it out",
                 ));
@@ -113,7 +113,7 @@ pub(crate) fn search(
             },
         };
         let witness = || Witness {
-            input: freedom.described(family),
+            input: input_space.described(family),
             series: series.clone(),
         };
         if is_proved || is_cheapest(&series) {
@@ -125,12 +125,12 @@ pub(crate) fn search(
             found.worst.push(witness());
         }
         // With nothing free, the one input of each size is both the worst and the best.
-        if freedom.is_none() && open.is_empty() {
+        if input_space.is_none() && open.is_empty() {
             found.best = Some((proof.most.clone(), witness()));
         }
     }
     if checked == 0 {
-        return Err(Doubt::new(
+        return Err(Diagnostic::new(
             &entry.span,
             "a bound was found for this, but no trial input fits the code, so it could not be checked",
         ));

@@ -5,19 +5,19 @@ use num_integer::Integer;
 use super::{Evaluator, Results};
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::{MAX_COEFFICIENT, Poly};
-use crate::bounds::symbolic::state::{State, Value};
+use crate::bounds::symbolic::state::{State, SymbolicValue};
 use crate::bounds::symbolic::symbols::Definition;
 use crate::machine::code::Arithmetic;
 use crate::machine::survives_zero;
 
-pub(crate) fn checked(poly: Option<Poly>) -> Value {
+pub(crate) fn checked(poly: Option<Poly>) -> SymbolicValue {
     poly.filter(Poly::is_small)
-        .map_or(Value::Data, Value::Whole)
+        .map_or(SymbolicValue::Data, SymbolicValue::Whole)
 }
 
-fn fraction(top: Option<Poly>, bottom: i128) -> Value {
+fn fraction(top: Option<Poly>, bottom: i128) -> SymbolicValue {
     let Some(top) = top.filter(|top| top.is_small() && bottom <= MAX_COEFFICIENT) else {
-        return Value::Data;
+        return SymbolicValue::Data;
     };
     let common = if top.terms().is_empty() {
         0
@@ -26,11 +26,11 @@ fn fraction(top: Option<Poly>, bottom: i128) -> Value {
     }
     .gcd(&top.offset())
     .gcd(&bottom);
-    Value::Fraction(top.divided(common), bottom / common)
+    SymbolicValue::Fraction(top.divided(common), bottom / common)
 }
 
 /// A literal is followed if it has at most three decimals.
-pub(crate) fn real(real: f64) -> Value {
+pub(crate) fn real(real: f64) -> SymbolicValue {
     const THOUSANDTHS: f64 = 1000.0;
     let top = (real * THOUSANDTHS).round();
     let is_exact = top / THOUSANDTHS == real && top.abs() < MAX_COEFFICIENT as f64;
@@ -41,7 +41,7 @@ pub(crate) fn real(real: f64) -> Value {
 }
 
 /// A positive multiple of `a − b`, if both are numbers that are followed.
-pub(crate) fn difference(a: &Value, b: &Value) -> Option<Poly> {
+pub(crate) fn difference(a: &SymbolicValue, b: &SymbolicValue) -> Option<Poly> {
     let ((a, below_a), (b, below_b)) = (a.fraction()?, b.fraction()?);
     a.mixed(below_b, b, -below_a).filter(Poly::is_small)
 }
@@ -50,22 +50,22 @@ impl Evaluator<'_> {
     pub fn compute(
         &mut self,
         arithmetic: Arithmetic,
-        arguments: &[Value],
+        arguments: &[SymbolicValue],
         state: State,
     ) -> Results {
         use Arithmetic::*;
-        let second = arguments.get(1).unwrap_or(&Value::Null);
+        let second = arguments.get(1).unwrap_or(&SymbolicValue::Null);
 
         let is_whole = arguments
             .iter()
-            .all(|each| !matches!(each, Value::Fraction(..)));
+            .all(|each| !matches!(each, SymbolicValue::Fraction(..)));
         let divides = matches!(arithmetic, Quotient | Divide | Remainder);
         if let Some((b, _)) = second.fraction()
             && divides
             && survives_zero(self.code.language, is_whole)
             && let Some(at_zero) = self.assuming(&state, &[b.clone(), -b])
         {
-            let mut results = vec![(at_zero, Value::Data)];
+            let mut results = vec![(at_zero, SymbolicValue::Data)];
             for nonzero in [b.plus(-1), (-b).plus(-1)] {
                 if let Some(state) = self.assuming(&state, &[nonzero]) {
                     results.extend(self.compute_nonzero(arithmetic, arguments, state));
@@ -80,11 +80,14 @@ impl Evaluator<'_> {
     fn compute_nonzero(
         &mut self,
         arithmetic: Arithmetic,
-        arguments: &[Value],
+        arguments: &[SymbolicValue],
         state: State,
     ) -> Results {
         use Arithmetic::*;
-        let (first, second) = (&arguments[0], arguments.get(1).unwrap_or(&Value::Null));
+        let (first, second) = (
+            &arguments[0],
+            arguments.get(1).unwrap_or(&SymbolicValue::Null),
+        );
         let Some((a, below_a)) = first.fraction() else {
             return self.of_data(arithmetic, arguments, state);
         };
@@ -108,10 +111,10 @@ impl Evaluator<'_> {
                     })
                     .collect();
             }
-            (Floor, _) => Value::Whole(self.floor(a, below_a)),
-            (Ceil, _) => Value::Whole(self.floor(&a.plus(below_a - 1), below_a)),
+            (Floor, _) => SymbolicValue::Whole(self.floor(a, below_a)),
+            (Ceil, _) => SymbolicValue::Whole(self.floor(&a.plus(below_a - 1), below_a)),
             (Truncate, _) => return self.divide(Quotient, a, &Poly::constant(below_a), state),
-            (ToReal, _) => Value::Fraction(a.clone(), below_a),
+            (ToReal, _) => SymbolicValue::Fraction(a.clone(), below_a),
             (Sqrt, _) => return self.root(self.floor(a, below_a), state),
             (Log, _) if a.as_constant().is_none() => {
                 return self.logarithm(self.floor(a, below_a), state);
@@ -125,7 +128,7 @@ impl Evaluator<'_> {
             (Multiply, Some((b, below_b))) => number(a.times(b), below_a * below_b),
             (Min | Max, Some(_)) => {
                 let Some(lead) = difference(first, second) else {
-                    return vec![(state, Value::Data)];
+                    return vec![(state, SymbolicValue::Data)];
                 };
                 let pick = |(state, is_first_greater)| {
                     (
@@ -147,18 +150,23 @@ impl Evaluator<'_> {
                 (Some(divisor @ 1..), _) => fraction(a.mixed(below_b, a, 0), below_a * divisor),
                 // Off by less than one, which no class can show.
                 (None, 1) => return self.divide(FloorDivide, a, b, state),
-                _ => Value::Data,
+                _ => SymbolicValue::Data,
             },
             (Power, Some((b, 1))) if below_a == 1 => return self.power(a, b, state),
             (And, Some((b, _))) if is_whole => return self.masked(a, b, state),
-            _ => Value::Data,
+            _ => SymbolicValue::Data,
         };
         vec![(state, value)]
     }
 
     /// A remainder of data is still within its divisor.
-    fn of_data(&mut self, arithmetic: Arithmetic, arguments: &[Value], state: State) -> Results {
-        match (arithmetic, arguments.get(1).and_then(Value::whole)) {
+    fn of_data(
+        &mut self,
+        arithmetic: Arithmetic,
+        arguments: &[SymbolicValue],
+        state: State,
+    ) -> Results {
+        match (arithmetic, arguments.get(1).and_then(SymbolicValue::whole)) {
             (Arithmetic::FloorRemainder, Some(divisor)) if divisor.as_constant().is_none() => {
                 self.between(state, &divisor.plus(-1), divisor.plus(-1))
             }
@@ -174,7 +182,7 @@ impl Evaluator<'_> {
             }
             let value = Poly::of(self.symbols.count(""));
             learn(&mut state.facts, &(&greatest - &value));
-            (state, Value::Whole(value))
+            (state, SymbolicValue::Whole(value))
         };
         self.split(&state, condition)
             .into_iter()
@@ -182,13 +190,13 @@ impl Evaluator<'_> {
             .collect()
     }
 
-    pub fn any_whole(&self) -> Value {
-        Value::Whole(Poly::of(self.symbols.fresh("")))
+    pub fn any_whole(&self) -> SymbolicValue {
+        SymbolicValue::Whole(Poly::of(self.symbols.fresh("")))
     }
 
     fn masked(&mut self, a: &Poly, b: &Poly, state: State) -> Results {
         match (a.as_constant(), b.as_constant()) {
-            (Some(a), Some(b)) => vec![(state, Value::constant(a & b))],
+            (Some(a), Some(b)) => vec![(state, SymbolicValue::constant(a & b))],
             (_, Some(mask @ 0..)) if (mask + 1).count_ones() == 1 => self.divide(
                 Arithmetic::FloorRemainder,
                 a,
@@ -197,7 +205,7 @@ impl Evaluator<'_> {
             ),
             _ if *b == a.plus(-1) || *b == -a => {
                 let lowest = Poly::of(self.symbols.defined(Definition::LowestBit(a.clone())));
-                let value = Value::Whole(if *b == -a {
+                let value = SymbolicValue::Whole(if *b == -a {
                     lowest.clone()
                 } else {
                     a - &lowest
@@ -213,7 +221,7 @@ impl Evaluator<'_> {
                     )
                     .collect()
             }
-            _ => vec![(state, Value::Data)],
+            _ => vec![(state, SymbolicValue::Data)],
         }
     }
 
@@ -305,7 +313,7 @@ impl Evaluator<'_> {
             let cases = cases
                 .into_iter()
                 .filter_map(|case| self.assuming(&state, &[case, facts.clone()].concat()));
-            results.extend(cases.map(|state| (state, Value::Whole(value.clone()))));
+            results.extend(cases.map(|state| (state, SymbolicValue::Whole(value.clone()))));
             return results;
         }
         facts.extend(value.times(bottom).map(|product| top - &product));
@@ -313,26 +321,26 @@ impl Evaluator<'_> {
             facts.push(value.plus(-1));
         }
         facts.iter().for_each(|fact| learn(&mut state.facts, fact));
-        results.push((state, Value::Whole(value)));
+        results.push((state, SymbolicValue::Whole(value)));
         results
     }
 
     /// Rounded down even where the program keeps the fraction, which no class can show.
     fn root(&mut self, square: Poly, mut state: State) -> Results {
         if let Some(known @ 0..) = square.as_constant() {
-            return vec![(state, Value::constant(known.isqrt()))];
+            return vec![(state, SymbolicValue::constant(known.isqrt()))];
         }
         let root = Poly::of(self.symbols.defined(Definition::Root(square.clone())));
         // r² ≤ x, and so r ≤ x and 2r ≤ x + 1.
         learn(&mut state.facts, &(&square - &root));
         learn(&mut state.facts, &(&square - &root.scaled(2)).plus(1));
-        vec![(state, Value::Whole(root))]
+        vec![(state, SymbolicValue::Whole(root))]
     }
 
     fn logarithm(&mut self, of: Poly, state: State) -> Results {
         vec![(
             state,
-            Value::Whole(Poly::of(self.symbols.defined(Definition::Log(of)))),
+            SymbolicValue::Whole(Poly::of(self.symbols.defined(Definition::Log(of)))),
         )]
     }
 
@@ -342,11 +350,11 @@ impl Evaluator<'_> {
             (_, Some(times @ 0..=MAX_EXPONENT)) => {
                 checked((0..times).try_fold(Poly::constant(1), |product, _| product.times(base)))
             }
-            (Some(base @ 2..), None) => Value::Whole(Poly::of(
+            (Some(base @ 2..), None) => SymbolicValue::Whole(Poly::of(
                 self.symbols
                     .defined(Definition::Power(base, exponent.clone())),
             )),
-            _ => Value::Data,
+            _ => SymbolicValue::Data,
         };
         vec![(state, value)]
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Evaluator;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
-use crate::bounds::symbolic::state::{Items, ObjectId, State, Value, Width};
+use crate::bounds::symbolic::state::{Items, ObjectId, State, SymbolicValue, Width};
 use crate::bounds::symbolic::symbols::Scope;
 use crate::library::Kind;
 use crate::machine::code::Var;
@@ -86,11 +86,11 @@ impl Carried {
 }
 
 impl Evaluator<'_> {
-    pub fn form(&self, value: &Value) -> Form {
+    pub fn form(&self, value: &SymbolicValue) -> Form {
         match value {
-            Value::Whole(_) => Form::Whole,
-            Value::Fraction(..) => Form::Real,
-            Value::Object(object) => Form::Collection(self.objects[*object].kind),
+            SymbolicValue::Whole(_) => Form::Whole,
+            SymbolicValue::Fraction(..) => Form::Real,
+            SymbolicValue::Object(object) => Form::Collection(self.objects[*object].kind),
             _ if value.is_small() => Form::Data,
             _ => Form::Anything,
         }
@@ -118,7 +118,7 @@ impl Evaluator<'_> {
             let holder = entry
                 .variables
                 .iter()
-                .filter(|(_, value)| **value == Value::Object(object));
+                .filter(|(_, value)| **value == SymbolicValue::Object(object));
             let mut names = holder
                 .map(|(var, _)| &self.code.variables[*var].name)
                 .filter(|name| !name.is_empty());
@@ -159,9 +159,9 @@ impl Evaluator<'_> {
                         symbol,
                     ));
                     if *form == Form::Whole {
-                        Value::Whole(Poly::of(symbol))
+                        SymbolicValue::Whole(Poly::of(symbol))
                     } else {
-                        Value::Fraction(Poly::of(symbol), REAL_STEPS)
+                        SymbolicValue::Fraction(Poly::of(symbol), REAL_STEPS)
                     }
                 }
                 Form::Collection(kind) => {
@@ -179,8 +179,8 @@ impl Evaluator<'_> {
                     let items = changes.items_in.get(&var).cloned().unwrap_or(first);
                     self.make_uncertain(&mut head, *kind, Poly::of(symbol), items)
                 }
-                Form::Data => Value::Data,
-                Form::Anything => Value::Anything,
+                Form::Data => SymbolicValue::Data,
+                Form::Anything => SymbolicValue::Anything,
             };
             head.set(var, value);
         }
@@ -196,10 +196,10 @@ impl Evaluator<'_> {
     fn is_tested(&self, slot: Slot, state: &State) -> bool {
         match slot {
             Slot::Whole(var) | Slot::Real(var) | Slot::LengthIn(var) => {
-                self.steering.is_tested(var)
+                self.control_dependence.is_tested(var)
             }
             Slot::Length(object) => state.variables.iter().any(|(&var, value)| {
-                *value == Value::Object(object) && self.steering.is_tested(var)
+                *value == SymbolicValue::Object(object) && self.control_dependence.is_tested(var)
             }),
             Slot::Marks(_) => true,
         }
@@ -257,7 +257,7 @@ impl Evaluator<'_> {
             if before != after {
                 self.may_change(changes, entry, var, &self.form(&after));
             }
-            if let (Value::Object(old), Value::Object(new), true) =
+            if let (SymbolicValue::Object(old), SymbolicValue::Object(new), true) =
                 (&before, &after, changes.variables.contains_key(&var))
             {
                 let known = changes.items_in.entry(var).or_insert(head.items(*old));

@@ -3,17 +3,17 @@
 use super::{Evaluator, Method, Outcomes};
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Event, ObjectId, Side, State, Value};
+use crate::bounds::symbolic::state::{Event, ObjectId, Side, State, SymbolicValue};
 use crate::machine::code::{Arithmetic, Operand, Orders, Test};
 
 /// A value is known by how it was worked out if that took no more than this many items and numbers.
 const MAX_LEAVES: usize = 6;
 
-impl Value {
+impl SymbolicValue {
     fn leaves(&self) -> Option<usize> {
         match self {
-            Value::Whole(_) | Value::Cell(_) => Some(1),
-            Value::Derived(_, parts) => parts
+            SymbolicValue::Whole(_) | SymbolicValue::Cell(_) => Some(1),
+            SymbolicValue::Derived(_, parts) => parts
                 .iter()
                 .map(|part| part.leaves())
                 .sum::<Option<usize>>()
@@ -24,8 +24,8 @@ impl Value {
 
     fn reads(&self, is_changed: &impl Fn(ObjectId) -> bool) -> bool {
         match self {
-            Value::Cell(cell) => is_changed(cell.table),
-            Value::Derived(_, parts) | Value::Tuple(parts) => {
+            SymbolicValue::Cell(cell) => is_changed(cell.table),
+            SymbolicValue::Derived(_, parts) | SymbolicValue::Tuple(parts) => {
                 parts.iter().any(|part| part.reads(is_changed))
             }
             _ => false,
@@ -34,8 +34,8 @@ impl Value {
 
     fn blur(&mut self, is_changed: &impl Fn(ObjectId) -> bool) {
         match self {
-            Value::Tuple(parts) => parts.iter_mut().for_each(|part| part.blur(is_changed)),
-            _ if self.reads(is_changed) => *self = Value::Data,
+            SymbolicValue::Tuple(parts) => parts.iter_mut().for_each(|part| part.blur(is_changed)),
+            _ if self.reads(is_changed) => *self = SymbolicValue::Data,
             _ => {}
         }
     }
@@ -78,18 +78,18 @@ impl Evaluator<'_> {
     }
 
     /// The result of arithmetic on data.
-    pub fn derived(&self, arithmetic: Arithmetic, arguments: &[Value]) -> Value {
-        let value = Value::Derived(arithmetic, arguments.to_vec());
+    pub fn derived(&self, arithmetic: Arithmetic, arguments: &[SymbolicValue]) -> SymbolicValue {
+        let value = SymbolicValue::Derived(arithmetic, arguments.to_vec());
         let is_known = self.method > Method::Plain
             && value.leaves().is_some_and(|leaves| leaves <= MAX_LEAVES);
         if is_known && value.reads(&|_| true) {
             value
         } else {
-            Value::Data
+            SymbolicValue::Data
         }
     }
 
-    fn side(&self, operand: &Operand, value: &Value) -> Option<Side> {
+    fn side(&self, operand: &Operand, value: &SymbolicValue) -> Option<Side> {
         match (operand, value) {
             (Operand::Text(text), _) => Some(Side::Text(text.clone())),
             // A map's cell also stands for whether its key is there.
@@ -104,7 +104,12 @@ impl Evaluator<'_> {
     }
 
     /// The outcomes that agree with the earlier tests on their paths.
-    pub fn consistent(&self, test: &Test, values: &[Value], mut outcomes: Outcomes) -> Outcomes {
+    pub fn consistent(
+        &self,
+        test: &Test,
+        values: &[SymbolicValue],
+        mut outcomes: Outcomes,
+    ) -> Outcomes {
         if self.method == Method::Plain || values.iter().all(|value| value.fraction().is_some()) {
             return outcomes;
         }
@@ -121,7 +126,7 @@ impl Evaluator<'_> {
             ),
             Test::IsTrue(a) => (
                 self.side(a, &values[0]),
-                Some(Side::Value(Value::constant(0))),
+                Some(Side::Value(SymbolicValue::constant(0))),
                 Orders::EQUAL.others(),
             ),
             Test::IsNull(_) => return outcomes,
@@ -142,11 +147,11 @@ impl Evaluator<'_> {
     }
 
     /// Filters of one collection that want different orders to one value share out its items.
-    pub fn note_filter(&self, orders: Orders, arguments: &[Value], state: &mut State) {
+    pub fn note_filter(&self, orders: Orders, arguments: &[SymbolicValue], state: &mut State) {
         let [
-            Value::Object(kept),
-            Value::Object(source),
-            pivot @ (Value::Cell(_) | Value::Whole(_)),
+            SymbolicValue::Object(kept),
+            SymbolicValue::Object(source),
+            pivot @ (SymbolicValue::Cell(_) | SymbolicValue::Whole(_)),
         ] = arguments
         else {
             return;
@@ -172,7 +177,7 @@ impl Evaluator<'_> {
             }
         }
         // A value that was read from the collection is equal to at least one of its items.
-        let is_among = matches!(pivot, Value::Cell(cell) if cell.table == *source)
+        let is_among = matches!(pivot, SymbolicValue::Cell(cell) if cell.table == *source)
             && self.symbols.proves(&state.facts, &length.plus(-1));
         let facts = [
             Some(left.plus(-i128::from(

@@ -4,10 +4,10 @@ use complexity_math::{Growth, Rate};
 use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
 
-use super::{Evaluator, Followed, doubt};
+use super::{Evaluator, Followed, give_up};
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Event, Items, ObjectId, State, Value};
+use crate::bounds::symbolic::state::{Event, Items, ObjectId, State, SymbolicValue};
 use crate::bounds::symbolic::symbols::WHOLE_PROGRAM;
 use crate::library::{Cost, Effect, Kind, Operation, cost};
 
@@ -16,8 +16,8 @@ impl Evaluator<'_> {
         &mut self,
         operation: Operation,
         subject: ObjectId,
-        rest: &[Value],
-        result: &Value,
+        rest: &[SymbolicValue],
+        result: &SymbolicValue,
         state: &mut State,
         span: &Span,
     ) -> Followed<()> {
@@ -28,9 +28,9 @@ impl Evaluator<'_> {
             symbols.linear(&length),
             symbols.class(&length, Rate::log(1.0)),
         );
-        let first = rest.first().unwrap_or(&Value::Null);
-        let size = |value: &Value| match value {
-            Value::Object(object) => symbols.linear(&state.length(*object)),
+        let first = rest.first().unwrap_or(&SymbolicValue::Null);
+        let size = |value: &SymbolicValue| match value {
+            SymbolicValue::Object(object) => symbols.linear(&state.length(*object)),
             other => self.bulk(state, other),
         };
         let after = first.whole().map(|index| match index.as_constant() {
@@ -57,7 +57,9 @@ impl Evaluator<'_> {
                 size(first).times(&size(first).plus(&all).log().unwrap_or(all)),
                 size(first),
             ),
-            Cost::Digits | Cost::Unknown => return doubt(span, "the cost of this is not followed"),
+            Cost::Digits | Cost::Unknown => {
+                return give_up(span, "the cost of this is not followed");
+            }
         };
         // A key that is itself a collection is hashed or compared item by item.
         let is_lookup = kind.is_unique()
@@ -82,7 +84,7 @@ impl Evaluator<'_> {
         &mut self,
         operation: Operation,
         subject: ObjectId,
-        rest: &[Value],
+        rest: &[SymbolicValue],
         state: &mut State,
         span: &Span,
     ) -> Followed<()> {
@@ -99,7 +101,7 @@ impl Evaluator<'_> {
             };
             if let (Set, Some(key), true) = (
                 operation,
-                rest.first().and_then(Value::as_constant),
+                rest.first().and_then(SymbolicValue::as_constant),
                 kind.is_map() && self.keeps_keys,
             ) {
                 keys = Some(keys.map_or((key, key), |(first, last)| {
@@ -132,7 +134,7 @@ impl Evaluator<'_> {
                     .and_modify(|contents| contents.items = Items::None);
                 self.put(state, subject, item);
             }
-            (Extend, [Value::Object(more)]) => {
+            (Extend, [SymbolicValue::Object(more)]) => {
                 self.hold(state, subject, &state.items(*more).repeated())
             }
             (Extend, [other]) => self.put(state, subject, other),

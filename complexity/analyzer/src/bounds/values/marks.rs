@@ -6,12 +6,12 @@
 use super::{Evaluator, Method};
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Cell, Event, ObjectId, Side, State, Value};
+use crate::bounds::symbolic::state::{Cell, Event, ObjectId, Side, State, SymbolicValue};
 use crate::machine::code::Orders;
 
 /// What the tests on this path say of the cell.
 fn is_marked(state: &State, cell: &Cell) -> Option<bool> {
-    let side = Side::Value(Value::Cell(cell.clone()));
+    let side = Side::Value(SymbolicValue::Cell(cell.clone()));
     state.events.iter().find_map(|event| {
         let (other, orders) = match event {
             Event::Compared(a, Side::Value(other), orders) if *a == side => (other, *orders),
@@ -30,8 +30,9 @@ fn is_marked(state: &State, cell: &Cell) -> Option<bool> {
 
 impl Evaluator<'_> {
     /// Starts to count the marks of a new array, whose items are all `item`.
-    pub fn count_marks(&self, array: &Value, item: &Value, state: &mut State) {
-        let (Value::Object(array), true) = (array, self.method > Method::Plain && item.is_small())
+    pub fn count_marks(&self, array: &SymbolicValue, item: &SymbolicValue, state: &mut State) {
+        let (SymbolicValue::Object(array), true) =
+            (array, self.method > Method::Plain && item.is_small())
         else {
             return;
         };
@@ -51,8 +52,8 @@ impl Evaluator<'_> {
     pub fn marks_after(
         &self,
         array: ObjectId,
-        key: &Value,
-        value: &Value,
+        key: &SymbolicValue,
+        value: &SymbolicValue,
         state: &mut State,
     ) -> Option<Poly> {
         let (marks, length) = (state.contents[&array].marks.clone()?, state.length(array));

@@ -8,7 +8,7 @@ use super::Evaluator;
 use crate::bounds::symbolic::estimate::below_both;
 use crate::bounds::symbolic::facts::{Facts, learn};
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Items, Recursion, State, Value};
+use crate::bounds::symbolic::state::{Items, Recursion, State, SymbolicValue};
 use crate::bounds::symbolic::symbols::Scope;
 
 /// With more paths than this at one place, they are made into one, of which less is known.
@@ -42,7 +42,7 @@ pub(crate) fn without_repeats(states: Vec<State>, since: Option<Scope>) -> Vec<S
         let numbers = state
             .variables
             .values()
-            .filter_map(Value::whole)
+            .filter_map(SymbolicValue::whole)
             .chain(state.contents.values().map(|contents| &contents.length));
         let made: BTreeSet<_> = numbers
             .flat_map(Poly::symbols)
@@ -146,7 +146,12 @@ impl Evaluator<'_> {
             .collect();
         for var in vars {
             let values: Vec<_> = states.iter().map(|state| state.get(var)).collect();
-            let at_start = self.pass.1.get(&var).and_then(Value::whole).cloned();
+            let at_start = self
+                .pass
+                .1
+                .get(&var)
+                .and_then(SymbolicValue::whole)
+                .cloned();
             let value = self.joined_value(states, &values, at_start, &mut joined);
             joined.set(var, value);
         }
@@ -156,10 +161,10 @@ impl Evaluator<'_> {
     fn joined_value(
         &mut self,
         states: &[State],
-        values: &[Value],
+        values: &[SymbolicValue],
         at_start: Option<Poly>,
         joined: &mut State,
-    ) -> Value {
+    ) -> SymbolicValue {
         if values.iter().all(|value| *value == values[0]) {
             return values[0].clone();
         }
@@ -168,10 +173,10 @@ impl Evaluator<'_> {
             .map(|value| value.whole().cloned())
             .collect::<Option<Vec<_>>>()
         {
-            return Value::Whole(self.hull(states, &polys, at_start, &mut joined.facts));
+            return SymbolicValue::Whole(self.hull(states, &polys, at_start, &mut joined.facts));
         }
-        let object = |value: &Value| {
-            if let Value::Object(object) = value {
+        let object = |value: &SymbolicValue| {
+            if let SymbolicValue::Object(object) = value {
                 Some(*object)
             } else {
                 None
@@ -193,8 +198,8 @@ impl Evaluator<'_> {
                 let length = self.hull(states, &lengths, None, &mut joined.facts);
                 self.make_uncertain(joined, self.objects[objects[0]].kind, length, items)
             }
-            _ if values.iter().all(Value::is_small) => Value::Data,
-            _ => Value::Anything,
+            _ if values.iter().all(SymbolicValue::is_small) => SymbolicValue::Data,
+            _ => SymbolicValue::Anything,
         }
     }
 

@@ -19,12 +19,12 @@ mod slices;
 use std::collections::BTreeMap;
 
 use complexity_math::Growth;
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
-use super::steering::Steering;
+use super::control_dependence::ControlDependence;
 use super::symbolic::facts::learn;
 use super::symbolic::poly::Poly;
-use super::symbolic::state::{Object, State, Value};
+use super::symbolic::state::{Object, State, SymbolicValue};
 use super::symbolic::symbols::{Scope, Symbols, WHOLE_PROGRAM};
 use crate::library::Operation;
 use crate::machine::code::{Action, Code, Primitive, RoutineId, Var, flatten};
@@ -40,29 +40,29 @@ pub(super) enum Method {
 }
 
 pub(super) enum Halt {
-    Doubt(Doubt),
+    GaveUp(Diagnostic),
     /// This routine turned out to call itself, so the analysis must start again, knowing that.
     Recursive(RoutineId),
 }
 
 pub(super) type Followed<T> = Result<T, Halt>;
 
-pub(super) fn doubt<T>(span: &Span, reason: impl Into<String>) -> Followed<T> {
-    Err(Halt::Doubt(Doubt::new(span, reason)))
+pub(super) fn give_up<T>(span: &Span, reason: impl Into<String>) -> Followed<T> {
+    Err(Halt::GaveUp(Diagnostic::new(span, reason)))
 }
 
-pub(super) type Results = Vec<(State, Value)>;
+pub(super) type Results = Vec<(State, SymbolicValue)>;
 
 pub(super) type Outcomes = Vec<(State, bool)>;
 
 pub(super) struct Evaluator<'c> {
     code: &'c Code,
     symbols: &'c Symbols,
-    steering: &'c Steering,
+    control_dependence: &'c ControlDependence,
     pub method: Method,
     pub objects: Vec<Object>,
     /// The scope and the variables at the start of the pass or the call that is being analysed.
-    pub pass: (Scope, BTreeMap<Var, Value>),
+    pub pass: (Scope, BTreeMap<Var, SymbolicValue>),
     /// Whether nothing in the code takes a key out of a map.
     keeps_keys: bool,
     /// Whether nothing in it changes an item of a list, or where that item is.
@@ -79,7 +79,7 @@ impl<'c> Evaluator<'c> {
     pub fn new(
         code: &'c Code,
         symbols: &'c Symbols,
-        steering: &'c Steering,
+        control_dependence: &'c ControlDependence,
         method: Method,
     ) -> Self {
         use Operation::*;
@@ -94,7 +94,7 @@ impl<'c> Evaluator<'c> {
         Evaluator {
             code,
             symbols,
-            steering,
+            control_dependence,
             method,
             objects: Vec::new(),
             pass: (WHOLE_PROGRAM, BTreeMap::new()),
@@ -145,7 +145,7 @@ impl<'c> Evaluator<'c> {
         }
     }
 
-    pub fn library_if_dear(&mut self, span: &Span, steps: &Growth, cost: &str) {
+    pub fn library_if_expensive(&mut self, span: &Span, steps: &Growth, cost: &str) {
         if *steps != Growth::one() {
             self.library(span, cost);
         }

@@ -3,17 +3,23 @@
 use complexity_math::Growth;
 use complexity_syntax::Span;
 
-use super::{Evaluator, Followed, doubt};
+use super::{Evaluator, Followed, give_up};
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
 use crate::bounds::symbolic::state::{
-    Cell, Contents, ITEM_WIDTH, Items, Object, ObjectId, State, Value, Width,
+    Cell, Contents, ITEM_WIDTH, Items, Object, ObjectId, State, SymbolicValue, Width,
 };
 use crate::bounds::symbolic::symbols::{Definition, Row, WHOLE_PROGRAM};
 use crate::library::{Kind, Operation};
 
 impl Evaluator<'_> {
-    pub fn make(&mut self, state: &mut State, kind: Kind, length: Poly, items: Items) -> Value {
+    pub fn make(
+        &mut self,
+        state: &mut State,
+        kind: Kind,
+        length: Poly,
+        items: Items,
+    ) -> SymbolicValue {
         let length = if length.is_small() {
             length
         } else {
@@ -40,7 +46,7 @@ impl Evaluator<'_> {
             cell: None,
             spelled: Vec::new(),
         });
-        Value::Object(self.objects.len() - 1)
+        SymbolicValue::Object(self.objects.len() - 1)
     }
 
     pub fn make_uncertain(
@@ -49,7 +55,7 @@ impl Evaluator<'_> {
         kind: Kind,
         length: Poly,
         items: Items,
-    ) -> Value {
+    ) -> SymbolicValue {
         let made = self.make(state, kind, length, items);
         self.objects
             .last_mut()
@@ -71,10 +77,10 @@ impl Evaluator<'_> {
     }
 
     /// How long a value is when it is written out or joined to a collection.
-    pub fn width(&self, state: &mut State, value: &Value) -> Poly {
+    pub fn width(&self, state: &mut State, value: &SymbolicValue) -> Poly {
         match value {
-            Value::Object(object) => state.length(*object),
-            Value::Cell(_) | Value::Data => Poly::constant(1),
+            SymbolicValue::Object(object) => state.length(*object),
+            SymbolicValue::Cell(_) | SymbolicValue::Data => Poly::constant(1),
             _ if value.is_small() => {
                 self.within(state, &Poly::constant(1), &Poly::constant(ITEM_WIDTH))
             }
@@ -83,9 +89,9 @@ impl Evaluator<'_> {
     }
 
     /// The steps that it takes to go through all of a value.
-    pub fn bulk(&self, state: &State, value: &Value) -> Growth {
+    pub fn bulk(&self, state: &State, value: &SymbolicValue) -> Growth {
         match value {
-            Value::Object(object)
+            SymbolicValue::Object(object)
                 if let Items::Rows(_, Width::Uneven { rows, total }, inner) =
                     state.items(*object)
                     && rows == state.length(*object) =>
@@ -93,14 +99,14 @@ impl Evaluator<'_> {
                 let items = self.symbols.linear(&total).times(&self.item_bulk(&inner));
                 self.symbols.linear(&rows).plus(&items)
             }
-            Value::Object(object) => self
+            SymbolicValue::Object(object) => self
                 .symbols
                 .linear(&state.length(*object))
                 .times(&self.item_bulk(&state.items(*object))),
-            Value::Tuple(parts) => self
+            SymbolicValue::Tuple(parts) => self
                 .symbols
                 .fastest(parts.iter().map(|part| self.bulk(state, part))),
-            Value::Anything => self.symbols.linear(&self.any_length()),
+            SymbolicValue::Anything => self.symbols.linear(&self.any_length()),
             _ => Growth::one(),
         }
     }
@@ -117,7 +123,13 @@ impl Evaluator<'_> {
     }
 
     /// A comparison stops at the end of the shorter.
-    pub fn charge_comparison(&mut self, state: &mut State, a: &Value, b: &Value, span: &Span) {
+    pub fn charge_comparison(
+        &mut self,
+        state: &mut State,
+        a: &SymbolicValue,
+        b: &SymbolicValue,
+        span: &Span,
+    ) {
         if let Some(most) = self
             .symbols
             .slowest([a, b].map(|value| self.bulk(state, value)))
@@ -142,20 +154,20 @@ impl Evaluator<'_> {
     }
 
     /// The place in a table that a key names, if the key is made of numbers that are followed.
-    pub fn cell(&self, object: ObjectId, key: &Value) -> Option<Cell> {
+    pub fn cell(&self, object: ObjectId, key: &SymbolicValue) -> Option<Cell> {
         let key = match key {
-            Value::Whole(poly) => vec![poly.clone()],
+            SymbolicValue::Whole(poly) => vec![poly.clone()],
             // A map's own key is known by its place among the keys.
-            Value::Cell(place)
+            SymbolicValue::Cell(place)
                 if self.objects[place.table].listing == Some((Operation::Keys, object)) =>
             {
                 place.key.clone()
             }
-            Value::Tuple(parts) => parts
+            SymbolicValue::Tuple(parts) => parts
                 .iter()
                 .map(|part| part.whole().cloned())
                 .collect::<Option<_>>()?,
-            Value::Object(text) => {
+            SymbolicValue::Object(text) => {
                 Some(self.objects[*text].spelled.clone()).filter(|all| !all.is_empty())?
             }
             _ => return None,
@@ -170,7 +182,12 @@ impl Evaluator<'_> {
     }
 
     /// What a loop finds at `position`. That is kept in mind only where rows may differ in length.
-    pub fn item_at(&mut self, state: &mut State, list: ObjectId, position: &Value) -> Value {
+    pub fn item_at(
+        &mut self,
+        state: &mut State,
+        list: ObjectId,
+        position: &SymbolicValue,
+    ) -> SymbolicValue {
         let listing = self.objects[list].listing;
         let is_followed =
             state.items(list).is_uneven() || listing.is_some() && self.objects[list].is_made_once;
@@ -180,20 +197,27 @@ impl Evaluator<'_> {
             self.cell(list, position).filter(|_| is_followed),
         );
         match listing {
-            Some((Operation::Entries, _)) => Value::Tuple(vec![Value::Data, item]),
+            Some((Operation::Entries, _)) => SymbolicValue::Tuple(vec![SymbolicValue::Data, item]),
             _ => item,
         }
     }
 
     /// One of its items.
-    pub fn item(&mut self, state: &mut State, object: ObjectId, cell: Option<Cell>) -> Value {
+    pub fn item(
+        &mut self,
+        state: &mut State,
+        object: ObjectId,
+        cell: Option<Cell>,
+    ) -> SymbolicValue {
         let (kind, width, inner) = match state.items(object) {
-            Items::None | Items::Data => return cell.map_or(Value::Data, Value::Cell),
+            Items::None | Items::Data => {
+                return cell.map_or(SymbolicValue::Data, SymbolicValue::Cell);
+            }
             Items::Anything => (Kind::List, Width::Unknown, Items::Anything),
             Items::Rows(kind, width, inner) => (kind, width, *inner),
         };
         if inner == Items::Anything && width == Width::Unknown {
-            return Value::Anything;
+            return SymbolicValue::Anything;
         }
         let length = match width {
             Width::Exactly(length) => length,
@@ -219,10 +243,10 @@ impl Evaluator<'_> {
         row
     }
 
-    pub fn as_item(&self, state: &State, value: &Value) -> Items {
+    pub fn as_item(&self, state: &State, value: &SymbolicValue) -> Items {
         match value {
-            Value::Null => Items::None,
-            Value::Object(row) => {
+            SymbolicValue::Null => Items::None,
+            SymbolicValue::Object(row) => {
                 let length = state.length(*row);
                 let width = match (
                     length.as_constant(),
@@ -241,7 +265,7 @@ impl Evaluator<'_> {
     }
 
     /// Notes that `value` is now among the items of `object`.
-    pub fn put(&mut self, state: &mut State, object: ObjectId, value: &Value) {
+    pub fn put(&mut self, state: &mut State, object: ObjectId, value: &SymbolicValue) {
         for held in value.objects() {
             if !self.objects[held].holders.contains(&object) {
                 self.objects[held].holders.push(object);
@@ -286,7 +310,7 @@ impl Evaluator<'_> {
     ) -> Followed<()> {
         let changed = &self.objects[object];
         if changed.is_uncertain && !changed.kind.is_string() {
-            return doubt(span, "this changes a collection that may have another name");
+            return give_up(span, "this changes a collection that may have another name");
         }
         let holders = self.holders(object);
         for (other, contents) in &mut state.contents {
@@ -317,7 +341,7 @@ impl Evaluator<'_> {
 }
 
 impl Evaluator<'_> {
-    pub fn is_short(&self, state: &State, value: &Value) -> bool {
+    pub fn is_short(&self, state: &State, value: &SymbolicValue) -> bool {
         let is_short_text = |text: &ObjectId| {
             self.objects[*text].kind == Kind::Text
                 && self
@@ -325,13 +349,13 @@ impl Evaluator<'_> {
                     .greatest(&state.facts, &state.length(*text))
                     .is_some()
         };
-        value.is_small() || matches!(value, Value::Object(text) if is_short_text(text))
+        value.is_small() || matches!(value, SymbolicValue::Object(text) if is_short_text(text))
     }
 
     /// Notes which numbers went into the newest string, in case it is used as a key.
-    pub fn spell_out(&mut self, pieces: &[Value]) {
+    pub fn spell_out(&mut self, pieces: &[SymbolicValue]) {
         let numbers = pieces.iter().flat_map(|piece| match piece {
-            Value::Object(text) => self.objects[*text].spelled.clone(),
+            SymbolicValue::Object(text) => self.objects[*text].spelled.clone(),
             other => other.whole().cloned().into_iter().collect(),
         });
         let numbers = numbers.collect();

@@ -4,9 +4,9 @@ use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
 
 use super::slices::part;
-use super::{Evaluator, Followed, Method, Results, doubt};
+use super::{Evaluator, Followed, Method, Results, give_up};
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{ITEM_WIDTH, Items, ObjectId, State, Value, Width};
+use crate::bounds::symbolic::state::{ITEM_WIDTH, Items, ObjectId, State, SymbolicValue, Width};
 use crate::bounds::symbolic::symbols::Definition;
 use crate::library::{Effect, Kind, Operation, on_kind};
 
@@ -14,12 +14,12 @@ impl Evaluator<'_> {
     pub fn operate(
         &mut self,
         operation: Operation,
-        arguments: &[Value],
+        arguments: &[SymbolicValue],
         mut state: State,
         span: &Span,
     ) -> Followed<Results> {
         use Operation::*;
-        let value = match (operation, arguments.first().unwrap_or(&Value::Null)) {
+        let value = match (operation, arguments.first().unwrap_or(&SymbolicValue::Null)) {
             (Of(kind), _) => {
                 let count = Poly::constant(arguments.len() as i128);
                 let is_exact = !kind.is_unique() || arguments.len() < 2;
@@ -41,9 +41,13 @@ impl Evaluator<'_> {
                     .symbols
                     .fastest(arguments.iter().map(|each| self.bulk(&state, each)));
                 self.charge(&mut state, &steps, &steps, span);
-                self.library_if_dear(span, &steps, "takes one step for each item that it writes");
+                self.library_if_expensive(
+                    span,
+                    &steps,
+                    "takes one step for each item that it writes",
+                );
                 if operation == Print {
-                    return Ok(vec![(state, Value::Null)]);
+                    return Ok(vec![(state, SymbolicValue::Null)]);
                 }
                 let length = arguments.iter().fold(Poly::default(), |all, each| {
                     &all + &self.width(&mut state, each)
@@ -54,23 +58,23 @@ impl Evaluator<'_> {
             }
             (Compare, first) => {
                 self.charge_comparison(&mut state, first, &arguments[1], span);
-                Value::Data
+                SymbolicValue::Data
             }
-            (_, Value::Object(subject)) => {
+            (_, SymbolicValue::Object(subject)) => {
                 return self.on_object(operation, *subject, &arguments[1..], state, span);
             }
-            (Length, Value::Tuple(parts)) => Value::constant(parts.len() as i128),
-            (Get, Value::Tuple(parts)) => part(parts, &arguments[1]),
-            (Contains, tuple @ Value::Tuple(_)) if tuple.is_small() => Value::Data,
-            (Scan | Recase | Copy, item) if item.is_small() => Value::Data,
+            (Length, SymbolicValue::Tuple(parts)) => SymbolicValue::constant(parts.len() as i128),
+            (Get, SymbolicValue::Tuple(parts)) => part(parts, &arguments[1]),
+            (Contains, tuple @ SymbolicValue::Tuple(_)) if tuple.is_small() => SymbolicValue::Data,
+            (Scan | Recase | Copy, item) if item.is_small() => SymbolicValue::Data,
             // Java's `new ArrayList<>(n)` only makes room.
-            (Collect(kind), Value::Whole(_) | Value::Null) => {
+            (Collect(kind), SymbolicValue::Whole(_) | SymbolicValue::Null) => {
                 self.make(&mut state, kind, Poly::default(), Items::None)
             }
             (_, subject) => {
                 let is_grown = operation.effect(Kind::List) != Effect::Keeps;
                 if is_grown {
-                    return doubt(span, "this changes a collection that is not followed");
+                    return give_up(span, "this changes a collection that is not followed");
                 }
                 let (length, items) = (
                     self.any_length(),
@@ -97,7 +101,7 @@ impl Evaluator<'_> {
         &mut self,
         operation: Operation,
         subject: ObjectId,
-        rest: &[Value],
+        rest: &[SymbolicValue],
         state: State,
         span: &Span,
     ) -> Followed<Results> {
@@ -107,17 +111,17 @@ impl Evaluator<'_> {
         let mut results = Vec::new();
         let known = state.contents[&subject]
             .keys
-            .zip(rest.first().and_then(Value::whole).cloned());
+            .zip(rest.first().and_then(SymbolicValue::whole).cloned());
         let cases = match operation {
             Slice => self.slices(subject, rest, state),
             First | Last | Pop | PopFront | HeapPop | RemoveAt => {
                 let mut cases = Vec::new();
                 for (state, has_item) in self.split(&state, &length.plus(-1)) {
                     match (has_item, self.code.language) {
-                        (true, _) => cases.push((state, Value::Null)),
+                        (true, _) => cases.push((state, SymbolicValue::Null)),
                         // To take from an empty collection ends the program.
                         (false, Language::Python | Language::Cpp) => {}
-                        (false, _) => results.push((state, Value::Null)),
+                        (false, _) => results.push((state, SymbolicValue::Null)),
                     }
                 }
                 cases
@@ -127,7 +131,7 @@ impl Evaluator<'_> {
                     .whole()
                     .map_or(Vec::new(), |index| self.inside(index, &length));
                 self.assuming(&state, &inside)
-                    .map(|state| (state, Value::Null))
+                    .map(|state| (state, SymbolicValue::Null))
                     .into_iter()
                     .collect()
             }
@@ -135,14 +139,14 @@ impl Evaluator<'_> {
                 let ((first, last), key) = known.unwrap_or_default();
                 results.extend(
                     self.assuming(&state, &[key.plus(-first), (-&key).plus(last)])
-                        .map(|state| (state, Value::constant(1))),
+                        .map(|state| (state, SymbolicValue::constant(1))),
                 );
                 let outside = [key.plus(-last - 1), (-&key).plus(first - 1)].into_iter();
                 outside
-                    .filter_map(|fact| Some((self.assuming(&state, &[fact])?, Value::Null)))
+                    .filter_map(|fact| Some((self.assuming(&state, &[fact])?, SymbolicValue::Null)))
                     .collect()
             }
-            _ => vec![(state, Value::Null)],
+            _ => vec![(state, SymbolicValue::Null)],
         };
         for (mut state, part) in cases {
             let value = match operation {
@@ -170,9 +174,9 @@ impl Evaluator<'_> {
         &mut self,
         operation: Operation,
         subject: ObjectId,
-        rest: &[Value],
+        rest: &[SymbolicValue],
         state: &mut State,
-    ) -> Value {
+    ) -> SymbolicValue {
         use Operation::*;
         let (kind, length, items) = (
             self.objects[subject].kind,
@@ -185,13 +189,13 @@ impl Evaluator<'_> {
             // A number has about as many digits as its logarithm.
             Length if !self.objects[subject].spelled.is_empty() => {
                 match &self.objects[subject].spelled[..] {
-                    [number] if length.as_symbol().is_some() => Value::Whole(
+                    [number] if length.as_symbol().is_some() => SymbolicValue::Whole(
                         Poly::of(self.symbols.defined(Definition::Log(number.clone()))).plus(1),
                     ),
-                    _ => Value::Whole(self.any_length()),
+                    _ => SymbolicValue::Whole(self.any_length()),
                 }
             }
-            Length | Measure => Value::Whole(length),
+            Length | Measure => SymbolicValue::Whole(length),
             Get | SetIfAbsent | Entry => {
                 rest.get(1)
                     .into_iter()
@@ -201,19 +205,25 @@ impl Evaluator<'_> {
             First | Last | Pop | PopFront | HeapPop | RemoveAt | Remove => {
                 match self.item(state, subject, None) {
                     // It is surely there, which Rust goes on to ask.
-                    Value::Data if self.code.language == Language::Rust && operation != Remove => {
+                    SymbolicValue::Data
+                        if self.code.language == Language::Rust && operation != Remove =>
+                    {
                         self.any_whole()
                     }
                     item => item,
                 }
             }
-            Contains | CountOf if kind.is_unique() => cell.map_or(Value::Data, Value::Cell),
-            IndexOf if kind.is_unique() => cell.map_or(Value::Data, Value::Cell),
-            IndexOf => Value::Whole(self.within(state, &Poly::constant(-1), &length.plus(-1))),
-            CountOf | LowerBound | UpperBound if !kind.is_unique() => {
-                Value::Whole(self.within(state, &zero, &length))
+            Contains | CountOf if kind.is_unique() => {
+                cell.map_or(SymbolicValue::Data, SymbolicValue::Cell)
             }
-            Fill | Reverse | Sort | Extend => Value::Object(subject),
+            IndexOf if kind.is_unique() => cell.map_or(SymbolicValue::Data, SymbolicValue::Cell),
+            IndexOf => {
+                SymbolicValue::Whole(self.within(state, &Poly::constant(-1), &length.plus(-1)))
+            }
+            CountOf | LowerBound | UpperBound if !kind.is_unique() => {
+                SymbolicValue::Whole(self.within(state, &zero, &length))
+            }
+            Fill | Reverse | Sort | Extend => SymbolicValue::Object(subject),
             Copy | Recase | Values => self.make(
                 state,
                 if operation == Values {
@@ -253,7 +263,7 @@ impl Evaluator<'_> {
                 let length = self.within(state, &zero, &length);
                 self.make(state, made, length, items)
             }
-            Split if matches!(rest, [Value::Object(by)] if state.length(*by) == zero) => {
+            Split if matches!(rest, [SymbolicValue::Object(by)] if state.length(*by) == zero) => {
                 self.make(state, Kind::List, length, Items::Data)
             }
             Trim | Split => {
@@ -281,7 +291,7 @@ impl Evaluator<'_> {
                 };
                 self.make(state, Kind::Text, length, Items::Data)
             }
-            _ => Value::Data,
+            _ => SymbolicValue::Data,
         }
     }
 }

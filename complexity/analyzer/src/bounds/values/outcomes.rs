@@ -5,7 +5,7 @@ use complexity_syntax::tree::Language;
 
 use super::{Evaluator, Outcomes};
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Event, State, Value};
+use crate::bounds::symbolic::state::{Event, State, SymbolicValue};
 use crate::library::Kind;
 use crate::machine::code::{Operand, Test};
 use crate::machine::shape::ends_strings_with_zero;
@@ -36,7 +36,7 @@ impl Evaluator<'_> {
     fn outcomes(
         &mut self,
         test: &Test,
-        values: &[Value],
+        values: &[SymbolicValue],
         mut state: State,
         span: &Span,
     ) -> Outcomes {
@@ -73,30 +73,31 @@ impl Evaluator<'_> {
             self.charge_comparison(&mut state, a, b, span);
         }
         match (test, values) {
-            (Test::IsNull(_), [Value::Null]) => vec![(state, true)],
-            (Test::IsTrue(_), [Value::Null]) => vec![(state, false)],
-            (Test::IsNull(_), [Value::Cell(cell)]) => either_way(state, |holds| {
+            (Test::IsNull(_), [SymbolicValue::Null]) => vec![(state, true)],
+            (Test::IsTrue(_), [SymbolicValue::Null]) => vec![(state, false)],
+            (Test::IsNull(_), [SymbolicValue::Cell(cell)]) => either_way(state, |holds| {
                 Some(Event::Tested(cell.clone(), None, holds))
             }),
-            (Test::IsNull(_), [Value::Data | Value::Derived(..) | Value::Anything]) => {
-                either_way(state, |_| None)
-            }
+            (
+                Test::IsNull(_),
+                [SymbolicValue::Data | SymbolicValue::Derived(..) | SymbolicValue::Anything],
+            ) => either_way(state, |_| None),
             // A row of a table may be missing.
-            (Test::IsNull(_), [Value::Object(row)]) if self.objects[*row].is_row => {
+            (Test::IsNull(_), [SymbolicValue::Object(row)]) if self.objects[*row].is_row => {
                 either_way(state, |_| None)
             }
             // What is given is taken for a number only because nothing says what else it is.
-            (Test::IsNull(_), [Value::Whole(poly)]) if self.is_given(poly) => {
+            (Test::IsNull(_), [SymbolicValue::Whole(poly)]) if self.is_given(poly) => {
                 either_way(state, |_| None)
             }
             (Test::IsNull(_), _) => vec![(state, false)],
-            (Test::IsTrue(_), [Value::Whole(poly) | Value::Fraction(poly, _)]) => {
+            (Test::IsTrue(_), [SymbolicValue::Whole(poly) | SymbolicValue::Fraction(poly, _)]) => {
                 negated(self.split_on_zero(&state, poly))
             }
-            (Test::IsTrue(_), [Value::Cell(cell)]) => either_way(state, |holds| {
+            (Test::IsTrue(_), [SymbolicValue::Cell(cell)]) => either_way(state, |holds| {
                 Some(Event::Tested(cell.clone(), Some(0), !holds))
             }),
-            (Test::IsTrue(_), [Value::Object(object)]) => {
+            (Test::IsTrue(_), [SymbolicValue::Object(object)]) => {
                 if self.code.language == Language::Python
                     || self.objects[*object].kind == Kind::Text
                 {
@@ -107,29 +108,32 @@ impl Evaluator<'_> {
                     vec![(state, true)]
                 }
             }
-            (Test::Equal(..), [Value::Object(a), Value::Object(b)]) => {
+            (Test::Equal(..), [SymbolicValue::Object(a), SymbolicValue::Object(b)]) => {
                 let (a, b) = (state.length(*a), state.length(*b));
                 if a.as_constant() == Some(0) || b.as_constant() == Some(0) {
                     return self.split_on_zero(&state, &(&a - &b));
                 }
                 either_way(state, |_| None)
             }
-            (Test::Equal(..), [Value::Cell(cell), other] | [other, Value::Cell(cell)]) => {
-                either_way(state, |holds| {
-                    Some(Event::Tested(
-                        cell.clone(),
-                        Some(other.as_constant()?),
-                        holds,
-                    ))
-                })
-            }
+            (
+                Test::Equal(..),
+                [SymbolicValue::Cell(cell), other] | [other, SymbolicValue::Cell(cell)],
+            ) => either_way(state, |holds| {
+                Some(Event::Tested(
+                    cell.clone(),
+                    Some(other.as_constant()?),
+                    holds,
+                ))
+            }),
             // A table that starts at −1 or 0 is often tested by its sign.
-            (Test::Less(..), [Value::Cell(cell), other]) if other.as_constant() == Some(0) => {
+            (Test::Less(..), [SymbolicValue::Cell(cell), other])
+                if other.as_constant() == Some(0) =>
+            {
                 either_way(state, |holds| {
                     Some(Event::Tested(cell.clone(), None, holds))
                 })
             }
-            (Test::Less(..), [other, Value::Cell(cell)])
+            (Test::Less(..), [other, SymbolicValue::Cell(cell)])
                 if matches!(other.as_constant(), Some(-1 | 0)) =>
             {
                 either_way(state, |holds| {
@@ -148,7 +152,7 @@ impl Evaluator<'_> {
         poly.as_symbol().is_some_and(is_input)
     }
 
-    fn is_width(&self, value: &Value) -> bool {
+    fn is_width(&self, value: &SymbolicValue) -> bool {
         let is_width = |symbol| self.symbols.read(symbol, |it| it.name.ends_with("[0])"));
         value
             .whole()
@@ -156,14 +160,18 @@ impl Evaluator<'_> {
     }
 
     /// Whether the test finds the 0 that ends a string of C, and for which outcome.
-    fn at_terminator(&self, test: &Test, values: &[Value], state: &State) -> Option<Outcomes> {
+    fn at_terminator(
+        &self,
+        test: &Test,
+        values: &[SymbolicValue],
+        state: &State,
+    ) -> Option<Outcomes> {
         let (cell, at_end) = match (test, values) {
-            (Test::IsTrue(_), [Value::Cell(cell)]) => (cell, false),
-            (Test::Equal(..), [Value::Cell(cell), zero] | [zero, Value::Cell(cell)])
-                if zero.as_constant() == Some(0) =>
-            {
-                (cell, true)
-            }
+            (Test::IsTrue(_), [SymbolicValue::Cell(cell)]) => (cell, false),
+            (
+                Test::Equal(..),
+                [SymbolicValue::Cell(cell), zero] | [zero, SymbolicValue::Cell(cell)],
+            ) if zero.as_constant() == Some(0) => (cell, true),
             _ => return None,
         };
         let is_string =

@@ -5,9 +5,9 @@ use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
 
 use super::slices::part;
-use super::{Evaluator, Followed, Results, doubt};
+use super::{Evaluator, Followed, Results, give_up};
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{Items, State, Value};
+use crate::bounds::symbolic::state::{Items, State, SymbolicValue};
 use crate::library::{Kind, Operation, cost, grows_in_place, is_pointer};
 use crate::machine::code::{Arithmetic, Operand, Primitive};
 
@@ -15,12 +15,13 @@ impl Evaluator<'_> {
     pub fn apply(
         &mut self,
         primitive: Primitive,
-        arguments: &[Value],
+        arguments: &[SymbolicValue],
         mut state: State,
         span: &Span,
     ) -> Followed<Results> {
-        let [first, second] = [0, 1].map(|index| arguments.get(index).unwrap_or(&Value::Null));
-        let are_small = arguments.iter().all(Value::is_small);
+        let [first, second] =
+            [0, 1].map(|index| arguments.get(index).unwrap_or(&SymbolicValue::Null));
+        let are_small = arguments.iter().all(SymbolicValue::is_small);
         let value = match (primitive, first) {
             (Primitive::Number(arithmetic), _) if are_small => {
                 return Ok(self.compute(arithmetic, arguments, state));
@@ -28,7 +29,7 @@ impl Evaluator<'_> {
             (Primitive::Number(arithmetic), _) => {
                 return self.combine(arithmetic, first, second, state, span);
             }
-            (Primitive::Append, Value::Object(list))
+            (Primitive::Append, SymbolicValue::Object(list))
                 if grows_in_place(self.code.language, self.objects[*list].kind) =>
             {
                 return self.operate(Operation::Extend, arguments, state, span);
@@ -47,7 +48,7 @@ impl Evaluator<'_> {
                     .times(&self.bulk(&state, second));
                 if primitive == Primitive::Make {
                     self.charge(&mut state, &steps, &steps, span);
-                    self.library_if_dear(span, &steps, "sets every item of the new array");
+                    self.library_if_expensive(span, &steps, "sets every item of the new array");
                 }
                 // Room that is not cleared holds nothing yet.
                 let is_blank = primitive == Primitive::Reserve && second.is_small();
@@ -59,24 +60,28 @@ impl Evaluator<'_> {
                 let made = self.make(&mut state, Kind::List, length, items);
                 self.count_marks(
                     &made,
-                    if is_blank { &Value::Data } else { second },
+                    if is_blank {
+                        &SymbolicValue::Data
+                    } else {
+                        second
+                    },
                     &mut state,
                 );
                 made
             }
             (Primitive::Filtered(orders), _) => {
                 self.note_filter(orders, arguments, &mut state);
-                Value::Null
+                SymbolicValue::Null
             }
-            (Primitive::Data, Value::Object(map)) if self.objects[*map].kind.is_map() => {
-                Value::Anything
+            (Primitive::Data, SymbolicValue::Object(map)) if self.objects[*map].kind.is_map() => {
+                SymbolicValue::Anything
             }
-            (Primitive::Tuple, _) => Value::Tuple(arguments.to_vec()),
-            (Primitive::Part | Primitive::Item, Value::Tuple(parts)) => part(parts, second),
-            (Primitive::Part | Primitive::Item, Value::Object(list)) => {
+            (Primitive::Tuple, _) => SymbolicValue::Tuple(arguments.to_vec()),
+            (Primitive::Part | Primitive::Item, SymbolicValue::Tuple(parts)) => part(parts, second),
+            (Primitive::Part | Primitive::Item, SymbolicValue::Object(list)) => {
                 self.item_at(&mut state, *list, second)
             }
-            (Primitive::Items, Value::Object(map)) if self.objects[*map].kind.is_map() => {
+            (Primitive::Items, SymbolicValue::Object(map)) if self.objects[*map].kind.is_map() => {
                 let listing = if self.code.language == Language::Python {
                     Operation::Keys
                 } else {
@@ -84,14 +89,15 @@ impl Evaluator<'_> {
                 };
                 return self.operate(listing, arguments, state, span);
             }
-            (Primitive::Items, Value::Object(_) | Value::Tuple(_) | Value::Anything) => {
-                first.clone()
-            }
+            (
+                Primitive::Items,
+                SymbolicValue::Object(_) | SymbolicValue::Tuple(_) | SymbolicValue::Anything,
+            ) => first.clone(),
             (Primitive::Items, _) => {
                 let length = self.any_length();
                 self.make(&mut state, Kind::List, length, Items::Data)
             }
-            (Primitive::View, Value::Object(list)) => {
+            (Primitive::View, SymbolicValue::Object(list)) => {
                 // C++ has no meaning for a range that goes past the end.
                 if let (Some(to), Language::Cpp) = (arguments[2].whole(), self.code.language) {
                     state = self
@@ -105,22 +111,26 @@ impl Evaluator<'_> {
                     .objects()
                     .into_iter()
                     .for_each(|whole| self.disturb(whole, &mut state));
-                Value::Null
+                SymbolicValue::Null
             }
-            (Primitive::Keep | Primitive::Unshown, _)
+            (Primitive::Keep | Primitive::External, _)
                 if !arguments.iter().all(|each| self.is_short(&state, each)) =>
             {
-                return doubt(
+                return give_up(
                     span,
                     "a whole collection is handed to something that is not followed",
                 );
             }
-            (Primitive::Unshown, _) => self.any_whole(),
-            (Primitive::Random, Value::Whole(least)) if second.whole().is_some() => {
-                Value::Whole(self.within(&mut state, least, second.whole().unwrap_or(least)))
+            (Primitive::External, _) => self.any_whole(),
+            (Primitive::Random, SymbolicValue::Whole(least)) if second.whole().is_some() => {
+                SymbolicValue::Whole(self.within(
+                    &mut state,
+                    least,
+                    second.whole().unwrap_or(least),
+                ))
             }
-            (_, Value::Anything) => Value::Anything,
-            _ => Value::Data,
+            (_, SymbolicValue::Anything) => SymbolicValue::Anything,
+            _ => SymbolicValue::Data,
         };
         Ok(vec![(state, value)])
     }
@@ -129,33 +139,36 @@ impl Evaluator<'_> {
     fn combine(
         &mut self,
         arithmetic: Arithmetic,
-        a: &Value,
-        b: &Value,
+        a: &SymbolicValue,
+        b: &SymbolicValue,
         mut state: State,
         span: &Span,
     ) -> Followed<Results> {
         let objects = [a.objects(), b.objects()].concat();
-        let is_plain = |value: &Value| matches!(value, Value::Object(_)) || value.is_small();
+        let is_plain =
+            |value: &SymbolicValue| matches!(value, SymbolicValue::Object(_)) || value.is_small();
         let Some(&object) = objects.first().filter(|_| is_plain(a) && is_plain(b)) else {
             let steps = self.symbols.linear(&self.any_length());
             self.charge(&mut state, &steps, &Growth::one(), span);
-            return Ok(vec![(state, Value::Anything)]);
+            return Ok(vec![(state, SymbolicValue::Anything)]);
         };
         let (kind, language) = (self.objects[object].kind, self.code.language);
         let items = objects.iter().fold(Items::None, |all, &each| {
             all.or(&state.items(each).repeated())
         });
         let (length, operation) = match (arithmetic, a, b) {
-            (Arithmetic::Add, Value::Object(_), Value::Whole(_)) if is_pointer(language, kind) => {
-                let end = Value::Whole(state.length(object));
+            (Arithmetic::Add, SymbolicValue::Object(_), SymbolicValue::Whole(_))
+                if is_pointer(language, kind) =>
+            {
+                let end = SymbolicValue::Whole(state.length(object));
                 return Ok(self.slices(object, &[b.clone(), end], state));
             }
             (Arithmetic::Add, ..) if !kind.is_unique() => (
                 &self.width(&mut state, a) + &self.width(&mut state, b),
                 Operation::Concat,
             ),
-            (Arithmetic::Multiply, Value::Object(_), count)
-            | (Arithmetic::Multiply, count, Value::Object(_)) => {
+            (Arithmetic::Multiply, SymbolicValue::Object(_), count)
+            | (Arithmetic::Multiply, count, SymbolicValue::Object(_)) => {
                 let total = count
                     .whole()
                     .and_then(|count| count.times(&state.length(object)));
@@ -165,10 +178,10 @@ impl Evaluator<'_> {
                 )
             }
             _ if self.is_short(&state, a) && self.is_short(&state, b) => {
-                return Ok(vec![(state, Value::Data)]);
+                return Ok(vec![(state, SymbolicValue::Data)]);
             }
             _ => {
-                return doubt(
+                return give_up(
                     span,
                     "the cost of this operator on a collection is not followed",
                 );
@@ -188,10 +201,10 @@ impl Evaluator<'_> {
             },
             span,
         );
-        self.library_if_dear(span, &steps, cost(language, operation, kind).described());
+        self.library_if_expensive(span, &steps, cost(language, operation, kind).described());
         let made = self.make(&mut state, kind, length, items);
         if operation == Operation::Repeat {
-            self.count_marks(&made, &Value::Data, &mut state);
+            self.count_marks(&made, &SymbolicValue::Data, &mut state);
         }
         self.spell_out(&[a.clone(), b.clone()]);
         Ok(vec![(state, made)])
@@ -199,7 +212,7 @@ impl Evaluator<'_> {
 }
 
 impl Evaluator<'_> {
-    pub fn value(&mut self, operand: &Operand, state: &mut State) -> Value {
+    pub fn value(&mut self, operand: &Operand, state: &mut State) -> SymbolicValue {
         match operand {
             Operand::Var(var) => state.get(*var),
             Operand::Whole(whole) => {
@@ -210,8 +223,8 @@ impl Evaluator<'_> {
                 let length = Poly::constant(text.chars().count() as i128);
                 self.make(state, Kind::Text, length, Items::Data)
             }
-            Operand::Null => Value::Null,
-            Operand::Routine(routine) => Value::Routine(*routine),
+            Operand::Null => SymbolicValue::Null,
+            Operand::Routine(routine) => SymbolicValue::Routine(*routine),
         }
     }
 }

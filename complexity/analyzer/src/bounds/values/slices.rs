@@ -2,11 +2,11 @@
 
 use super::{Evaluator, Results};
 use crate::bounds::symbolic::poly::Poly;
-use crate::bounds::symbolic::state::{ObjectId, State, Value};
+use crate::bounds::symbolic::state::{ObjectId, State, SymbolicValue};
 
 impl Evaluator<'_> {
     /// The part between two ends, which count from the back if negative and stop at the back.
-    pub fn slices(&mut self, list: ObjectId, ends: &[Value], mut state: State) -> Results {
+    pub fn slices(&mut self, list: ObjectId, ends: &[SymbolicValue], mut state: State) -> Results {
         let (kind, length, items) = (
             self.objects[list].kind,
             state.length(list),
@@ -68,14 +68,14 @@ impl Evaluator<'_> {
     }
 }
 
-pub(crate) fn part(parts: &[Value], index: &Value) -> Value {
+pub(crate) fn part(parts: &[SymbolicValue], index: &SymbolicValue) -> SymbolicValue {
     let known = index
         .as_constant()
         .and_then(|index| parts.get(usize::try_from(index).ok()?));
-    let any = if parts.iter().all(Value::is_small) {
-        Value::Data
+    let any = if parts.iter().all(SymbolicValue::is_small) {
+        SymbolicValue::Data
     } else {
-        Value::Anything
+        SymbolicValue::Anything
     };
     known.cloned().unwrap_or(any)
 }

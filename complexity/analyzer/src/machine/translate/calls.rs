@@ -100,7 +100,7 @@ impl<'t> Translator<'t> {
         } else if self.imports.contains_key(name) || name.ends_with('!') {
             self.unlisted(name, None, arguments)
         } else {
-            self.unshown(name, arguments)
+            self.external_call(name, arguments)
         }
     }
 
@@ -113,7 +113,7 @@ impl<'t> Translator<'t> {
             self.this(),
         );
         match routines[..] {
-            [] => self.unshown("super", arguments),
+            [] => self.external_call("super", arguments),
             _ => self.call_one_of(&routines, Some(this), arguments),
         }
     }
@@ -221,7 +221,7 @@ impl<'t> Translator<'t> {
         self.uncosted(&format!("the cost of `{name}` is not known"), handed)
     }
 
-    pub(super) fn unshown(&mut self, name: &str, arguments: &'t [Argument]) -> Operand {
+    pub(super) fn external_call(&mut self, name: &str, arguments: &'t [Argument]) -> Operand {
         let is_whole_collection = |argument: &Argument| match &argument.value.kind {
             // Textbooks give capitals to arrays, graphs and sets, and may never index them.
             ExprKind::Name(name) => {
@@ -259,7 +259,7 @@ impl<'t> Translator<'t> {
                 format!("`{name}` is not shown, and may change what it is given; paste it too");
             self.explained(Primitive::MayEnd, &reason, Vec::new());
         }
-        let result = self.apply(Primitive::Unshown, values);
+        let result = self.apply(Primitive::External, values);
         if let Operand::Var(var) = result {
             self.code.external.insert(var, name.into());
             self.note_mut(var).is_foreign =

@@ -1,6 +1,6 @@
 //! Declarations, what their types say, and the copies that C++ makes.
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 use complexity_syntax::tree::{Declaration, Expr, ExprKind, Language, Pattern, Storage, Type};
 use complexity_syntax::walk::each_part;
 
@@ -85,7 +85,7 @@ impl<'t> Translator<'t> {
         let reason = format!("`{}` {why}", variable.name);
         variable
             .untrusted
-            .get_or_insert(Doubt::new(&self.span, &reason));
+            .get_or_insert(Diagnostic::new(&self.span, &reason));
         self.unfollowed(&reason)
     }
 
@@ -191,7 +191,10 @@ impl<'t> Translator<'t> {
         } else {
             return;
         };
-        variable.untrusted = Some(Doubt::new(&self.span, format!("`{}` {why}", variable.name)));
+        variable.untrusted = Some(Diagnostic::new(
+            &self.span,
+            format!("`{}` {why}", variable.name),
+        ));
     }
 
     /// Leaves a mark if the costs of a type are not known.
@@ -273,7 +276,7 @@ impl<'t> Translator<'t> {
         let is_kept = self.is_sequence(value)
             && !makes_array
             && self.reading(value).is_none()
-            && self.census.is_set_once(&self.code.variables[var].name);
+            && self.name_usage.is_set_once(&self.code.variables[var].name);
         if is_kept {
             self.note_mut(var).kept = Some((value, self.changes, self.frame.loop_depth));
         }
@@ -298,7 +301,7 @@ impl<'t> Translator<'t> {
                 .is_some_and(|call| call.operation == Operation::Range);
         each_part(value, &mut |part| {
             is_steady &= match &part.kind {
-                ExprKind::Name(name) => self.census.is_set_once(name),
+                ExprKind::Name(name) => self.name_usage.is_set_once(name),
                 ExprKind::Call(..) => std::ptr::eq(part, value),
                 other => matches!(
                     other,
@@ -308,9 +311,9 @@ impl<'t> Translator<'t> {
         });
         // A map's views show it as it is when they are used.
         is_steady |= self.library_call(value).is_some_and(|call| {
-    is_view(call.operation) && matches!(&call.operands[0].kind, ExprKind::Name(map) if self.census.is_set_once(map))
+    is_view(call.operation) && matches!(&call.operands[0].kind, ExprKind::Name(map) if self.name_usage.is_set_once(map))
 });
-        let is_fresh = self.census.is_read_once(name)
+        let is_fresh = self.name_usage.is_read_once(name)
             && (changes, depth) == (self.changes, self.frame.loop_depth);
         let is_here = self.code.variables[var].owner == self.frame.routine;
         if is_here && (is_steady || is_fresh) {

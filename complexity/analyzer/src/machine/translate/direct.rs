@@ -131,7 +131,7 @@ impl<'t> Translator<'t> {
                 Primitive::Random,
                 vec![zero, Operand::Whole(i32::MAX.into())],
             ),
-            (Random, _) => self.apply(Primitive::Unshown, Vec::new()),
+            (Random, _) => self.apply(Primitive::External, Vec::new()),
             (Begin, [subject]) => {
                 self.suggest(subject, Kind::List);
                 zero

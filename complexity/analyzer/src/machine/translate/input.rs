@@ -68,7 +68,7 @@ impl<'t> Translator<'t> {
                 self.read_in("", self.code.variables[var].shape.clone())
             }
             Place::Cell(..) | Place::Length(_) | Place::Elsewhere(_) => {
-                self.apply(Primitive::Unshown, Vec::new())
+                self.apply(Primitive::External, Vec::new())
             }
         };
         self.store(&place, value);
@@ -78,7 +78,7 @@ impl<'t> Translator<'t> {
     pub(super) fn reading_succeeds(&mut self, count: usize) -> Operand {
         match self.frame.loop_depth {
             0 => Operand::Whole(count as i64),
-            _ => self.apply(Primitive::Unshown, Vec::new()),
+            _ => self.apply(Primitive::External, Vec::new()),
         }
     }
 

@@ -182,7 +182,7 @@ impl<'t> Translator<'t> {
                 _ if !self.routines_named(name).is_empty() => {
                     self.call_one_of(&self.routines_named(name), None, arguments)
                 }
-                _ => self.unshown(name, arguments),
+                _ => self.external_call(name, arguments),
             };
         };
         let is_order = |expr: &&'t Expr| {

@@ -23,14 +23,14 @@ mod streams;
 use std::collections::{BTreeMap, BTreeSet};
 
 use complexity_syntax::tree::{Expr, Function, Language, Tree};
-use complexity_syntax::{Doubt, Span};
+use complexity_syntax::{Diagnostic, Span};
 
 use super::code::{
     Action, Arithmetic, Code, Label, Mark, Operand, Primitive, RoutineId, Step, Test, Var, Variable,
 };
 
 use self::classes::ClassInfo;
-use self::names::Census;
+use self::names::NameUsage;
 use super::shape::Shape;
 use crate::library::{Effect, Kind, Operation};
 
@@ -41,7 +41,7 @@ const MAX_STEPS: usize = 200_000;
 
 struct Translator<'t> {
     text: &'t str,
-    census: Census<'t>,
+    name_usage: NameUsage<'t>,
     code: Code,
     language: Language,
     /// The steps of the innermost block so far.
@@ -130,7 +130,7 @@ struct Note<'t> {
 pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
     let mut translator = Translator {
         text,
-        census: Census::of(tree),
+        name_usage: NameUsage::of(tree),
         code: Code {
             remarks: tree.remarks.clone(),
             ..Code::new(tree.language)
@@ -197,7 +197,7 @@ impl<'t> Translator<'t> {
     fn refuse(&mut self, reason: impl Into<String>) {
         self.code
             .refusal
-            .get_or_insert(Doubt::new(&self.span, reason));
+            .get_or_insert(Diagnostic::new(&self.span, reason));
     }
 
     fn explained(&mut self, primitive: Primitive, reason: &str, handed: Vec<Operand>) -> Operand {

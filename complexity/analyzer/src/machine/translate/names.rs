@@ -12,7 +12,7 @@ use crate::machine::code::{RoutineId, TOP, Var};
 
 /// How the whole text uses each name, whatever its scope.
 #[derive(Default)]
-pub(super) struct Census<'t> {
+pub(super) struct NameUsage<'t> {
     assignments: BTreeMap<&'t str, usize>,
     reads: BTreeMap<&'t str, isize>,
     parameters: BTreeSet<&'t str>,
@@ -20,35 +20,35 @@ pub(super) struct Census<'t> {
     pub fields: BTreeSet<&'t str>,
 }
 
-impl<'t> Census<'t> {
-    pub fn of(tree: &'t Tree) -> Census<'t> {
-        let mut census = Census::default();
+impl<'t> NameUsage<'t> {
+    pub fn of(tree: &'t Tree) -> NameUsage<'t> {
+        let mut name_usage = NameUsage::default();
         each_stmt(&tree.body, &mut |stmt| match &stmt.kind {
-            StmtKind::Declare(declaration) => census.bind(&declaration.pattern),
+            StmtKind::Declare(declaration) => name_usage.bind(&declaration.pattern),
             StmtKind::Loop(repeated) if let LoopForm::Each { item, .. } = &repeated.form => {
-                (0..2).for_each(|_| census.bind(&item.pattern));
+                (0..2).for_each(|_| name_usage.bind(&item.pattern));
             }
-            StmtKind::Function(function) => census.take_parameters(function),
+            StmtKind::Function(function) => name_usage.take_parameters(function),
             StmtKind::Class(class) => {
                 for member in &class.members {
                     if let StmtKind::Declare(field) = &member.kind
                         && let Pattern::Name(name) = &field.pattern
                     {
-                        census.fields.insert(name);
+                        name_usage.fields.insert(name);
                     }
                 }
             }
             _ => {}
         });
         each_expr(&tree.body, &mut |expr| match &expr.kind {
-            ExprKind::Name(name) => *census.reads.entry(name).or_default() += 1,
-            ExprKind::Closure(function) => census.take_parameters(function),
+            ExprKind::Name(name) => *name_usage.reads.entry(name).or_default() += 1,
+            ExprKind::Closure(function) => name_usage.take_parameters(function),
             ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } => {
-                census.assign(target, tree.language)
+                name_usage.assign(target, tree.language)
             }
             _ => {}
         });
-        census
+        name_usage
     }
 
     fn take_parameters(&mut self, function: &'t Function) {

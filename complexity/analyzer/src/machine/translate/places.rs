@@ -216,7 +216,10 @@ impl<'t> Translator<'t> {
         }
         let is_record = self.class_of(owner).is_some() || matches!(owner.kind, ExprKind::This);
         let owner = self.value(owner);
-        let (kind, is_field) = (self.shape(&owner).kind(), self.census.fields.contains(name));
+        let (kind, is_field) = (
+            self.shape(&owner).kind(),
+            self.name_usage.fields.contains(name),
+        );
         let is_length = match name {
             "length" | "Length" => kind.is_some() || !is_field,
             "size" | "rows" => !is_field || kind.is_some() && !self.note_on(&owner).is_pointer,
@@ -288,7 +291,7 @@ impl<'t> Translator<'t> {
     /// What goes into `var` for `value`. Each learns from the other.
     fn stored(&mut self, var: Var, value: Operand) -> Operand {
         let (name, theirs) = (self.code.variables[var].name.clone(), self.note_on(&value));
-        let is_only_value = self.census.is_assigned_once(&name)
+        let is_only_value = self.name_usage.is_assigned_once(&name)
             && !self.code.routines[self.frame.routine]
                 .parameters
                 .contains(&var);
@@ -351,7 +354,7 @@ impl<'t> Translator<'t> {
         }
         if let (ExprKind::Name(name), None, Language::Python) =
             (&target.kind, operator, self.language)
-            && self.census.is_set_once(name)
+            && self.name_usage.is_set_once(name)
             && self.is_library_function(source)
         {
             let var = self.assigned(name);

@@ -52,7 +52,7 @@ impl Contents {
     fn picture_called(&self, name: &str, answers: &Found) -> Option<&Found> {
         let wanted =
             format!("{}{}", answers.folder(), name.trim_start_matches("./")).to_lowercase();
-        let likeness = |picture: &Found| {
+        let similarity = |picture: &Found| {
             let path = picture.inner.to_lowercase();
             let ends = path.rsplit('/').zip(wanted.rsplit('/'));
             let starts = picture.folder().split('/').zip(answers.folder().split('/'));
@@ -61,7 +61,7 @@ impl Contents {
                 starts.take_while(|(a, b)| a == b).count(),
             )
         };
-        let named = self.pictures.iter().filter(|it| likeness(it).0 > 0);
-        named.max_by_key(|picture| likeness(picture))
+        let named = self.pictures.iter().filter(|it| similarity(it).0 > 0);
+        named.max_by_key(|picture| similarity(picture))
     }
 }

@@ -85,7 +85,7 @@ pub(super) fn page(
             h2 #decisions { "What needs a decision" }
             @if summary.attention.is_empty() { p { "Nothing." } }
             @for table in &summary.attention { (attention(table, &links)) }
-            @if !results.likeness.pairs.is_empty() {
+            @if !results.similar_pairs.pairs.is_empty() {
                 p { a href=(ALIKE_FILE) { "The similar submissions, side by side" } }
             }
             h2 #parts { "Parts" }

@@ -14,7 +14,7 @@ use crate::machine::code::{Action, Arithmetic, Operand, Primitive, Step, Var, fl
 pub(super) type Position = usize;
 
 #[derive(Clone, Default)]
-pub(super) struct Life {
+pub(super) struct LiveRange {
     pub sets: Vec<Position>,
     pub reads: usize,
     /// Where it is last read, or where the loop ends that goes on reading it.
@@ -31,19 +31,19 @@ pub(super) struct Life {
     pub name: Option<Var>,
 }
 
-pub(super) struct Lives {
-    lives: Vec<Life>,
+pub(super) struct LiveRanges {
+    live_ranges: Vec<LiveRange>,
     /// Where a collection of each sort may change its length, and through which variable.
     resizes: BTreeMap<SortId, Vec<(Position, Var)>>,
     /// The variables of each sort that are their own roots.
     roots: BTreeMap<SortId, Vec<Var>>,
 }
 
-impl std::ops::Index<Var> for Lives {
-    type Output = Life;
+impl std::ops::Index<Var> for LiveRanges {
+    type Output = LiveRange;
 
-    fn index(&self, var: Var) -> &Life {
-        &self.lives[var]
+    fn index(&self, var: Var) -> &LiveRange {
+        &self.live_ranges[var]
     }
 }
 
@@ -55,28 +55,28 @@ struct Use<'s> {
     reach: (Position, Position),
 }
 
-impl Lives {
-    pub fn of(flat: &Flat, sorts: &Sorts, language: Language) -> Lives {
+impl LiveRanges {
+    pub fn of(flat: &Flat, sorts: &Sorts, language: Language) -> LiveRanges {
         let steps = flatten(&flat.body);
-        let mut lives = vec![Life::default(); flat.locals.len()];
+        let mut live_ranges = vec![LiveRange::default(); flat.locals.len()];
         for (position, step) in (1..).zip(&steps) {
             for var in step.action.targets() {
-                lives[var].sets.push(position);
+                live_ranges[var].sets.push(position);
             }
         }
-        for (var, life) in lives.iter_mut().enumerate() {
-            if life.sets.is_empty() || flat.locals[var].has_first_value {
-                life.sets.insert(0, 0);
+        for (var, live_range) in live_ranges.iter_mut().enumerate() {
+            if live_range.sets.is_empty() || flat.locals[var].has_first_value {
+                live_range.sets.insert(0, 0);
             }
-            (life.root, life.until) = (var, life.sets[0]);
+            (live_range.root, live_range.until) = (var, live_range.sets[0]);
         }
-        let uses = uses(&steps, &lives);
+        let uses = uses(&steps, &live_ranges);
         for each in &uses {
-            lives[each.var].reads += 1;
-            lives[each.var].until = lives[each.var].until.max(each.reach.1);
+            live_ranges[each.var].reads += 1;
+            live_ranges[each.var].until = live_ranges[each.var].until.max(each.reach.1);
         }
-        let mut all = Lives {
-            lives,
+        let mut all = LiveRanges {
+            live_ranges,
             resizes: BTreeMap::new(),
             roots: BTreeMap::new(),
         };
@@ -86,7 +86,7 @@ impl Lives {
                 .into_iter()
                 .filter_map(Operand::var)
             {
-                let root = all.lives[var].root;
+                let root = all.live_ranges[var].root;
                 all.resizes
                     .entry(sorts.id(var))
                     .or_default()
@@ -94,10 +94,9 @@ impl Lives {
             }
         }
         for each in &uses {
-            let root = all.lives[each.var].root;
-            let is_second_name =
-                matches!(each.step.action, Action::Set(var, _) if all.lives[var].root == root);
-            let life = &mut all.lives[root];
+            let root = all.live_ranges[each.var].root;
+            let is_second_name = matches!(each.step.action, Action::Set(var, _) if all.live_ranges[var].root == root);
+            let live_range = &mut all.live_ranges[root];
             let (stays, measures) = match each.step.action {
                 Action::Apply(_, Primitive::Library(Operation::Print | Operation::Format), _) => {
                     (true, false)
@@ -109,12 +108,12 @@ impl Lives {
                 Action::JumpIf(..) => (true, false),
                 _ => (is_second_name, false),
             };
-            life.is_measured |= measures;
+            live_range.is_measured |= measures;
             if !stays {
-                life.private_until = life.private_until.min(each.reach.0);
+                live_range.private_until = live_range.private_until.min(each.reach.0);
             }
         }
-        for var in (0..all.lives.len()).filter(|&var| all.lives[var].root == var) {
+        for var in (0..all.live_ranges.len()).filter(|&var| all.live_ranges[var].root == var) {
             all.roots.entry(sorts.id(var)).or_default().push(var);
         }
         all
@@ -125,32 +124,35 @@ impl Lives {
         let (Action::Set(var, _) | Action::Apply(var, ..)) = step.action else {
             return;
         };
-        let (is_named, until) = (!flat.locals[var].name.is_empty(), self.lives[var].until);
+        let (is_named, until) = (
+            !flat.locals[var].name.is_empty(),
+            self.live_ranges[var].until,
+        );
         match (sorts.copied(step), &step.action) {
             (Some(&Operand::Var(source)), _) if sorts.kind_of(var).is_some() => {
-                let root = self.lives[source].root;
+                let root = self.live_ranges[source].root;
                 let is_second_name =
                     self.is_single(var) && !self.is_set_within(root, position, until);
-                let life = &mut self.lives[root];
-                life.is_measured |= is_named;
-                life.name = life.name.or(is_named.then_some(var));
+                let live_range = &mut self.live_ranges[root];
+                live_range.is_measured |= is_named;
+                live_range.name = live_range.name.or(is_named.then_some(var));
                 // A field may be read through a record that is not known.
                 if flat.locals[var].field.is_some() && sorts.get(var).is_stray {
-                    life.private_until = life.private_until.min(position);
+                    live_range.private_until = live_range.private_until.min(position);
                 }
                 if is_second_name {
-                    life.until = life.until.max(until);
-                    self.lives[var].root = root;
+                    live_range.until = live_range.until.max(until);
+                    self.live_ranges[var].root = root;
                 }
             }
             (None, Action::Apply(_, primitive, _)) if self.is_single(var) => match primitive {
                 Primitive::Item | Primitive::Library(Get | First | Last | Pop | PopFront) => {
-                    self.lives[var].is_item = true;
+                    self.live_ranges[var].is_item = true;
                 }
                 Primitive::Make
                 | Primitive::Number(Arithmetic::Add | Arithmetic::Multiply)
                 | Primitive::Library(Of(_) | Collect(_) | Copy | Slice) => {
-                    self.lives[var].private_until = usize::MAX;
+                    self.live_ranges[var].private_until = usize::MAX;
                 }
                 _ => {}
             },
@@ -160,12 +162,15 @@ impl Lives {
 
     /// Whether it has one assignment, which comes before every use.
     pub fn is_single(&self, var: Var) -> bool {
-        self.lives[var].sets.len() == 1
+        self.live_ranges[var].sets.len() == 1
     }
 
     /// Whether `var` is set after `from` and before `to`.
     pub fn is_set_within(&self, var: Var, from: Position, to: Position) -> bool {
-        self.lives[var].sets.iter().any(|&at| from < at && at < to)
+        self.live_ranges[var]
+            .sets
+            .iter()
+            .any(|&at| from < at && at < to)
     }
 
     /// Where the collection in `root` may change its length, by any of its names.
@@ -177,9 +182,9 @@ impl Lives {
 
     /// Whether two roots of one sort may hold one collection at this position.
     fn may_share(&self, changed: Var, other: Var, at: Position) -> bool {
-        let life = &self.lives[other];
-        let is_live = !self.is_single(other) || (life.sets[0] < at && at <= life.until);
-        is_live && self.lives[changed].private_until <= at && life.private_until <= at
+        let live_range = &self.live_ranges[other];
+        let is_live = !self.is_single(other) || (live_range.sets[0] < at && at <= live_range.until);
+        is_live && self.live_ranges[changed].private_until <= at && live_range.private_until <= at
     }
 
     /// The other roots that may hold the collection in `root`.
@@ -191,7 +196,7 @@ impl Lives {
     }
 }
 
-fn uses<'s>(steps: &[&'s Step], lives: &[Life]) -> Vec<Use<'s>> {
+fn uses<'s>(steps: &[&'s Step], live_ranges: &[LiveRange]) -> Vec<Use<'s>> {
     let (mut all, mut loops) = (Vec::new(), Vec::<(Position, Position)>::new());
     for (position, &step) in (1..).zip(steps) {
         loops.retain(|&(_, end)| position < end);
@@ -200,7 +205,9 @@ fn uses<'s>(steps: &[&'s Step], lives: &[Life]) -> Vec<Use<'s>> {
         }
         for (index, operand) in step.action.operands().into_iter().enumerate() {
             all.extend(operand.var().map(|var| {
-                let around = loops.iter().find(|&&(start, _)| start > lives[var].sets[0]);
+                let around = loops
+                    .iter()
+                    .find(|&&(start, _)| start > live_ranges[var].sets[0]);
                 Use {
                     var,
                     step,

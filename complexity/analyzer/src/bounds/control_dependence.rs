@@ -6,7 +6,7 @@ use crate::entry::flow::{Flow, copies, reachable};
 use crate::library::{Cost, Kind, Operation, cost};
 use crate::machine::code::{Action, Code, Operand, Primitive, Step, Var};
 
-pub(super) struct Steering {
+pub(super) struct ControlDependence {
     /// The numbers, and the collections with their items, that a test or a cost depends on.
     values: BTreeSet<Var>,
     /// The collections whose lengths one depends on.
@@ -14,8 +14,8 @@ pub(super) struct Steering {
     from_items: BTreeSet<Var>,
 }
 
-impl Steering {
-    pub fn of(code: &Code, steps: &[&Step]) -> Steering {
+impl ControlDependence {
+    pub fn of(code: &Code, steps: &[&Step]) -> ControlDependence {
         let (mut tested, mut lengths, mut read) = (Vec::new(), BTreeSet::new(), Vec::new());
         let mut flows = Vec::new();
         for step in steps {
@@ -74,7 +74,7 @@ impl Steering {
                 primitive,
                 Primitive::Item
                     | Primitive::Part
-                    | Primitive::Unshown
+                    | Primitive::External
                     | Primitive::Data
                     | Primitive::Library(Get | First | Last | Pop | PopFront | HeapPop | RemoveAt)
             ) {
@@ -90,7 +90,7 @@ impl Steering {
             .iter()
             .filter(is_shared)
             .map(|flow| (flow.from, flow.to));
-        Steering {
+        ControlDependence {
             values: reachable(tested, &backward.chain(shared).collect()),
             lengths,
             from_items: reachable(

@@ -1,4 +1,4 @@
-//! Where data decides what runs, takes the dearest way: both branches, and no early way out.
+//! Where data decides what runs, takes the most expensive path: both branches, and no early way out.
 //!
 //! What may or may not have run is *uncertain*. Its counts are upper bounds, and a variable that it
 //! sets holds data afterwards. Each variable has a *ceiling*, a second one that is never below it,
@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use complexity_syntax::Doubt;
+use complexity_syntax::Diagnostic;
 
 use super::data::{Data, data_in, mark_data};
 use super::live::{Vars, keep_control, mark_live};
@@ -18,7 +18,7 @@ use crate::program::{
 /// Each round makes more values data, so this many are needed only by a long chain of tests.
 const MAX_ROUNDS: usize = 16;
 
-struct Dearest<'a> {
+struct WorstPath<'a> {
     sites: &'a mut [Site],
     variables: &'a [Variable],
     /// The blocks that are uncertain because data decides when they are left.
@@ -26,8 +26,8 @@ struct Dearest<'a> {
     has_changed: bool,
 }
 
-pub(super) fn take_dearest_ways(body: &mut Vec<Stmt>, program: &mut Program) {
-    let mut dearest = Dearest {
+pub(super) fn take_worst_paths(body: &mut Vec<Stmt>, program: &mut Program) {
+    let mut worst_path = WorstPath {
         sites: &mut program.sites,
         variables: &program.variables,
         opened: BTreeSet::new(),
@@ -36,20 +36,20 @@ pub(super) fn take_dearest_ways(body: &mut Vec<Stmt>, program: &mut Program) {
     for round in 0.. {
         mark_live(body);
         mark_data(body);
-        dearest.has_changed = false;
+        worst_path.has_changed = false;
         if round < MAX_ROUNDS {
-            each_body(body, &mut |body| dearest.open_blocks(body));
+            each_body(body, &mut |body| worst_path.open_blocks(body));
         }
         // The marks are stale after a change, so branches wait for a round of their own.
-        if round < MAX_ROUNDS && !dearest.has_changed {
-            each_body(body, &mut |body| dearest.open_branches(body));
+        if round < MAX_ROUNDS && !worst_path.has_changed {
+            each_body(body, &mut |body| worst_path.open_branches(body));
         }
-        if !dearest.has_changed {
+        if !worst_path.has_changed {
             break;
         }
     }
-    each_body(body, &mut |body| dearest.bound_costs(body));
-    let count = dearest.variables.len();
+    each_body(body, &mut |body| worst_path.bound_costs(body));
+    let count = worst_path.variables.len();
     let from_outside =
         |var: &Var| program.variables[*var].is_given || program.variables[*var].is_undeclared;
     let starts = (0..count)
@@ -62,18 +62,18 @@ pub(super) fn take_dearest_ways(body: &mut Vec<Stmt>, program: &mut Program) {
     drop_unknown_costs(body, program);
 }
 
-impl Dearest<'_> {
+impl WorstPath<'_> {
     /// Replaces each `if` on data, that no jump leaves, by both its branches.
     fn open_branches(&mut self, body: &mut Vec<Stmt>) {
         let mut kept = Vec::new();
         for mut stmt in std::mem::take(body) {
             if let Kind::If(test, then, otherwise) = &mut stmt.kind
-                && let Some(doubt) = data_in(test, &stmt.data)
+                && let Some(diagnostic) = data_in(test, &stmt.data)
                 && escapes(then).is_empty()
                 && escapes(otherwise).is_empty()
             {
-                self.make_uncertain(then, &(&stmt.live | &reads(otherwise)), &doubt);
-                self.make_uncertain(otherwise, &stmt.live, &doubt);
+                self.make_uncertain(then, &(&stmt.live | &reads(otherwise)), &diagnostic);
+                self.make_uncertain(otherwise, &stmt.live, &diagnostic);
                 kept.append(then);
                 kept.append(otherwise);
                 continue;
@@ -93,7 +93,7 @@ impl Dearest<'_> {
                 .iter()
                 .enumerate()
                 .find_map(|(at, stmt)| Some((at, self.jump_on_data(stmt, *label)?)));
-            if let Some((at, doubt)) = first
+            if let Some((at, diagnostic)) = first
                 && escapes(&inner[at..]).iter().all(|other| other == label)
             {
                 let mut rest = inner.split_off(at);
@@ -101,7 +101,7 @@ impl Dearest<'_> {
                     body.iter_mut()
                         .for_each(|stmt| self.close_way_out(stmt, *label))
                 });
-                self.make_uncertain(&mut rest, &stmt.live, &doubt);
+                self.make_uncertain(&mut rest, &stmt.live, &diagnostic);
                 inner.append(&mut rest);
                 self.opened.insert(*label);
             }
@@ -146,7 +146,7 @@ impl Dearest<'_> {
     }
 
     /// The test on data, inside `stmt`, that a jump to `label` depends on.
-    fn jump_on_data(&self, stmt: &Stmt, label: Label) -> Option<Doubt> {
+    fn jump_on_data(&self, stmt: &Stmt, label: Label) -> Option<Diagnostic> {
         let inside = |body: &[Stmt]| body.iter().find_map(|stmt| self.jump_on_data(stmt, label));
         match &stmt.kind {
             Kind::If(..) if self.opened.contains(&label) && self.ceiling_test(stmt).is_some() => {
@@ -163,19 +163,21 @@ impl Dearest<'_> {
     }
 
     /// The variables that are `needed` after `body` may or may not have been set by it.
-    fn make_uncertain(&mut self, body: &mut Vec<Stmt>, needed: &Vars, doubt: &Doubt) {
+    fn make_uncertain(&mut self, body: &mut Vec<Stmt>, needed: &Vars, diagnostic: &Diagnostic) {
         self.has_changed = true;
         each_body(body, &mut |body| {
             for stmt in body {
                 match &mut stmt.kind {
                     Kind::Count(site) | Kind::Spend(site, _) => {
-                        _ = self.sites[*site].doubt.get_or_insert_with(|| doubt.clone())
+                        _ = self.sites[*site]
+                            .diagnostic
+                            .get_or_insert_with(|| diagnostic.clone())
                     }
                     Kind::Assign(var, value)
                         if needed.contains(var) && !is_uncertain(*var, value) =>
                     {
                         *value = Expr::choose(
-                            Expr::Opaque(doubt.clone()),
+                            Expr::Opaque(diagnostic.clone()),
                             Expr::Var(*var),
                             value.clone(),
                         );
@@ -203,11 +205,11 @@ impl Dearest<'_> {
                     let ceiling = self.ceiling(value, &stmt.data).unwrap_or_else(unknown);
                     kept.push(Kind::Assign(*var + self.variables.len(), ceiling).into());
                 }
-                Kind::Spend(site, steps) if let Some(doubt) = data_in(steps, &stmt.data) => {
+                Kind::Spend(site, steps) if let Some(diagnostic) = data_in(steps, &stmt.data) => {
                     *steps = self
                         .ceiling(steps, &stmt.data)
-                        .unwrap_or(Expr::Opaque(doubt.clone()));
-                    self.sites[*site].doubt.get_or_insert(doubt);
+                        .unwrap_or(Expr::Opaque(diagnostic.clone()));
+                    self.sites[*site].diagnostic.get_or_insert(diagnostic);
                 }
                 _ => {}
             }
@@ -299,7 +301,7 @@ fn drop_unknown_costs(body: &mut Vec<Stmt>, program: &mut Program) {
     each_body(body, &mut |body| {
         for stmt in body {
             if let Kind::Spend(site, steps) = &stmt.kind {
-                unknown.extend(data_in(steps, &stmt.data).map(|doubt| (*site, doubt)));
+                unknown.extend(data_in(steps, &stmt.data).map(|diagnostic| (*site, diagnostic)));
             }
         }
     });
@@ -308,13 +310,15 @@ fn drop_unknown_costs(body: &mut Vec<Stmt>, program: &mut Program) {
         body.retain(|stmt| !matches!(stmt.kind, Kind::Spend(site, _) if is_unknown(site)))
     });
     unknown.sort_by_key(|(site, _)| *site);
-    for (site, doubt) in unknown {
+    for (site, diagnostic) in unknown {
         program.sites[site].role = Role::Control;
         let span = &program.sites[site].span;
-        let reason = match doubt.span == *span {
-            true => doubt.reason,
-            false => format!("the cost of this is not known: {}", doubt.reason),
+        let reason = match diagnostic.span == *span {
+            true => diagnostic.reason,
+            false => format!("the cost of this is not known: {}", diagnostic.reason),
         };
-        program.uncosted.get_or_insert(Doubt::new(span, reason));
+        program
+            .uncosted
+            .get_or_insert(Diagnostic::new(span, reason));
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::runs::Input;
+use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
-use crate::bounds::steering::Steering;
 use crate::entry::Entry;
 use crate::entry::flow::{copies, reachable};
 use crate::library::Operation;
@@ -16,7 +16,7 @@ const CONSTANTS_TRIED: usize = 4;
 /// What code takes from a character to make an index of it.
 const FIRST_LETTERS: [i64; 3] = [b'0' as i64, b'A' as i64, b'a' as i64];
 
-pub(crate) struct Freedom {
+pub(crate) struct InputSpace {
     has_items: bool,
     alphabet: Alphabet,
     collections: usize,
@@ -33,17 +33,25 @@ pub(crate) struct Freedom {
     constants: Vec<i64>,
 }
 
-impl Freedom {
-    pub fn of(code: &Code, entry: &Entry, proof: &Proof, steering: &Steering) -> Freedom {
+impl InputSpace {
+    pub fn of(
+        code: &Code,
+        entry: &Entry,
+        proof: &Proof,
+        control_dependence: &ControlDependence,
+    ) -> InputSpace {
         let steps = entry.steps(code);
         let steers = |wanted: fn(Primitive) -> bool| {
-            steps.iter().any(|step| matches!(&step.action, Action::Apply(var, primitive, _) if wanted(*primitive) && steering.steers(*var)))
+            steps.iter().any(|step| matches!(&step.action, Action::Apply(var, primitive, _) if wanted(*primitive) && control_dependence.steers(*var)))
         };
         let is_number = |var: &Var| code.variables[*var].shape.kind().is_none();
         let is_key = |var: &&Var| {
             let is_size = proof.sizes.iter().any(|size| size.input == **var)
                 || proof.ends.iter().any(|ends| ends.low == **var);
-            is_number(var) && !is_size && steering.steers(**var) && !code.variables[**var].is_unset
+            is_number(var)
+                && !is_size
+                && control_dependence.steers(**var)
+                && !code.variables[**var].is_unset
         };
         let looks_at_digits = steers(|primitive| {
             use Arithmetic::*;
@@ -55,7 +63,7 @@ impl Freedom {
         let reads_items = steers(|primitive| {
             matches!(
                 primitive,
-                Primitive::Unshown | Primitive::Random | Primitive::Data
+                Primitive::External | Primitive::Random | Primitive::Data
             )
         });
         let collections: Vec<Var> = entry
@@ -64,7 +72,11 @@ impl Freedom {
             .copied()
             .filter(|var| !is_number(var))
             .collect();
-        let steering_collections = || collections.iter().filter(|&&var| steering.steers(var));
+        let steering_collections = || {
+            collections
+                .iter()
+                .filter(|&&var| control_dependence.steers(var))
+        };
         let alphabets =
             steering_collections().map(|&var| entry.types.alphabet_of(&code.variables[var]));
         let constants = steps.iter().flat_map(|step| {
@@ -93,7 +105,7 @@ impl Freedom {
         let seeks = |step: &&Step| match (&step.action, &step.action.operands()[..]) {
             (Action::JumpIf(..), &[a, b]) => [(a, b), (b, a)]
                 .iter()
-                .any(|(key, item)| is_sought(key) && steering.is_from_items(item)),
+                .any(|(key, item)| is_sought(key) && control_dependence.is_from_items(item)),
             (
                 Action::Apply(_, Primitive::Library(Operation::Contains | Operation::IndexOf), _),
                 &[_, key],
@@ -101,7 +113,7 @@ impl Freedom {
             _ => false,
         };
         let name = |&var: &Var| code.variables[var].name.clone();
-        Freedom {
+        InputSpace {
             has_items: steering_collections().next().is_some() || reads_items,
             alphabet: alphabets
                 .chain(reads_items.then(|| entry.types.smallest()))
@@ -111,7 +123,7 @@ impl Freedom {
             has_free_length: !entry.uneven.is_empty()
                 || collections.iter().any(|&var| {
                     let depths = 1 + usize::from(code.variables[var].shape.item().kind().is_some());
-                    steering.is_tested(var)
+                    control_dependence.is_tested(var)
                         && proof.sizes.iter().filter(|size| size.input == var).count() < depths
                 }),
             has_rows: collections

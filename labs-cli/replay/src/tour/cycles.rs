@@ -11,7 +11,7 @@ use super::run::Report;
 use super::walk::Step;
 
 /// The first round of a search that went round until it was stopped.
-pub(super) struct Circle {
+pub(super) struct Cycle {
     /// The step after which it starts.
     pub after: usize,
     /// How many steps it takes. With none, the same path was reported again and again.
@@ -24,7 +24,7 @@ const FEWEST_REPORTS: usize = 1000;
 /// Chance could keep a search to its old paths for fewer steps than this.
 const FEWEST_STALE_STEPS: usize = 100_000;
 
-pub(super) fn find(reports: &[Report]) -> Option<Circle> {
+pub(super) fn find(reports: &[Report]) -> Option<Cycle> {
     if reports.len() < FEWEST_REPORTS {
         return None;
     }
@@ -39,7 +39,7 @@ pub(super) fn find(reports: &[Report]) -> Option<Circle> {
     }
     // The first report of the round may have come from a path that the round never returns to.
     let (start, end) = (reports[first].steps, reports[first + period].steps);
-    Some(Circle {
+    Some(Cycle {
         after: start as usize,
         steps: (end - start) as usize,
     })
