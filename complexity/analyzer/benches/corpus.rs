@@ -1,6 +1,6 @@
 //! Times the whole job on each fragment of the corpus: reading, proving, and writing the answer.
 //!
-//! Run with `cargo bench -p complexity-analyzer`. The last lines give the median and the slowest,
+//! Run with `cargo bench -p complexity-analyzer`. It gives the median and the slowest,
 //! of the fragments and of the algorithms.
 
 use std::fs;
@@ -52,13 +52,6 @@ fn answer(text: &str, points: &[Point]) {
         .unwrap();
 }
 
-#[divan::bench(args = names(), sample_count = 10)]
-fn with_count_at_a_trillion(bencher: divan::Bencher, name: &str) {
-    let text = fragment(name);
-    bencher.bench(|| answer(&text, &points()));
-}
-
-/// Divan times each fragment, but does not compare them.
 fn summarize(kind: &str, texts: impl IntoIterator<Item = (String, String)>, points: &[Point]) {
     let best = |(name, text): (String, String)| {
         let once = |_| {
@@ -80,7 +73,6 @@ fn summarize(kind: &str, texts: impl IntoIterator<Item = (String, String)>, poin
 }
 
 fn main() {
-    divan::main();
     if std::env::args().any(|argument| argument == "--bench") {
         let with_text = |name: String| (name.clone(), fragment(&name));
         summarize("fragments", names().into_iter().map(with_text), &points());
