@@ -1,12 +1,13 @@
 //! Whole algorithms: recursion, tests on data, shared budgets and unusual counters.
 //!
 //! Each heading in `data/algorithms` gives the worst and the best case, which are model-labelled.
-//! A `?` marks a case that is not found yet, and `none` one that has no class.
+//! A `?` marks a case that is not found yet, and `none` one that has no class. A worst case such
+//! as `O(n^2)` demands that bound, and no Θ.
 
 use complexity_analyzer::Analysis;
 use rstest::rstest;
 
-use crate::support::{analysis, demanded, entries, worst, written};
+use crate::support::{analysis, demanded, entries, worst_in_form_of, written};
 
 #[rstest]
 fn algorithms_get_their_worst_and_best_cases(
@@ -15,7 +16,7 @@ fn algorithms_get_their_worst_and_best_cases(
     let mut faults = Vec::new();
     for (heading, text) in entries(&format!("algorithms/{kind}.txt")) {
         let analysis = analysis(&text);
-        let found = [worst(&analysis), analysis.best()];
+        let found = [worst_in_form_of(&analysis, &heading[1]), analysis.best()];
         if found != [demanded(&heading[1]), demanded(&heading[2])] {
             faults.push(format!("{heading:?}: {found:?}"));
         }

@@ -43,6 +43,14 @@ pub fn worst(analysis: &Analysis) -> Option<String> {
     }
 }
 
+/// The same, but the upper bound, such as `O(n^2)`, if that is the form of what is `expected`.
+pub fn worst_in_form_of(analysis: &Analysis, expected: &str) -> Option<String> {
+    let bound = analysis
+        .time_at_most()
+        .filter(|_| expected.starts_with("O("));
+    worst(analysis).or(bound.map(|bound| format!("O({bound})")))
+}
+
 /// The class that must be found. There is none for `none`, nor for a class that is marked `?` as
 /// not found yet: when it is found, the mark must go, so that it cannot be lost again unseen.
 pub fn demanded(expected: &str) -> Option<String> {
