@@ -16,6 +16,7 @@ pub mod asymptotics;
 pub mod formula;
 mod growth;
 pub mod inequalities;
+pub mod polynomial;
 pub mod recurrence;
 
 pub use growth::real::Real;

@@ -261,7 +261,7 @@ impl Poly {
     /// ⌊log of self⌋, where self is at least 1.
     pub fn log(&self, base: i128) -> Poly {
         let of_number = |number: i128| i128::from(number.max(1).ilog(base));
-        if let Some(number) = self.constant() {
+        if let Some(number) = self.as_constant() {
             return of_number(number.floor()).into();
         }
         if let Some((times, exponent)) = self.as_power_of(base) {
@@ -295,7 +295,7 @@ impl Poly {
 
     /// ⌊the `degree`-th root of self⌋, where self is not negative.
     pub fn root(&self, degree: &Poly) -> Poly {
-        match (degree.whole(), self.constant()) {
+        match (degree.whole(), self.as_constant()) {
             (Some(..=1), _) => return self.clone(),
             (Some(degree), Some(number)) => {
                 return number
@@ -319,7 +319,7 @@ impl Poly {
 
     /// 1 where this is at least 0, and otherwise 0.
     pub fn holds(&self) -> Poly {
-        match self.constant() {
+        match self.as_constant() {
             Some(number) => i128::from(number.sign() >= 0).into(),
             None => Atom::Holds(Rc::new(self.clone())).into(),
         }

@@ -118,7 +118,7 @@ impl Facts {
 
     /// Whether `claim ≥ 0` follows. `false` means only that no proof was found.
     pub fn prove(&self, claim: &Poly) -> bool {
-        if let Some(number) = claim.constant() {
+        if let Some(number) = claim.as_constant() {
             return number.sign() >= 0;
         }
         claim.is_plainly_natural()

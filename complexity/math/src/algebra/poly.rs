@@ -1,12 +1,11 @@
 //! Polynomials with fractions for coefficients and [`Atom`]s for variables.
 
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Mul, Sub};
 
 use num_integer::Integer;
 
 use super::{Atom, Ratio, Symbol, budget};
+use crate::polynomial::{self, Coefficient, Polynomial};
 
 const MAX_DEGREE: u32 = 40;
 const MAX_TERMS: usize = 2000;
@@ -14,25 +13,22 @@ const MAX_TERMS: usize = 2000;
 /// A product of powers of atoms, sorted by atom.
 pub type Monomial = Vec<(Atom, u32)>;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Poly(BTreeMap<Monomial, Ratio>);
+pub type Poly = Polynomial<Monomial, Ratio>;
 
-/// Atoms share the polynomials inside them, so written out they can double in size with each level
-/// of nesting. Comparing them is then most of the work, and must be paid for.
-impl Ord for Poly {
-    fn cmp(&self, other: &Poly) -> Ordering {
-        if std::ptr::eq(self, other) {
-            return Ordering::Equal;
-        }
+impl polynomial::Monomial for Monomial {
+    fn times(&self, other: &Monomial) -> Option<Monomial> {
+        Some(product(self, other)).filter(|all| degree(all) <= MAX_DEGREE)
+    }
+
+    /// Atoms share the polynomials inside them, so written out they can double in size with each
+    /// level of nesting. Comparing them is then most of the work, and must be paid for.
+    fn on_compare() {
         budget::spend(1);
-        self.0.cmp(&other.0)
     }
 }
 
-impl PartialOrd for Poly {
-    fn partial_cmp(&self, other: &Poly) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
+impl Coefficient for Ratio {
+    const ZERO: Ratio = Ratio::ZERO;
 }
 
 pub(super) fn degree(monomial: &Monomial) -> u32 {
@@ -61,65 +57,30 @@ pub(super) fn quotient(monomial: &Monomial, divisor: &Monomial) -> Option<Monomi
 }
 
 impl Poly {
-    pub fn term(monomial: Monomial, coefficient: Ratio) -> Poly {
-        let mut poly = Poly::default();
-        poly.include(monomial, coefficient);
-        poly
-    }
-
-    pub(super) fn include(&mut self, monomial: Monomial, coefficient: Ratio) {
-        let total = self
-            .0
-            .remove(&monomial)
-            .map_or(coefficient, |old| old + coefficient);
-        if total != Ratio::ZERO {
-            self.0.insert(monomial, total);
-        }
-    }
-
     pub fn terms(&self) -> impl Iterator<Item = (&Monomial, Ratio)> {
-        self.0
-            .iter()
-            .map(|(monomial, &coefficient)| (monomial, coefficient))
+        let terms = self.all_terms().iter();
+        terms.map(|(monomial, coefficient)| (monomial, *coefficient))
     }
 
-    /// The terms whose monomials pass `keep`.
-    pub fn filter(&self, keep: impl Fn(&Monomial) -> bool) -> Poly {
-        let kept = self.terms().filter(|(monomial, _)| keep(monomial));
-        Poly(
-            kept.map(|(monomial, coefficient)| (monomial.clone(), coefficient))
-                .collect(),
-        )
+    /// Each atom of each term, with its power.
+    fn factors(&self) -> impl Iterator<Item = &(Atom, u32)> {
+        self.terms().flat_map(|(monomial, _)| monomial)
     }
 
     /// Whether its only atoms are symbols.
     pub fn is_in_symbols(&self) -> bool {
-        self.0
-            .keys()
-            .flatten()
+        self.factors()
             .all(|(atom, _)| matches!(atom, Atom::Symbol(_)))
     }
 
-    pub fn is_zero(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn offset(&self) -> Ratio {
-        self.0.get(&Vec::new()).copied().unwrap_or(Ratio::ZERO)
-    }
-
-    pub fn constant(&self) -> Option<Ratio> {
-        self.0.keys().all(Vec::is_empty).then(|| self.offset())
-    }
-
     pub fn whole(&self) -> Option<i128> {
-        self.constant()?.whole()
+        self.as_constant()?.whole()
     }
 
     pub fn as_atom(&self) -> Option<&Atom> {
         let (monomial, coefficient) = self.terms().next()?;
         match &monomial[..] {
-            [(atom, 1)] if self.0.len() == 1 && coefficient == Ratio::ONE => Some(atom),
+            [(atom, 1)] if self.all_terms().len() == 1 && coefficient == Ratio::ONE => Some(atom),
             _ => None,
         }
     }
@@ -150,13 +111,13 @@ impl Poly {
 
     /// The greatest common divisor of the numerators, leaving out the constant term.
     pub(super) fn content(&self) -> i128 {
-        let varying = self.terms().filter(|(monomial, _)| !monomial.is_empty());
+        let varying = self.varying_terms().iter();
         varying.fold(0, |common, (_, coefficient)| common.gcd(&coefficient.top))
     }
 
     /// The distinct atoms, not counting those inside others.
     pub fn atoms(&self) -> Vec<&Atom> {
-        let mut atoms: Vec<_> = self.0.keys().flatten().map(|(atom, _)| atom).collect();
+        let mut atoms: Vec<_> = self.factors().map(|(atom, _)| atom).collect();
         atoms.sort();
         atoms.dedup();
         atoms
@@ -164,7 +125,7 @@ impl Poly {
 
     /// Adds the atoms at every depth, inner ones first, but not those under a Σ.
     pub fn collect_atoms(&self, found: &mut Vec<Atom>) {
-        for (atom, _) in self.0.keys().flatten() {
+        for (atom, _) in self.factors() {
             if budget::spend(1) && !found.iter().any(|other| other.cmp(atom).is_eq()) {
                 atom.arguments()
                     .for_each(|argument| argument.collect_atoms(found));
@@ -180,10 +141,7 @@ impl Poly {
     }
 
     pub fn mentions(&self, symbol: Symbol) -> bool {
-        self.0
-            .keys()
-            .flatten()
-            .any(|(atom, _)| atom.mentions(symbol))
+        self.factors().any(|(atom, _)| atom.mentions(symbol))
     }
 
     /// The coefficients of `atom` to the powers 0, 1, 2 and so on.
@@ -202,7 +160,7 @@ impl Poly {
     /// `(a, b)` if this is `a·symbol + b` for a number `a`.
     pub fn linear_in(&self, symbol: Symbol) -> Option<(Ratio, Poly)> {
         match &self.coefficients(&Atom::Symbol(symbol))[..] {
-            [rest, slope] if !rest.mentions(symbol) => Some((slope.constant()?, rest.clone())),
+            [rest, slope] if !rest.mentions(symbol) => Some((slope.as_constant()?, rest.clone())),
             _ => None,
         }
     }
@@ -238,14 +196,11 @@ impl Poly {
         })
     }
 
-    fn plus(mut self, other: &Poly) -> Poly {
-        if !budget::spend(other.0.len()) {
+    fn plus(self, other: &Poly) -> Poly {
+        if !budget::spend(other.all_terms().len()) {
             return Poly::default();
         }
-        for (monomial, coefficient) in other.terms() {
-            self.include(monomial.clone(), coefficient);
-        }
-        self
+        self.merged(other, |coefficient| coefficient)
     }
 
     fn minus(self, other: &Poly) -> Poly {
@@ -253,21 +208,15 @@ impl Poly {
     }
 
     fn times(self, other: &Poly) -> Poly {
-        let mut total = Poly::default();
-        if !budget::spend(4 * self.0.len() * other.0.len()) {
-            return total;
-        }
-        for (left, a) in self.terms() {
-            for (right, b) in other.terms() {
-                total.include(product(left, right), a * b);
-            }
-        }
-        if total.0.len() > MAX_TERMS || total.0.keys().any(|monomial| degree(monomial) > MAX_DEGREE)
-        {
-            budget::exhaust();
+        if !budget::spend(4 * self.all_terms().len() * other.all_terms().len()) {
             return Poly::default();
         }
-        total
+        let total = self.product(other, |a, b| Some(a * b));
+        let total = total.filter(|total| total.all_terms().len() <= MAX_TERMS);
+        total.unwrap_or_else(|| {
+            budget::exhaust();
+            Poly::default()
+        })
     }
 }
 
@@ -298,17 +247,6 @@ impl From<Symbol> for Poly {
 impl From<&Poly> for Poly {
     fn from(poly: &Poly) -> Poly {
         poly.clone()
-    }
-}
-
-impl Neg for &Poly {
-    type Output = Poly;
-    fn neg(self) -> Poly {
-        Poly(
-            self.terms()
-                .map(|(monomial, coefficient)| (monomial.clone(), -coefficient))
-                .collect(),
-        )
     }
 }
 

@@ -15,7 +15,7 @@ const MAX_ATOMS: usize = 40;
 
 /// Whether the `facts` and `extra` are shown to have no solution in whole numbers.
 pub(super) fn contradictory(facts: &[Poly], extra: &Poly) -> bool {
-    if let Some(number) = extra.constant() {
+    if let Some(number) = extra.as_constant() {
         return number.sign() < 0;
     }
     if is_plainly_satisfiable(facts, extra) {
@@ -52,7 +52,7 @@ pub(super) fn contradictory(facts: &[Poly], extra: &Poly) -> bool {
             constraint.offset().floor(),
         )
     });
-    known.dedup_by(|weaker, stronger| (&*weaker - &*stronger).constant().is_some());
+    known.dedup_by(|weaker, stronger| (&*weaker - &*stronger).as_constant().is_some());
     (0..2).any(|_| multiply(&mut known) && eliminate(&known))
 }
 

@@ -306,7 +306,7 @@ impl Names {
             );
         }
         let right = &left - constraint;
-        match right.offset() == Ratio::ONE && right.constant().is_none() && above != below {
+        match right.offset() == Ratio::ONE && right.as_constant().is_none() && above != below {
             true => format!("{} > {}", self.expanded(&left), self.expanded(&(right - 1))),
             false => format!("{} {above} {}", self.expanded(&left), self.expanded(&right)),
         }

@@ -250,7 +250,7 @@ impl Summer<'_> {
             .all(|(monomial, _)| shape(monomial, t).is_some_and(|(_, ratio)| ratio.bottom == 1));
         let is_plain = is_plain && facts.define(value);
         let is_never_reversed = facts.prove(&(&spread + 1));
-        if spread.constant().is_none() && facts.prove(&-&spread) {
+        if spread.as_constant().is_none() && facts.prove(&-&spread) {
             // At most one term, which needs no guard if it is 0 whenever the range is empty.
             let only = value.substitute(t, &low);
             let vanishes = is_plain

@@ -42,7 +42,7 @@ impl Expander<'_> {
                 .times(&self.reciprocal(bottom)?)
                 .plus(ROUNDING),
             Atom::Root(degree, of) => {
-                let (mut series, exponent) = (self.poly(of)?, Ratio::ONE / degree.constant()?);
+                let (mut series, exponent) = (self.poly(of)?, Ratio::ONE / degree.as_constant()?);
                 if let Some(root) = series.pow(exponent) {
                     return Some(root.plus(ROUNDING));
                 }
@@ -123,7 +123,7 @@ impl Expander<'_> {
                         Scale::of(Factor::Exponential(base), *symbol),
                     ),
                     [(Atom::Floor(top, bottom), 1)] => self
-                        .power(base, &top.scale(Ratio::ONE / bottom.constant()?))?
+                        .power(base, &top.scale(Ratio::ONE / bottom.as_constant()?))?
                         .times(&raised(ROUNDING)),
                     // b^⌊log_b x⌋ is at most x, which gives an upper bound only.
                     [(Atom::Power(inner, exponent), 1)] if times.sign() > 0 => {

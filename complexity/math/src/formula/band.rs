@@ -202,7 +202,7 @@ impl Band {
         let is_close = |case: &Case| {
             case.facts.constraints().is_empty()
                 && (top - &case.value)
-                    .constant()
+                    .as_constant()
                     .is_some_and(|gap| gap.floor() == 0)
         };
         let value = top.floor_div(&1.into());

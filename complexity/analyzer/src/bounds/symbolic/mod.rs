@@ -3,6 +3,7 @@
 
 pub(super) mod estimate;
 pub(super) mod facts;
-pub(super) mod poly;
 pub(super) mod state;
 pub(super) mod symbols;
+
+pub(super) use complexity_math::polynomial::whole as poly;

@@ -1,20 +1,22 @@
 //! Polynomials with whole coefficients, over symbols that stand for whole numbers.
 
-use std::ops::{Add, Neg, Sub};
+use std::ops::{Add, Sub};
 
 use num_integer::Integer;
 
+use super::{Coefficient, Polynomial};
+
 /// Symbols are numbered from 1, in the order in which they are made.
-pub(crate) type Symbol = u32;
+pub type Symbol = u32;
 
 const MAX_DEGREE: usize = 4;
 const MAX_TERMS: usize = 24;
 /// Small enough that no sum or scaling here can overflow.
-pub(crate) const MAX_COEFFICIENT: i128 = 1 << 44;
+pub const MAX_COEFFICIENT: i128 = 1 << 44;
 
 /// A product of symbols, greatest first and padded with 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Monomial([Symbol; MAX_DEGREE]);
+pub struct Monomial([Symbol; MAX_DEGREE]);
 
 impl Monomial {
     pub const ONE: Monomial = Monomial([0; MAX_DEGREE]);
@@ -30,9 +32,11 @@ impl Monomial {
     pub fn symbol(self) -> Option<Symbol> {
         (self.degree() == 1).then_some(self.0[0])
     }
+}
 
-    fn times(self, other: Monomial) -> Option<Monomial> {
-        let mut product = self;
+impl super::Monomial for Monomial {
+    fn times(&self, other: &Monomial) -> Option<Monomial> {
+        let mut product = *self;
         for symbol in other.symbols() {
             *product.0.iter_mut().find(|place| **place == 0)? = symbol;
         }
@@ -41,9 +45,11 @@ impl Monomial {
     }
 }
 
-/// Its terms are in order, so the constant comes first.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Poly(Vec<(Monomial, i128)>);
+impl Coefficient for i128 {
+    const ZERO: i128 = 0;
+}
+
+pub type Poly = Polynomial<Monomial, i128>;
 
 impl Poly {
     pub fn constant(value: i128) -> Poly {
@@ -54,28 +60,9 @@ impl Poly {
         Poly::term(Monomial([symbol, 0, 0, 0]), 1)
     }
 
-    pub fn term(monomial: Monomial, coefficient: i128) -> Poly {
-        Poly(if coefficient == 0 {
-            Vec::new()
-        } else {
-            vec![(monomial, coefficient)]
-        })
-    }
-
     /// Its terms but for the constant.
     pub fn terms(&self) -> &[(Monomial, i128)] {
-        &self.0[usize::from(self.offset() != 0)..]
-    }
-
-    pub fn offset(&self) -> i128 {
-        self.0
-            .first()
-            .filter(|term| term.0 == Monomial::ONE)
-            .map_or(0, |term| term.1)
-    }
-
-    pub fn as_constant(&self) -> Option<i128> {
-        self.terms().is_empty().then(|| self.offset())
+        self.varying_terms()
     }
 
     pub fn as_symbol(&self) -> Option<Symbol> {
@@ -118,23 +105,16 @@ impl Poly {
 
     /// Both its coefficients and `factor` must be of about [`MAX_COEFFICIENT`] or less.
     pub fn scaled(&self, factor: i128) -> Poly {
-        let terms = self
-            .0
-            .iter()
-            .map(|&(monomial, size)| (monomial, size * factor));
-        Poly(terms.filter(|term| term.1 != 0).collect())
+        self.map_coefficients(|size| size * factor)
     }
 
     /// `None` if the product is too large to follow.
     pub fn times(&self, other: &Poly) -> Option<Poly> {
-        let mut product = Poly::default();
-        for &(mine, a) in &self.0 {
-            for &(theirs, b) in &other.0 {
-                product = &product + &Poly::term(mine.times(theirs)?, a.checked_mul(b)?);
-                product.is_small().then_some(())?;
-            }
-        }
-        Some(product)
+        let multiply = |a: i128, b| {
+            a.checked_mul(b)
+                .filter(|size| size.abs() <= MAX_COEFFICIENT)
+        };
+        self.product(other, multiply).filter(Poly::is_small)
     }
 
     /// The greatest common divisor of its terms but for the constant.
@@ -147,11 +127,7 @@ impl Poly {
 
     /// Each coefficient is divided and rounded down.
     pub fn divided(&self, divisor: i128) -> Poly {
-        let terms = self
-            .0
-            .iter()
-            .map(|&(monomial, size)| (monomial, size.div_euclid(divisor)));
-        Poly(terms.filter(|term| term.1 != 0).collect())
+        self.map_coefficients(|size| size.div_euclid(divisor))
     }
 
     /// The simplest polynomial that grows as it does: without its constant or a common factor.
@@ -174,53 +150,27 @@ impl Poly {
     /// a·self + b·other, or `None` if that is too large to follow.
     pub fn mixed(&self, a: i128, other: &Poly, b: i128) -> Option<Poly> {
         let fits = |poly: &Poly, factor: i128| poly.is_small() && factor.abs() <= MAX_COEFFICIENT;
-        (fits(self, a) && fits(other, b)).then(|| self.merged(a, other, b))
+        (fits(self, a) && fits(other, b)).then(|| self.scaled(a).merged(other, |size| size * b))
     }
 
-    fn merged(&self, a: i128, other: &Poly, b: i128) -> Poly {
+    /// A copy with room for the terms of `other` too.
+    fn with_room_for(&self, other: &Poly) -> Poly {
         let mut terms = Vec::with_capacity(self.0.len() + other.0.len());
-        let mut theirs = other.0.iter().peekable();
-        for &(monomial, size) in &self.0 {
-            while let Some(&(earlier, size)) = theirs.next_if(|term| term.0 < monomial) {
-                terms.push((earlier, size * b));
-            }
-            let same = theirs
-                .next_if(|term| term.0 == monomial)
-                .map_or(0, |term| term.1);
-            terms.push((monomial, size * a + same * b));
-        }
-        terms.extend(theirs.map(|&(monomial, size)| (monomial, size * b)));
-        terms.retain(|term| term.1 != 0);
-        Poly(terms)
-    }
-}
-
-/// The monomials must all differ.
-impl FromIterator<(Monomial, i128)> for Poly {
-    fn from_iter<T: IntoIterator<Item = (Monomial, i128)>>(terms: T) -> Poly {
-        let mut terms: Vec<_> = terms.into_iter().filter(|term| term.1 != 0).collect();
-        terms.sort_unstable();
-        Poly(terms)
+        terms.extend_from_slice(&self.0);
+        Polynomial(terms)
     }
 }
 
 impl Add for &Poly {
     type Output = Poly;
     fn add(self, other: &Poly) -> Poly {
-        self.merged(1, other, 1)
+        self.with_room_for(other).merged(other, |size| size)
     }
 }
 
 impl Sub for &Poly {
     type Output = Poly;
     fn sub(self, other: &Poly) -> Poly {
-        self.merged(1, other, -1)
-    }
-}
-
-impl Neg for &Poly {
-    type Output = Poly;
-    fn neg(self) -> Poly {
-        self.scaled(-1)
+        self.with_room_for(other).merged(other, |size| -size)
     }
 }
