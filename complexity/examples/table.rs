@@ -1,4 +1,4 @@
-//! Sets your counts beside the real loops: `cargo run -p complexity --example table`.
+//! Compares your counts with the real loops: `cargo run -p complexity --example table`.
 
 use complexity::{fragment_1, fragment_2, fragment_3_from_one, harmonic_loop, max_loop, min_loop};
 

@@ -1,7 +1,7 @@
 //! Given: the three fragments, with a counter in place of the statement that prints.
 //!
 //! Each gives how often that statement ran, or `None` if it was stopped after a million times.
-//! So they can check a formula on small n, but cannot stand in for one.
+//! So they can check a formula on small n, but cannot replace one.
 
 const STEP_LIMIT: u128 = 1_000_000;
 

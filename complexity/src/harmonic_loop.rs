@@ -1,6 +1,6 @@
 //! Fragment 3: for each i below n, j runs from 0 up to n − 1 in steps of i.
 //!
-//! As printed, i starts from 0. [`count`] and [`growth`] are about the repaired fragment, in which
+//! As printed, i starts from 0. [`count`] and [`growth`] are about the fixed fragment, in which
 //! i starts from 1.
 
 use crate::Growth;

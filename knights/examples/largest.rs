@@ -30,11 +30,11 @@ Your times grow by a factor with each square that is added. To estimate the hour
 
   1. Take an early row and a late one, with s1 and s2 squares and times t1 and t2.
      Each square multiplies the time by about f = (t2 / t1) ^ (1 / (s2 - s1)).
-  2. An hour is 3600 / t2 times as long as the late row, which buys
+  2. An hour is 3600 / t2 times as long as the late row, which is enough for
      log(3600 / t2) / log(f) more squares.
   3. Add those to s2. The largest n is the square root of that, rounded down.
 
-Some boards are lucky, so try a few pairs of rows and give a range.";
+Some boards are solved quickly by luck, so try a few pairs of rows and give a range.";
 
 const IF_POLYNOMIAL: &str = "\
 Your times grow like a power of n. To estimate the hour:
@@ -42,9 +42,10 @@ Your times grow like a power of n. To estimate the hour:
   1. Take the last two boards that finished, with sides n / 2 and n and times t1 and t2.
      The power is about p = log(t2 / t1) / log(2).
   2. An hour is 3600 / t2 times as long, which reaches a side of n * (3600 / t2) ^ (1 / p).
-  3. Work out the bytes that your search keeps for a board of that size. Would they fit?
+  3. Compute the bytes that your search needs for a board of that size. Would they fit in memory?
 
-If one board was left unfinished, your search went astray on it. Say so: it may on others too.";
+If one board was left unfinished, your search took a wrong path there. Say so in your answer,
+because the same may happen on other boards.";
 
 fn main() -> ExitCode {
     println!("{:>11}{:>10}{:>12}", "board", "squares", "seconds");

@@ -19,10 +19,11 @@ const PATIENCE_PER_SQUARE: Duration = Duration::from_micros(100);
 
 const ADVICE: &str = "\
 A search that tries the neighbors in a fixed order will not finish this board, however long you
-wait. An early hop strands some square, and the search tries every later hop before it undoes
-that one. Change the order instead: count the unvisited neighbors of each square that you could
-hop to. Which of those squares can least afford to wait? `labs hint knights_tour` leads to the rule.
-To let your search run on anyway, add `wait` after the size of the board.";
+wait. An early hop can cut a square off, so that no path reaches it any more. The search then tries
+every later hop before it undoes that one. Change the order instead: count the unvisited neighbors
+of each square that you could hop to. Which of those squares is in the most danger of being cut off?
+`labs hint knights_tour` helps you to find the rule.
+To let your search continue anyway, add `wait` after the size of the board.";
 
 fn main() -> ExitCode {
     let mut arguments: Vec<String> = env::args().skip(1).collect();

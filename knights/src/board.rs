@@ -4,7 +4,7 @@ use std::fmt;
 
 use location::Location;
 
-/// A board of so many rows and columns. It holds no pieces.
+/// A board with a number of rows and columns. It holds no pieces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     rows: usize,

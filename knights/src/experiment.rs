@@ -21,7 +21,7 @@ pub struct Timing {
 /// result to `report`.
 ///
 /// Stops after `largest_n`, or when all the runs together have used up `budget`. A thread cannot
-/// be stopped from outside, so a search that overruns goes on until the program ends.
+/// be stopped from outside, so a search that takes too long goes on until the program ends.
 ///
 /// ```
 /// # use std::time::Duration;
@@ -61,7 +61,7 @@ fn time_within<T>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) ->
         .spawn(move || {
             let began = Instant::now();
             black_box(work());
-            // Nobody is listening any more if the work overran.
+            // Nobody is listening any more if the work took too long.
             let _ = sender.send(began.elapsed());
         })
         .expect("the system should allow one more thread");

@@ -24,8 +24,8 @@ pub fn knights_tour(m: usize, n: usize) -> Vec<Location> {
     let Some(start) = starting_square(board) else {
         return Vec::new();
     };
-    // A wrong turn near the start takes ages to back out of. It is quicker to give up on a search
-    // that drags, and to begin again with ties broken another way.
+    // A wrong hop near the start takes very long to undo. It is quicker to give up on a
+    // slow search, and to begin again with ties broken another way.
     let mut attempt = 0;
     loop {
         if let Some(tour) = Search::new(board, attempt).run(start) {
@@ -132,7 +132,7 @@ fn scramble(mut number: u64) -> u64 {
     // 2⁶⁴ divided by the golden ratio: an odd number with no pattern in its bits.
     const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
     for _ in 0..2 {
-        // Multiplying stirs the low bits into the high ones, and the shift stirs them back.
+        // Multiplying mixes the low bits into the high ones, and the shift mixes them back.
         number = number.wrapping_mul(MULTIPLIER);
         number ^= number >> 32;
     }

@@ -36,7 +36,7 @@ pub enum Command {
 pub struct Analyze {
     /// The code, as pasted; - is standard input
     file: PathBuf,
-    /// The sizes to give exact counts at, such as 1000 or 10^12; 10x20 sets n and m apart
+    /// The sizes to give exact counts at, such as 1000 or 10^12; 10x20 gives n = 10 and m = 20
     #[arg(
         long,
         value_name = "N,N,…",

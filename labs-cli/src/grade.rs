@@ -72,7 +72,7 @@ impl Command {
                     &output,
                 )?;
                 say(format_args!(
-                    "Wrote {}. It holds the solutions, so keep it from students.",
+                    "Wrote {}. It holds the solutions, so do not give it to students.",
                     output.display()
                 ))
             }
@@ -93,7 +93,7 @@ pub struct Class {
     /// The class list or a gradebook's export, as CSV or .xlsx; it may give groups, parts and extensions
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// Run the students' code unconfined, with all of your own rights
+    /// Run the students' code with no sandbox, with all of your own permissions
     #[arg(long)]
     no_sandbox: bool,
     /// How many submissions to work on at once [default: one for each core]
@@ -115,7 +115,7 @@ pub struct Terms {
     /// The deadline, like 2026-10-03T23:59, with any offset or [Zone/Name] after it
     #[arg(long, value_name = "TIME")]
     due: Option<String>,
-    /// What each day begun after the deadline costs, as a share of the points earned
+    /// The penalty for each day or part of a day after the deadline, in percent of the points earned
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     late_penalty: Option<f64>,
 }
@@ -170,7 +170,7 @@ impl Class {
         progress(0.0);
         work(grader).map_err(|error| match error {
             labs_course::Error::NoSandbox(_) => {
-                anyhow!("{error}, or add --no-sandbox to let that code do whatever you can")
+                anyhow!("{error}, or add --no-sandbox to run that code with all of your own permissions")
             }
             error => error.into(),
         })

@@ -16,13 +16,13 @@ pub enum Command {
     #[command(after_help = "Examples:\n  labs init homework knights complexity\n  \
                             labs init group-2 queens --only lower_left")]
     Init(Init),
-    /// Prove a course before it goes out: the solutions pass, the starters earn nothing, and
-    /// nothing leaks
+    /// Check a course before you hand it out: the solutions pass, the starters earn nothing, and
+    /// no answer leaks
     #[command(after_help = "Example:\n  labs audit --course my-course")]
     Audit {
         #[command(flatten)]
         course: CourseChoice,
-        /// Run the course's tests unconfined, as `grade --no-sandbox` does
+        /// Run the course's tests with no sandbox, as `grade --no-sandbox` does
         #[arg(long)]
         no_sandbox: bool,
     },
@@ -63,7 +63,7 @@ impl Init {
         let (dir, parts) = (self.dir.display(), handout.assigned().join(", "));
         if let Some(folder) = &self.course.course {
             remark(format_args!(
-                "Nothing has been compiled. Before you hand this out, prove the course with \
+                "Nothing has been compiled. Before you hand this out, check the course with \
                  `labs audit --course {}`.",
                 folder.display()
             ));
@@ -97,7 +97,7 @@ fn audit(choice: &CourseChoice, sandboxed: bool) -> Outcome {
         Err(error) if matches!(error.downcast_ref(), Some(labs_course::Error::File { file, .. }) if file.contains("lab.toml")) =>
         {
             say(format_args!(
-                "{error}\n\nThe course is not sound. Fix that, and the rest can be audited."
+                "{error}\n\nThe audit failed. Fix that, and run it again to check the rest."
             ))?;
             return Ok(Verdict::No);
         }
@@ -106,7 +106,7 @@ fn audit(choice: &CourseChoice, sandboxed: bool) -> Outcome {
     let count = match problems.len() {
         0 => {
             return say(
-                "The course is sound: the solutions pass, the starters add no warnings and earn \
+                "The audit passed: the solutions pass, the starters add no warnings and earn \
                  nothing, and no solution or hidden test is handed out.",
             );
         }
@@ -114,7 +114,7 @@ fn audit(choice: &CourseChoice, sandboxed: bool) -> Outcome {
         many => format!("{many} problems"),
     };
     say(format_args!(
-        "{}\n\nThe course is not sound: it has {count}.",
+        "{}\n\nThe audit failed: the course has {count}.",
         problems.join("\n")
     ))?;
     Ok(Verdict::No)

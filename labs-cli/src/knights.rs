@@ -125,7 +125,7 @@ enum TourMethod {
     Auto,
     /// The lab's knights_tour
     Backtrack,
-    /// Small blocks, spliced together; any board at once
+    /// Tours of small blocks, joined together; fast on any board
     Blocks,
 }
 
@@ -174,7 +174,7 @@ impl FindTour {
         let board = self.board;
         ensure!(
             board.rows() as u64 * board.cols() as u64 <= MOST_BACKTRACKED_SQUARES,
-            "{board} is too large for backtracking; keep to {MOST_BACKTRACKED_SQUARES} squares, \
+            "{board} is too large for backtracking; use at most {MOST_BACKTRACKED_SQUARES} squares, \
              or use --method blocks"
         );
         let search = move || Tour::by_backtracking(board);
@@ -233,7 +233,7 @@ pub struct Largest {
 enum TimedMethod {
     /// Depth-first search that tries the neighbors in their numbered order
     Plain,
-    /// Small blocks, spliced together
+    /// Tours of small blocks, joined together
     Blocks,
     /// The lab's knights_tour, an ordered search
     #[value(alias = "ordered")]

@@ -53,7 +53,7 @@ Examples:
   labs
   labs check
 
-Exit codes: 0 an answer, 1 a definite no, 2 bad input, 3 no answer in time.";
+Exit codes: 0 success, 1 the answer is no, 2 bad input, 3 no answer in time.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -76,15 +76,15 @@ enum Command {
     #[command(flatten)]
     Similar(similar::Command),
 
-    /// Knight's tours
+    /// Find, check and draw knight's tours
     #[cfg(feature = "instructor")]
     #[command(subcommand, after_help = "Example:\n  labs knights tour 10x10")]
     Knights(knights::Command),
-    /// Queens that do not attack each other
+    /// Place, count and check queens that do not attack each other
     #[cfg(feature = "instructor")]
     #[command(subcommand, after_help = "Example:\n  labs queens solve 8")]
     Queens(queens::Command),
-    /// How often a loop runs
+    /// Find the running time of code
     #[cfg(feature = "instructor")]
     #[command(subcommand, after_help = "Example:\n  labs complexity answers")]
     Complexity(complexity::Command),

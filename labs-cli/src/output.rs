@@ -25,7 +25,7 @@ pub struct Output<F: ValueEnum + Send + Sync + 'static> {
     /// The form of the output [default: text, or what the file's extension implies]
     #[arg(long, value_enum)]
     format: Option<F>,
-    /// Write to this file, whole or not at all
+    /// Write to this file; after an error, the file is unchanged
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }

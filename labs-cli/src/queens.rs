@@ -36,7 +36,7 @@ pub enum Command {
     /// Name each attacking pair on a board, and the check that should catch it
     #[command(after_help = "Example:\n  labs queens check board.txt")]
     Check(Check),
-    /// Draw the tree that the lab's search explores; past 8x8, total it by depth
+    /// Draw the tree that the lab's search explores; above 8x8, give only the totals for each depth
     #[command(after_help = "Example:\n  labs queens tree 4 -o tree.svg")]
     Tree(Tree),
     /// Run the odometer search, or show its next few steps
@@ -134,7 +134,7 @@ pub struct Solve {
     /// Give every solved board, once each
     #[arg(long)]
     all: bool,
-    /// Give one board of each kind, leaving out its turns and reflections
+    /// Leave out boards that are rotations or reflections of an earlier one
     #[arg(long)]
     distinct: bool,
     /// Complete the board in this file, or - for standard input
@@ -199,7 +199,7 @@ impl Solve {
             None => Solver::new(self.n.unwrap_or(8), self.method()?, wanted)?,
             Some(file) => match &self.reading.read(file, self.n, self.piece)?[..] {
                 [board] => Solver::completing(board, wanted)?,
-                all => bail!("found {} boards; keep the one to start from", all.len()),
+                all => bail!("found {} boards; remove all but the one to start from", all.len()),
             },
         };
         let (n, why_none) = (solver.size(), solver.why_none());
@@ -227,7 +227,7 @@ pub struct Count {
     /// The side of the board: up to 22 for queens, and 13 for knights
     #[arg(value_parser = parse_side, allow_negative_numbers = true)]
     n: usize,
-    /// Count boards that are turns or reflections of each other as one
+    /// Count boards that are rotations or reflections of each other as one
     #[arg(long)]
     distinct: bool,
     /// The piece to place
@@ -236,7 +236,7 @@ pub struct Count {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "T")]
     threads: Option<usize>,
-    /// Count only share K of M even shares, which add up to the total
+    /// Split the work into M equal shards, and count only shard K; the M counts add up to the total
     #[arg(long, value_name = "K/M", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]

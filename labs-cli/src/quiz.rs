@@ -14,7 +14,7 @@ Examples:
   labs complexity quiz --language python -o practice.html
   labs complexity quiz --seed 7 --count 12 --topics loops -o exam.md --key key.md
 
-A page holds its answers, so it is for practice. For an exam, use Markdown with --key.";
+An HTML page contains its answers, so use it only for practice. For an exam, use Markdown with --key.";
 
 #[derive(Args)]
 pub struct Command {
@@ -81,7 +81,7 @@ impl Command {
             let questions = self.output.file().map(path::absolute).transpose()?;
             ensure!(
                 questions != Some(path::absolute(key)?),
-                "--key and -o name the same file; give the key its own"
+                "--key and -o name the same file; choose another file for the key"
             );
         }
         let language = match self.language {

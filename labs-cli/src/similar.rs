@@ -12,7 +12,7 @@ use crate::waiting::spinner;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List the pairs of submissions that are alike enough to look at
+    /// List pairs of submissions that are similar
     #[command(after_help = "Example:\n  labs similar submissions.zip -o similar.html")]
     Similar(Similar),
 }

@@ -17,7 +17,7 @@ const BUILDING: &str = "Building and testing; the first time takes a minute";
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Show how each part of your labs stands, and what to do next
+    /// Show the status of each part of your labs, and what to do next
     #[command(after_help = "Examples:\n  labs check\n  labs check get_neighbor --watch")]
     #[command(aliases = ["test", "verify", "status"])]
     Check(Check),
@@ -33,7 +33,7 @@ pub enum Command {
         /// The part, or the path of any other file that was handed out
         part: String,
     },
-    /// Print what you must turn in, as text, Markdown or PDF
+    /// Print what you must hand in, as text, Markdown or PDF
     #[command(after_help = "Example:\n  labs print knights --name \"Your Name\" -o knights.pdf")]
     Print {
         #[command(flatten)]
@@ -70,13 +70,13 @@ pub struct Work {
     /// The labs or parts to include [default: all of yours]
     #[arg(value_name = "CRATE|PART")]
     names: Vec<String>,
-    /// A partner's name; give it once for each
+    /// Your name; repeat the flag for each partner
     #[arg(long = "name", value_name = "NAME")]
     partners: Vec<String>,
     /// The date to print [default: today]
     #[arg(long)]
     date: Option<String>,
-    /// The paper of the PDF
+    /// The paper size of the PDF
     #[arg(long, value_enum, ignore_case = true, default_value = "letter")]
     paper: PaperName,
     /// How long your code may take to produce each output
@@ -113,7 +113,7 @@ impl Command {
             Command::Print { work, output } => work.print(&workspace, &output),
             Command::Submit { work, output } => {
                 let is_named = work.partners.iter().any(|name| !name.trim().is_empty());
-                ensure!(is_named, "a name is empty; give each partner's with --name");
+                ensure!(is_named, "a name is empty; give the name of each partner with --name");
                 let busy = spinner(BUILDING);
                 let (cover, path) = (work.cover()?, output.as_deref());
                 let receipt =

@@ -37,7 +37,7 @@ pub fn finds_within<T: Send + 'static>(
                 }
                 Err(_) => {
                     let limit = humantime::format_duration(limit);
-                    let advice = "allow longer with --time-limit";
+                    let advice = "allow more time with --time-limit";
                     return Some(Err(GaveUp(format!("nothing found in {limit}; {advice}"))));
                 }
             };

@@ -21,7 +21,7 @@ Examples:
   labs trace lower_left 8
   labs trace odometer 4 knight
 
-Exit codes: 0 nothing went wrong, 1 a finding, 2 nothing to trace, 3 unfinished with no finding.";
+Exit codes: 0 nothing went wrong, 1 a wrong step, 2 nothing to trace, 3 stopped with no wrong step.";
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -77,7 +77,7 @@ impl Command {
             _ => {}
         }
         if ran_out_of_time && replay.conclusion() == Conclusion::Unfinished {
-            remark("It ran out of time; --time-limit allows longer.");
+            remark("It ran out of time; to allow more time, use --time-limit.");
         }
         Ok(match replay.conclusion() {
             Conclusion::Right => Verdict::Answer,

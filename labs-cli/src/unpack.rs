@@ -40,7 +40,7 @@ impl Command {
         };
         say(format_args!(
             "Wrote {workspaces} into {}. In each, run `cargo test --no-fail-fast -p {}`.\n\
-             That runs the students' code with no sandbox. The hidden tests are there, so keep these from students.",
+             That runs the students' code with no sandbox. The hidden tests are there, so do not give these to students.",
             output.display(),
             unpacked.labs.last().map_or("CRATE", String::as_str)
         ))

@@ -9,7 +9,7 @@ use crate::exit::{Outcome, say};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Take in the corrections of a newer handout, and keep your own work
+    /// Copy in the corrections from a newer handout, and keep your own work
     #[command(after_help = "Example:\n  labs update ../homework-v2.zip")]
     Update {
         /// The newer handout: its folder, or its zip

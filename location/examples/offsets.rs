@@ -1,4 +1,4 @@
-//! Moves a location about: `cargo run -p location --example offsets`.
+//! Moves a location around: `cargo run -p location --example offsets`.
 
 use location::Location;
 

@@ -29,7 +29,7 @@ pub fn advance(squares: &mut [usize], n: usize) -> bool {
     false
 }
 
-/// Moves to the next configuration that is worth a look.
+/// Moves to the next configuration that could be a solution.
 ///
 /// The first piece that shares a square with an earlier piece, or is attacked by one, moves up by
 /// one, carrying as in [`advance`], and the digits after it return to 0. If there is no such
@@ -51,7 +51,7 @@ pub fn skip_ahead(squares: &mut [usize], n: usize, piece: Piece) -> bool {
     advance(&mut squares[..=culprit], n)
 }
 
-/// The index of the first piece that clashes with one before it.
+/// The index of the first piece that conflicts with one before it.
 fn first_misplaced(squares: &[usize], n: usize, piece: Piece) -> Option<usize> {
     for (index, &square) in squares.iter().enumerate() {
         for &earlier in &squares[..index] {

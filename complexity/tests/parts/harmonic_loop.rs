@@ -20,7 +20,7 @@ fn count_stays_exact_for_large_n() {
     matches_the_table(
         count,
         &[(250_001, 3_395_958), (1_000_000, 14_969_984)],
-        "One loop over i is quick enough. Work out the steps of each pass without taking them.",
+        "One loop over i is quick enough. Compute the number of steps in each pass, without running the inner loop.",
     );
 }
 

@@ -61,7 +61,7 @@ pub fn choose_start(
 fn why_never_closed(board: Board) -> Option<&'static str> {
     let (rows, cols) = (board.rows(), board.cols());
     match (rows.min(cols), rows.max(cols)) {
-        (1, 1) => Some("the knight has no hop to come back by"),
+        (1, 1) => Some("the knight cannot hop back to its start"),
         _ if rows % 2 == 1 && cols % 2 == 1 => Some(
             "a knight changes colour with each move, so it can come back only after an even \
              number of moves, and this board has an odd number of squares",

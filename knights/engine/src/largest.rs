@@ -137,12 +137,12 @@ impl Experiment {
         match (self.method, self.in_an_hour()) {
             (Method::Plain, _) => writeln!(
                 out,
-                "    Nothing. The time of a plain search follows no power of n, and an hour buys\n    \
-                 at most a size or two more than the table shows."
+                "    Nothing. The time of a plain search grows faster than any power of n, and an hour reaches\n    \
+                 at most one or two sizes more than the table shows."
             ),
             (_, None) => writeln!(
                 out,
-                "    Nothing, from so few boards. Give it a larger budget."
+                "    Nothing: too few boards were measured. Give it a larger budget."
             ),
             (_, Some(forecast)) => forecast.write_text(out),
         }

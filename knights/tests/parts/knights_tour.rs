@@ -63,7 +63,7 @@ fn search(m: usize, n: usize) -> Vec<Location> {
     if m * n >= 64 {
         eprintln!(
             "[if too slow] A search that tries the neighbors in a fixed order will not finish this \
-             board. Which neighbor can least afford to wait? `labs hint knights_tour` leads to the rule."
+             board. Which neighbor is in the most danger of being cut off? `labs hint knights_tour` helps you to find the rule."
         );
     }
     calling(format_args!("knights_tour({m}, {n})"), || {
@@ -71,7 +71,7 @@ fn search(m: usize, n: usize) -> Vec<Location> {
     })
 }
 
-/// Checks the rules and the start. Any tour that keeps them passes.
+/// Checks the rules and the start. Any tour that follows them passes.
 fn expect_tour(m: usize, n: usize, start: (usize, usize)) {
     let board = Board::new(m, n);
     let tour = search(m, n);

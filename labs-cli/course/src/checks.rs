@@ -15,7 +15,7 @@ impl Course {
             let questions = lab.questions.iter().map(|question| &question.name);
             for name in lab.parts.iter().map(|part| &part.name).chain(questions) {
                 let text = if name.is_empty() {
-                    "a part has no `name`; only a lab's one part may leave it out".into()
+                    "a part has no `name`; only a lab with one part may leave it out".into()
                 } else if !is_name(name) {
                     format!("`{name}` is not a name; use letters, digits and _")
                 } else if !seen.insert(name) {
@@ -121,10 +121,10 @@ impl Course {
         {
             let text = match path.starts_with(&lab.faults_folder()) {
                 true => {
-                    "it is no part's file of faults; call it faults/<part>.toml, or move it away"
+                    "it is not the faults file of any part; call it faults/<part>.toml, or move it away"
                 }
                 false => {
-                    "it is no part's starter; give it the path of the part's file in src/, or move it away"
+                    "it is not the starter of any part; give it the path of the part's file in src/, or move it away"
                 }
             };
             problems.push(Problem::in_file(path, text));

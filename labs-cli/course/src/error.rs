@@ -21,7 +21,7 @@ pub enum Error {
     System(String),
     /// The students' code cannot be confined on this computer.
     #[error(
-        "the students' code cannot be confined here ({0}); grade on Linux 5.13 or later with \
+        "the students' code cannot be run in a sandbox here ({0}); grade on Linux 5.13 or later with \
          Landlock"
     )]
     NoSandbox(String),

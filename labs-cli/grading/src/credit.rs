@@ -122,7 +122,7 @@ impl Judge<'_, '_> {
         let is_beaten = |claim: &&Claim| graded.iter().any(|other| other.beats(claim));
         let (losers, winners): (Vec<Claim>, Vec<Claim>) = graded.iter().partition(is_beaten);
         let (best, ids) = (winners[0], self.ids(&winners));
-        let advice = "to settle it, put the name of the submission that counts, or `none`, in a \
+        let advice = "to decide this, put the name of the submission that counts, or `none`, in a \
                       `Submission` column of the roster";
 
         if winners.iter().all(|it| it.evidence == Evidence::Named) {
@@ -191,7 +191,7 @@ impl Judge<'_, '_> {
             question += &format!(", and gets no grade from {}", self.ids(&overruled));
         }
         if !overruled.is_empty() || winners.len() > 1 {
-            question += "; to settle it, give a roster with a `Submission` column";
+            question += "; to decide this, give a roster with a `Submission` column";
             self.ask(&name, question);
         }
     }

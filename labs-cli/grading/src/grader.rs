@@ -93,7 +93,7 @@ impl<'a> Grader<'a> {
     pub fn due(mut self, time: &str) -> Result<Grader<'a>> {
         self.terms.due = Some(Moment::parse(time).ok_or(Error::Request(format!(
             "`{time}` is not a deadline; write it like 2026-10-03T23:59, with -04:00 or \
-             [America/New_York] after it for another zone than this computer's"
+             [America/New_York] after it if its time zone is not this computer's"
         )))?);
         Ok(self)
     }

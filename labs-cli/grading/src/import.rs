@@ -257,7 +257,7 @@ pub(crate) fn not_final(graded: &Graded) -> Vec<String> {
     let (id, mut reasons) = (graded.entry.id(), Vec::new());
     if !graded.has_grade() {
         reasons.push(format!(
-            "nothing in {id} could be read; add a copy that can be with --add, or enter points in {MARKS_FILE}"
+            "nothing in {id} could be read; add a readable copy with --add, or enter points in {MARKS_FILE}"
         ));
     } else if graded.score.max == 0.0 {
         reasons.push(
@@ -292,12 +292,12 @@ pub(crate) fn not_final(graded: &Graded) -> Vec<String> {
     }
     if graded.has_open_penalty() {
         reasons.push(format!(
-            "flagged as late, with no time to work out the penalty from; enter it as an Adjustment \
+            "flagged as late, but with no time to compute the penalty from; enter it as an Adjustment \
              in {MARKS_FILE}, or 0 for none"
         ));
     }
     reasons.extend(graded.lateness.rests_on.iter().map(|name| {
-        format!("the penalty depends on the extension of {name}; settle first which submission is theirs")
+        format!("the penalty depends on the extension of {name}; first decide which submission is theirs")
     }));
     reasons
 }

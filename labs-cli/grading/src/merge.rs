@@ -73,7 +73,7 @@ pub(crate) fn merge<'a>(
             }
             Succession::IsRival => {
                 let note = format!(
-                    "it does not replace {}, since only its sender says whose it is; both are kept",
+                    "it does not replace {}, because nothing confirms whose work it is; both are kept",
                     old.submission.hand_in.source
                 );
                 merged.notes.push((source, note));

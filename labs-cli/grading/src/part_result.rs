@@ -64,7 +64,7 @@ impl PartResult {
         }
         let stopped = self.outcomes.iter().find(|outcome| outcome.met_sandbox)?;
         Some(format!(
-            "the sandbox stopped {name} in the test {}, as it reached for a file, a program or the network",
+            "the sandbox stopped {name} in the test {}, because it tried to use a file, a program or the network",
             stopped.test
         ))
     }

@@ -117,7 +117,7 @@ impl<'a> Grader<'a> {
         };
         Err(folder.fault(format!(
             "it was graded with {flags}, but has no record of that; name the whole class with \
-             {flags} once more, or use --fresh to do without"
+             {flags} once more, or use --fresh to grade without it"
         )))
     }
 }

@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
                 .copied()
                 .unwrap_or_default();
             let text = format!(
-                "this starter holds the whole solution of `{}`; leave something to write",
+                "this starter holds the whole solution of `{}`; leave something for the student to write",
                 part.name
             );
             return vec![Problem::at(&part.hand_written_file(path), line, text)];

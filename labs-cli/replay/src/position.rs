@@ -70,7 +70,7 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
     let in_the_search = (faults(&run.tried).find(|(_, fault)| fault.misleads_the_search))
         .or_else(|| faults(&run.tried).next());
     let mark = |finding: Finding, question: &Question, fault: &Fault| {
-        let finding = finding.mark(board.cell(question.queen()), "asked about this queen");
+        let finding = finding.mark(board.cell(question.queen()), "the queen that is checked");
         (fault.attacker.iter()).fold(finding, |it, &other| it.mark(board.cell(other), "attacker"))
     };
     let finding = if let Some((index, fault)) = in_the_search {
@@ -88,7 +88,7 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
                 .map(|&it| board.cell(it))
                 .collect(),
             caption: format!(
-                "After the search, the trace asks about {{new}}: {}.",
+                "After the search, the trace tests {{new}}: {}.",
                 fault.caption
             ),
             clash: None,
@@ -103,7 +103,7 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
         check.zip(fate).map(|(name, fate)| {
             Finding::at(
                 0,
-                format!("`{name}` was asked about a lone queen, and {fate}"),
+                format!("`{name}` was called with only one queen on the board, and {fate}"),
             )
         })
     };
@@ -124,7 +124,7 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
             finished: run.solved.is_some() && *ending != Ending::OutOfTime,
             ..yours
         },
-        others: vec![("with right checks", with_right_checks(side))],
+        others: vec![("with correct checks", with_right_checks(side))],
         finding,
         notes: Vec::from_iter((!run.blank.is_empty()).then(|| {
             format!(
@@ -210,7 +210,7 @@ impl<'a> Run<'a> {
                 [] => {
                     placed.clone_from(&stack);
                     counts.hops += 1;
-                    ("no check objects".into(), None)
+                    ("no check finds a conflict".into(), None)
                 }
             };
             let caption = format!("Tries {{new}}: {caption}.");
@@ -243,7 +243,7 @@ impl<'a> Run<'a> {
         if let Some(check) = self.written.get(question.answers.len()) {
             return Some(Fault {
                 what: format!(
-                    "`{check}` was asked about the queen on {queen}, and {}",
+                    "`{check}` was called for the queen on {queen}, and {}",
                     fate?
                 ),
                 caption: format!("{check} gives no answer"),
@@ -260,15 +260,15 @@ impl<'a> Run<'a> {
         ) {
             (Some((other, _)), _) => (
                 format!(
-                    "let an attack through: the queens on {other} and {queen} share one of its lines"
+                    "missed an attack: the queens on {other} and {queen} share one of its lines"
                 ),
                 Some(other),
                 !question.answers.contains(&true),
             ),
             (None, Some((other, owner))) => (
                 format!(
-                    "refused {queen} with no queen on its own line; the attack from {other} is for \
-                     `{owner}` to report"
+                    "refused {queen} with no queen on its own line; the attack from {other} must \
+                     be reported by `{owner}`"
                 ),
                 Some(other),
                 false,
@@ -281,8 +281,8 @@ impl<'a> Run<'a> {
         };
         let caption = match attacker_for(check) {
             None => format!("{check} refuses it"),
-            Some(_) if misleads_the_search => format!("{check} does not object"),
-            Some(_) => format!("{check} does not object, though another check does"),
+            Some(_) if misleads_the_search => format!("{check} finds no conflict"),
+            Some(_) => format!("{check} finds no conflict, though another check does"),
         };
         Some(Fault {
             what: format!("`{check}` {what}"),

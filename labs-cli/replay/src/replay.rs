@@ -69,7 +69,7 @@ impl Finding {
         Finding {
             step,
             sentence: format!(
-                "In a case that this search did not meet, {}.",
+                "In a case that did not occur in this search, {}.",
                 what.as_ref()
             ),
             marks: Vec::new(),

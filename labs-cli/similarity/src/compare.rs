@@ -316,7 +316,7 @@ impl<'a> Answers<'a> {
             |it: &&Answer| it.size >= self.bar().size && self.uncommon_size(it) < self.bar().shared;
         let alike = Vec::from_iter(self.all.iter().filter(is_all_common));
         if alike.len() > 1 {
-            notes.push(format!("{task}: {} answers hold little but what much of the class wrote, so a copy among them would not show: {}.", alike.len(), names(&alike)));
+            notes.push(format!("{task}: {} answers contain little besides what many others wrote, so a copy among them cannot be detected: {}.", alike.len(), names(&alike)));
         }
         notes
     }

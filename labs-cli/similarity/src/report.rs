@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::class::Kind;
 
 /// Goes with every list of pairs.
-pub(crate) const CAUTION: &str = "Likeness is evidence for a person to weigh, not proof. Two students may have had the same tutor, book or assistant, and it does not show who wrote first.";
+pub(crate) const CAUTION: &str = "Similarity is evidence for a person to judge, not proof. Two students may have had the same tutor, book or assistant, and it does not show who wrote first.";
 
 /// The pairs of a class that are worth a look. `Display` lists them.
 #[derive(Debug, Default)]
@@ -92,7 +92,7 @@ impl Comparison {
         };
         let plural = if self.submissions == 1 { "" } else { "s" };
         format!(
-            "{pairs} worth a look, among {} submission{plural}.",
+            "{pairs} to review, among {} submission{plural}.",
             self.submissions
         )
     }

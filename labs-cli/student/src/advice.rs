@@ -64,7 +64,7 @@ pub(crate) fn what_next(report: &Report) -> String {
                 untouched.len()
             )
         }
-        _ if *unchecked > 0 => "run `labs check` to see how your other parts stand.".into(),
+        _ if *unchecked > 0 => "run `labs check` to see the status of your other parts.".into(),
         (.., Some(question)) => format!("answer the written questions, starting with {question}."),
         (.., None) => "hand in your work with `labs submit --name \"Your Name\"`.".into(),
     }
@@ -79,11 +79,11 @@ fn for_part(standing: &Standing) -> String {
     };
     match (standing.status, &standing.blocked_by) {
         (_, Some(blocker)) => {
-            format!("finish {blocker} first; `labs check {blocker}` shows how it stands.")
+            format!("finish {blocker} first; `labs check {blocker}` shows what is wrong with it.")
         }
         (Status::NotStarted, _) => format!("open {file} and replace each `todo!`.{hint}"),
         (Status::BuildFailed, _) => "fix the error above, and check again.".into(),
-        (Status::Refused, _) => "write it without that, or grading will refuse it too.".into(),
+        (Status::Refused, _) => "remove the code that is named above, or grading will refuse it too.".into(),
         _ if standing.has_trace => {
             format!("fix {file}. `labs trace {name}` shows where it goes wrong.{hint}")
         }

@@ -107,7 +107,7 @@ impl Workspace {
             (!is_same).then(|| {
                 format!(
                     "{path} was {change}; grading will use the original, which `labs reset {path}` \
-                     puts back. If this is a correction from your instructor, take it in with `labs update`"
+                     puts back. If this is a correction from your instructor, apply it with `labs update`"
                 )
             })
         };

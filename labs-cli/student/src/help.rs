@@ -123,7 +123,7 @@ impl Workspace {
                 "this workspace has no exact copy of it; `labs update HANDOUT` puts it back";
             return Err(Error::in_file(file, problem));
         };
-        let mut done = format!("{file} is as it was handed out again.");
+        let mut done = format!("{file} is now as it was handed out.");
         match fs::read(self.root.join(file)) {
             Ok(current) if current == original => {
                 return Ok(format!("{file} is already as it was handed out."));

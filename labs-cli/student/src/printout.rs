@@ -237,7 +237,7 @@ impl Workspace {
         };
         if let Err(cause) = &result {
             let advice = match cause {
-                NoOutput::OutOfTime(_) => "; --time-limit allows longer",
+                NoOutput::OutOfTime(_) => "; to allow more time, use --time-limit",
                 _ => "",
             };
             printout.gaps.push(cause.in_words(output) + advice);

@@ -37,7 +37,7 @@ impl Workspace {
     ) -> Result<Receipt> {
         if cover.partners.is_empty() {
             return Err(Error::Request(
-                "a name is empty; give each partner's".into(),
+                "a name is empty; give the name of each partner".into(),
             ));
         }
         let parts = self.select(names)?;

@@ -61,7 +61,7 @@ test("the keys, the slider and the buttons move through a search", async (contex
   writeSearch("1..=number", "1..number");
   const page = await open(context, "knights_tour 3x4");
   const status = () => page.locator("#status").innerText();
-  const atTheFinding = "Step 12 of 22. Backs out of (1, 1), leaving a free neighbor untried.";
+  const atTheFinding = "Step 12 of 22. Backs out of (1, 1), without trying a free neighbor.";
   await page.keyboard.press("f");
   assert.equal(await status(), atTheFinding);
   assert.equal(await page.locator("#board .mark0, #board .mark1").count(), 2);
@@ -123,8 +123,8 @@ test("the message of a panic stays text", async (context) => {
 
 test("the queens and the odometer end where they should", async (context) => {
   for (const [what, caption] of [
-    ["position 4", "Tries (3, 2): no check objects."],
-    ["odometer 4", "Looks at [15, 15, 0, 0]: piece 2 clashes with an earlier one."],
+    ["position 4", "Tries (3, 2): no check finds a conflict."],
+    ["odometer 4", "Looks at [15, 15, 0, 0]: piece 2 conflicts with an earlier one."],
   ]) {
     const page = await open(context, what);
     await page.keyboard.press("End");

@@ -8,7 +8,7 @@ use crate::structures::{copy_of_the_course, edit};
 fn the_built_in_course_is_sound() {
     let audit = Class::new().labs("audit");
     assert!(
-        audit.code == 0 && audit.stdout.contains("is sound"),
+        audit.code == 0 && audit.stdout.contains("The audit passed"),
         "{audit}"
     );
 }

@@ -217,7 +217,7 @@ fn a_check_of_one_part_knows_that_there_are_others() {
     desk.solve(&["lower_left", "lower_right"]);
     assert_eq!(
         advice(&desk),
-        "Next: run `labs check` to see how your other parts stand."
+        "Next: run `labs check` to see the status of your other parts."
     );
 }
 

@@ -91,7 +91,7 @@ fn a_search_that_never_returns_still_gives_a_finding_and_a_page() {
                 "for t in (1..=number_of_neighbors(board, at)).cycle()",
             ),
             1,
-            "circles",
+            "repeat itself",
         ),
         (on_backing_up("()"), 3, "No step had gone wrong"),
         (solution("knights_tour"), 0, "Nothing went wrong"),
@@ -179,7 +179,7 @@ fn a_failure_leads_somewhere() {
     expect(desk.labs("check knights_tour"), 1, "knights_tour(1, 1)");
     desk.write("knights_tour", watched("path.pop();", "path.pop();"));
     let plain = desk.labs("check knights_tour");
-    assert!(plain.stdout.contains("least afford to wait"), "{plain}");
+    assert!(plain.stdout.contains("danger of being cut off"), "{plain}");
     // The sheet gives this limit for the bonus.
     expect(plain, 0, "after 1 s");
     let example = desk.cargo("run -q -p knights --example tour 10 10");

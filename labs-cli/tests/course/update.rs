@@ -247,11 +247,11 @@ fn what_is_no_fit_handout_changes_nothing() {
         ("absent", "name the handout's folder or zip"),
         ("cut.zip", "download it again"),
         ("climbs.zip", "outside"),
-        ("course", "not a whole handout"),
+        ("course", "not a complete handout"),
         ("work", "your own workspace"),
         (".", "more than one handout"),
         ("partial", "lists/src/lib.rs: it is missing"),
-        ("friend", "it has been worked in"),
+        ("friend", "somebody has edited it"),
         ("chess", "this workspace is for \"Data structures\""),
         ("blocked", "nothing was changed"),
     ] {

@@ -174,9 +174,9 @@ fn it_leads_from_the_first_part_to_the_zip() {
     assert!(has_colour(&failure));
     insta::assert_snapshot!("failure", failure.contents());
     bench.press("t");
-    bench.shows(&["`lower_left` let an attack through"]);
+    bench.shows(&["`lower_left` missed an attack"]);
     bench.until(|_| desk.root.join("opened.html").exists());
-    assert!(desk.read("opened.html").contains("let an attack through"));
+    assert!(desk.read("opened.html").contains("missed an attack"));
 
     desk.solve(&["lower_left"]);
     bench.shows(&[

@@ -13,7 +13,7 @@ pub enum ArgumentError {
     NotASize(String),
     #[error("a {rows}x{cols} board has no squares; make both sides at least 1")]
     Empty { rows: usize, cols: usize },
-    #[error("`{0}` is too large; keep each side to at most {LONGEST_SIDE}")]
+    #[error("`{0}` is too large; make each side at most {LONGEST_SIDE}")]
     TooLarge(String),
     #[error("`{0}` is not a square; write the row, then the column, counting from 0, like 1,2")]
     NotASquare(String),

@@ -1,4 +1,4 @@
-//! Spacing and punctuation are up to you: these tests compare only the marks and the numbers.
+//! You may choose the spacing and punctuation: these tests compare only the marks and the numbers.
 
 use queens::{Chessboard, print_chessboard, print_queens_positions};
 use rstest::rstest;

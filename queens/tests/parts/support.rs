@@ -1,4 +1,4 @@
-//! What the tests share: their time limit, and the trials that every conflict check goes through.
+//! What the tests share: their time limit, and the boards that every conflict check is tested on.
 //!
 //! A check's lines come as a map, row by row, in which squares with the same letter share a line.
 
@@ -17,20 +17,20 @@ type Check = fn(usize, &Chessboard) -> bool;
 type Square = (usize, usize);
 
 /// Puts one queen on each square in turn: alone, and then with another on each earlier square.
-pub fn try_every_pair(check: Check, lines: &str) {
+pub fn try_every_pair(name: &str, check: Check, lines: &str) {
     let map: Vec<&[u8]> = lines.split(' ').map(str::as_bytes).collect();
     let n = map.len();
     let squares = |rows| (0..rows).flat_map(|row| (0..n).map(move |col| (row, col)));
     for queen in squares(n) {
-        try_board(check, &map, queen, &[queen]);
+        try_board(name, check, &map, queen, &[queen]);
         for other in squares(queen.0) {
-            try_board(check, &map, queen, &[other, queen]);
+            try_board(name, check, &map, queen, &[other, queen]);
         }
     }
 }
 
 /// Asks about each row of every board that has one queen in each row.
-pub fn try_every_full_board(check: Check, lines: &str) {
+pub fn try_every_full_board(name: &str, check: Check, lines: &str) {
     let map: Vec<&[u8]> = lines.split(' ').map(str::as_bytes).collect();
     let n = map.len();
     for code in 0..n.pow(n as u32) {
@@ -38,12 +38,12 @@ pub fn try_every_full_board(check: Check, lines: &str) {
             .map(|row| (row, code / n.pow(row as u32) % n))
             .collect();
         for &queen in &queens {
-            try_board(check, &map, queen, &queens);
+            try_board(name, check, &map, queen, &queens);
         }
     }
 }
 
-fn try_board(check: Check, map: &[&[u8]], queen: Square, queens: &[Square]) {
+fn try_board(name: &str, check: Check, map: &[&[u8]], queen: Square, queens: &[Square]) {
     let letter = |(row, col): Square| map[row][col];
     let on_its_line = |square: Square| letter(queen) != b'.' && letter(square) == letter(queen);
     let attacker = queens
@@ -73,12 +73,12 @@ fn try_board(check: Check, map: &[&[u8]], queen: Square, queens: &[Square]) {
         drawing += "\n";
     }
     let expected = match attacker {
-        Some(other) => format!("true, since the queen on {other:?} is on its line"),
-        None if letter(queen) == b'.' => "false, since its diagonal is another check's".into(),
-        None => "false, since no queen in an earlier row is on its line".into(),
+        Some(other) => format!("true, because the queen on {other:?} is on its line"),
+        None if letter(queen) == b'.' => "false, because this diagonal belongs to another check".into(),
+        None => "false, because no queen in an earlier row is on its line".into(),
     };
     panic!(
-        "asked about row {}, whose queen [Q] is on {queen:?}; + marks the line to check\n\n\
+        "{name}({0}, board), where [Q] is the queen of row {0} and + marks its line\n\n\
          {drawing}\nexpected: {expected}\n   found: {found}",
         queen.0
     );

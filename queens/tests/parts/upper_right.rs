@@ -22,12 +22,12 @@ const ODD: [&str; 3] = [
 #[timeout(TIME_LIMIT)]
 fn is_right_for_every_pair_of_queens(#[case] boards: [&'static str; 3]) {
     for lines in boards {
-        try_every_pair(upper_right, lines);
+        try_every_pair("upper_right", upper_right, lines);
     }
 }
 
 #[rstest]
 #[timeout(TIME_LIMIT)]
 fn is_right_with_a_queen_in_every_row() {
-    try_every_full_board(upper_right, FOUR);
+    try_every_full_board("upper_right", upper_right, FOUR);
 }

@@ -22,12 +22,12 @@ const ODD: [&str; 3] = [
 #[timeout(TIME_LIMIT)]
 fn is_right_for_every_pair_of_queens(#[case] boards: [&'static str; 3]) {
     for lines in boards {
-        try_every_pair(vertical, lines);
+        try_every_pair("vertical", vertical, lines);
     }
 }
 
 #[rstest]
 #[timeout(TIME_LIMIT)]
 fn is_right_with_a_queen_in_every_row() {
-    try_every_full_board(vertical, FOUR);
+    try_every_full_board("vertical", vertical, FOUR);
 }

@@ -47,7 +47,7 @@ impl Quiz {
                 }
                 p .reply role="status" {}
                 details hidden {
-                    summary { "Show the working" }
+                    summary { "Show the explanation" }
                     pre .working {
                         @for line in question.working.lines() {
                             @let text = line.trim_start();

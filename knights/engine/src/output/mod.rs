@@ -45,7 +45,7 @@ pub enum OutputError {
     TooLargeToDraw(Board),
     #[error("there is no step {step}; choose a step from 1 to {steps}")]
     NoSuchStep { step: u64, steps: u64 },
-    #[error("one step makes no picture; ask for the whole tour, or choose another format")]
+    #[error("a picture needs more than one step; ask for the whole tour, or choose another format")]
     PictureOfStep,
     #[error("{0}")]
     Io(#[from] io::Error),

@@ -62,15 +62,15 @@ pub enum VerifyError {
         "found no tour; give a numbered grid, or a list of squares like `1 2`, `(1, 2)` or `b3`"
     )]
     NoTour,
-    #[error("a picture shows one tour, and the file has {0}; keep the one to draw")]
+    #[error("a picture shows one tour, and the file has {0}; remove all but the one to draw")]
     SeveralToDraw(usize),
-    #[error("line {line} mixes chess notation with rows and columns; keep to one of them")]
+    #[error("line {line} mixes chess notation with rows and columns; use only one of them")]
     MixedNotation { line: usize },
     #[error("line {line} names its move twice, but with different squares; correct one of them")]
     TwoMoves { line: usize },
     #[error("the file has a {found} board, not {given}; correct the size given, or leave it out")]
     OtherBoard { found: Board, given: Board },
-    #[error("the file says that the board is {stated}, but its grid is {found}; correct either")]
+    #[error("the file says that the board is {stated}, but its grid is {found}; correct one of them")]
     Misstated { found: Board, stated: Board },
     #[error(
         "the 0 on line {line} is not a hop from the 1, so it may be a wrong start or a square \
@@ -79,7 +79,7 @@ pub enum VerifyError {
     AmbiguousZero { line: usize },
     #[error(
         "step {from_one} fits the {board} board only if rows and columns count from 1, and step \
-         {from_zero} only if they count from 0; say which they do"
+         {from_zero} only if they count from 0; say where they count from"
     )]
     AmbiguousOrigin {
         board: Board,
@@ -104,12 +104,12 @@ pub enum VerifyError {
     )]
     TooLargeToDraw(Board),
     #[error(
-        "line {line}: these numbers are no tour, as the squares in order or as a grid; write a \
+        "line {line}: these numbers are not a tour, whether read as squares in order or as a grid; write a \
          grid with a line for each row, or squares like `(1, 2)`"
     )]
     Numbers { line: usize },
     #[error(
-        "line {line}: this looks like a table by square, or a set of moves, and not a path; list \
+        "line {line}: this looks like a table sorted by square, or like moves in no order, and not like a path; list \
          the squares in the order that the knight visits them"
     )]
     NotInOrder { line: usize },

@@ -223,7 +223,7 @@ fn tours_of_different_shapes_are_each_checked() {
 )]
 #[case(
     "1 4 7 10\n12 9 2 5\n3 6 11 8\nx x x x",
-    "line 4: `x` cannot stand on a square"
+    "line 4: `x` is not a valid mark for a square"
 )]
 #[case("step,col\n1,0\n2,2\n3,0", "`step,col` is a row")]
 fn what_is_not_understood_is_named(#[case] text: &str, #[case] cause: &str) {

@@ -106,8 +106,8 @@ impl Roster {
             let key = key(heading);
             if key == COURSE_GROUPS && self.sheet.column(&GROUP).is_none() {
                 return Some(format!(
-                    "its column `{heading}` makes no teams, as it may list whole sections; head it \
-                     `Group` if it should"
+                    "its column `{heading}` is not used for teams, because it may list whole sections; \
+                     to use it, rename it to `Group`"
                 ));
             }
             let is_expected = used.contains(&&*key)

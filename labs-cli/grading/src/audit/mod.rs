@@ -1,4 +1,4 @@
-//! Proves a course before it goes out.
+//! Checks a course before you hand it out.
 //!
 //! Each stage goes on with whatever the stages before it left usable, so that one run finds every
 //! problem.

@@ -15,7 +15,7 @@ pub(super) fn compare_tests(
 ) {
     for test in handed_out.iter().filter(|test| test.is_hidden) {
         let text = format!(
-            "the hidden test `{}` is handed out; make it inside a `mod hidden {{ … }}`",
+            "the hidden test `{}` is handed out; define it inside a `mod hidden {{ … }}`",
             test.name
         );
         problems.push(at_test(course, lab, test, text));
@@ -39,12 +39,12 @@ pub(super) fn compare_tests(
         };
         let text = if visible(&handed_out) < visible(&solved) {
             format!(
-                "some tests of `{}` are cut along with a hidden one; make the hidden one by a call of its own",
+                "some tests of `{}` are removed from the handout together with a hidden one; define the hidden one in a separate macro call",
                 part.name
             )
         } else if are_graded(&solved) && !are_graded(&handed_out) {
             format!(
-                "all the tests of `{}` are hidden, so a student cannot check it; show one",
+                "all the tests of `{}` are hidden, so a student cannot check it; make at least one visible",
                 part.name
             )
         } else {

@@ -100,7 +100,7 @@ impl<'a> Auditor<'a, '_> {
                 passing.push(part);
                 for problem in self.trial.style_problems(part)? {
                     let text = format!(
-                        "the solution misses its points for style:\n    {}",
+                        "the solution does not earn its points for style:\n    {}",
                         problem.replace('\n', "\n    ")
                     );
                     found.push(Problem::in_file(&part.file(), text));
@@ -150,7 +150,7 @@ impl<'a> Auditor<'a, '_> {
             .filter_map(|file| self.course.owner(file))
             .find(|it| it.name != part.name);
         let text = format!(
-            "the solution of `{}` does not pass beside the other parts' starters; add {} to its `needs`",
+            "the solution of `{}` does not pass when the other parts are starters; add {} to its `needs`",
             part.name,
             used.map_or("the parts that it or its tests use".into(), |it| format!(
                 "`{}`",
@@ -171,7 +171,7 @@ impl<'a> Auditor<'a, '_> {
         for result in self.trial.run(&starter, &[part])? {
             for outcome in result.outcomes.iter().filter(|outcome| outcome.passed()) {
                 let text = format!(
-                    "the starter of `{}` passes `{}`, which gives its points away; test something that the student must write, or give this test the weight 0",
+                    "the starter of `{}` passes `{}`, so every student gets those points; test something that the student must write, or give this test the weight 0",
                     part.name, outcome.test
                 );
                 self.problems.push(self.at_test(part, &outcome.test, text)?);
@@ -192,7 +192,7 @@ impl<'a> Auditor<'a, '_> {
                 );
             } else if !is_broken && result.status == Status::BuildFailed {
                 let what = format!(
-                    "this does not compile beside the starter of `{}`",
+                    "this does not compile together with the starter of `{}`",
                     part.name
                 );
                 let said = self.trial.warnings(&starter, part)?;

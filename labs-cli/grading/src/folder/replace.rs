@@ -60,7 +60,7 @@ impl Folder {
             ));
         }
         let note = format!(
-            "{note}, but it is out of date; bring over what {beside} says, and delete that file"
+            "{note}, but it is out of date; copy the changes from {beside}, and delete that file"
         );
         draft.files.insert(beside, text.into());
         Some(note)

@@ -253,7 +253,7 @@ impl<'a> Finder<'a> {
     }
 
     fn add_unclear(&mut self, source: &str, files: Vec<(String, Node)>) {
-        let cause = "it is not clear which part it is; put the part's name in the file's";
+        let cause = "it is not clear which part it is; put the part's name in the file's name";
         for (name, node) in files {
             let node = match node {
                 Node::File(_) => Node::Broken(cause.into()),

@@ -128,7 +128,7 @@ impl Submission {
         let unreadable = contents
             .is_empty()
             .then(|| match std::mem::take(&mut notes) {
-                causes if causes.is_empty() => "it holds no part's .rs file".into(),
+                causes if causes.is_empty() => "it has no .rs file of any part".into(),
                 causes => causes.join("; "),
             });
         notes.extend(hand_in.notes.iter().cloned());

@@ -186,8 +186,8 @@ impl Columns {
                 )
             } else {
                 format!(
-                    "the text in its column {column} reaches no student; put it under `{COMMENT}` \
-                     if it should, or else under `{NOTES}`"
+                    "the text in its column {column} is not shown to the student; to show it, put it under \
+                     `{COMMENT}`, or else under `{NOTES}`"
                 )
             };
             (MARKS_FILE.into(), note)

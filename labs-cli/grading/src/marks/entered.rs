@@ -143,7 +143,7 @@ impl Reading {
             };
             if !counted.contains(&name) {
                 notes.push(format!(
-                    "its mark for {name} is ignored, as that is not graded for it"
+                    "its mark for {name} is ignored, because that is not assigned to it"
                 ));
             }
             if holds.counts(name, &mark.to_string()) && counted.contains(&name) {
@@ -167,8 +167,8 @@ impl Reading {
         match (points.is_some_and(|it| it != 0.0), reason.is_empty()) {
             (true, true) => notes.push(format!("its adjustment has no Reason in {MARKS_FILE}")),
             (false, false) => notes.push(format!(
-                "its Reason in {MARKS_FILE} reaches no student, as it has no adjustment; put it \
-                 under `{COMMENT}` if it should"
+                "its Reason in {MARKS_FILE} is not shown to the student, as it has no adjustment; to \
+                 show it, put it under `{COMMENT}`"
             )),
             _ => {}
         }
@@ -185,7 +185,7 @@ impl Reading {
         for (name, comment) in comments.filter(|(_, comment)| !comment.is_empty()) {
             if marked.iter().all(|question| question.name != *name) {
                 notes.push(format!(
-                    "its comment on {name} reaches no student, as that is not marked for it"
+                    "its comment on {name} is not shown to the student, because that question is not assigned to it"
                 ));
             }
             if holds.counts(&format!("{name}{ITS_COMMENT}"), &words(comment)) {

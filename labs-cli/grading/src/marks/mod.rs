@@ -164,7 +164,7 @@ fn unused_note(row: &Row, columns: &Columns) -> Option<(String, String)> {
         false => return None,
     };
     let note = format!(
-        "its row of {MARKS_FILE} is unused, as no submission is surely that one; to use it, put a \
+        "its row of {MARKS_FILE} is unused, as it matches no submission for certain; to use it, put a \
          submission's name in its Submission cell, and clear its Students and Identity cells"
     );
     Some((name.clone(), note))

@@ -78,7 +78,7 @@ fn check(sheet: &Sheet, columns: &Columns) -> Result<(), String> {
             .any(|(_, cell)| has_row(cell) && cell.contains(&**identity))
         {
             return Err(format!(
-                "line {line}: a quotation mark runs on into the next row; close it or take it out"
+                "line {line}: a quotation mark is not closed before the next row; close it or remove it"
             ));
         }
         let key = if identity.is_empty() { name } else { identity };

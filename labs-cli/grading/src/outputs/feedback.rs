@@ -165,7 +165,7 @@ pub(super) fn on_part(course: &Course, graded: &Graded, at: usize) -> Vec<Block>
         line += &format!(" The tests alone would give {}.", result.points);
     }
     if score.bonus < result.bonus {
-        line += " A part that is marked down earns no bonus.";
+        line += " A part whose points were lowered earns no bonus.";
     }
     let mut blocks = vec![Block::Paragraph(line)];
     blocks.extend(result.account());
@@ -185,7 +185,7 @@ fn next_step(course: &Course, score: &PartScore, result: &PartResult) -> Option<
         _ if score.is_unfinished => return None,
         Status::NotStarted => format!("open {file} and replace each `todo!`."),
         Status::BuildFailed => format!("fix the error above, and run `labs check {name}`."),
-        Status::Refused => format!("write it without that, and run `labs check {name}`."),
+        Status::Refused => format!("remove the code that is named above, and run `labs check {name}`."),
         _ if !failures.is_empty() && failures.iter().all(|it| it.is_hidden) => format!(
             "look in {file} for a case that your tests leave out. `labs check` does not have the hidden tests."
         ),

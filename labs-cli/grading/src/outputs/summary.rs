@@ -117,7 +117,7 @@ impl Summary {
                 changed,
             ),
             table("Worth a look", ["Who", "Note"], worth_a_look),
-            table("Grades that moved", ["Who", "Total"], moved),
+            table("Grades that changed", ["Who", "Total"], moved),
             table("Most similar", ["Who", "Alike in"], alike.collect()),
             table("Late", ["Who", "How late"], late),
             table("Missing", ["Student", "Note"], missing.collect()),
@@ -127,7 +127,7 @@ impl Summary {
             remarks,
             parts: table("Parts", ["Part", "Results"], part_results(results)),
             failures: table(
-                "Tests that most failed",
+                "Tests that failed most often",
                 ["Test", "Failed by"],
                 hardest_tests(class),
             ),
@@ -179,7 +179,7 @@ fn remarks(results: &Results) -> Vec<String> {
     if let count @ 1.. = results.similar_pairs.pairs.len() {
         remarks.push(format!(
             "Pairs of similar submissions: {count}. {ALIKE_FILE} shows them side by side. That is \
-             evidence for you to weigh, not proof, and it has changed no grade."
+             evidence for you to judge, not proof, and it has changed no grade."
         ));
     }
     remarks

@@ -94,7 +94,7 @@ impl Uploads {
         if !entries.is_empty() {
             let mut remark = format!("{FEEDBACK_ZIP} is ready for {}.", system.name());
             if !left_out.is_empty() {
-                remark += &format!(" It has no way to reach {}.", left_out.join(", "));
+                remark += &format!(" It has no feedback for {}.", left_out.join(", "));
             }
             self.remarks.push(remark);
             self.files.insert(FEEDBACK_ZIP.into(), zipped(&entries)?);

@@ -154,7 +154,7 @@ impl<'a> FaultTrials<'a> {
             }
             Err(_) => {
                 return Findings::nothing(
-                    "They do not pass every time on a right solution, so none counts.".into(),
+                    "They do not pass every time on a correct solution, so none counts.".into(),
                 );
             }
         };
@@ -198,7 +198,7 @@ fn passing_one_by_one(rig: &FaultBuild, build: &Build) -> Result<(Vec<String>, S
         };
         let named = failing[..failing.len().min(NAMED_TESTS)].join(", ");
         remarks.push(format!(
-            "These do not pass on a right solution, and do not count: {named}{more}."
+            "These do not pass on a correct solution, and do not count: {named}{more}."
         ));
     }
     let tried = passing.len() + failing.len();

@@ -99,7 +99,7 @@ impl<'a> FaultBuild<'a> {
         }
         Err(Error::in_file(
             lab.own_tests_file(),
-            "no student's tests can be built beside the solutions",
+            "no student's tests can be built together with the solutions",
         ))
     }
 
@@ -126,7 +126,7 @@ impl<'a> FaultBuild<'a> {
             .any(|read| *read != file && *read != module)
         {
             return Ok(Err(
-                "They were refused: they pull in another file at compile time.".into(),
+                "They were refused: they include another file at compile time.".into(),
             ));
         }
         Ok(Ok(build))
@@ -151,7 +151,7 @@ impl<'a> FaultBuild<'a> {
                     self.lab.own_tests_file(),
                     one_line(&error.message)
                 ),
-                None => "They do not compile against a right solution.".into(),
+                None => "They do not compile with a correct solution.".into(),
             },
         )
     }

@@ -16,7 +16,7 @@ fn a_folder_that_grading_never_wrote_keeps_its_files(
     for grader in [class.grader(), class.grader().fresh()] {
         assert_says(
             &class.refusal(&grader, "in"),
-            "the results would take its place",
+            "the results would replace it",
         );
     }
     assert_eq!(class.read(name), "mine");

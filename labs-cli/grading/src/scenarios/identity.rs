@@ -297,5 +297,5 @@ fn results_never_replace_the_roster() {
         .roster(&class.path("out/grades.csv"))
         .unwrap();
     let error = class.try_grade(&grader, "in").unwrap_err();
-    assert_says(&error.to_string(), "the results would take its place");
+    assert_says(&error.to_string(), "the results would replace it");
 }

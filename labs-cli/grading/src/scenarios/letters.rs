@@ -46,12 +46,12 @@ fn text_that_reaches_no_student_gets_a_word() {
         "Submission,Reason,Feedback,Notes\nada,copied,See me,mine\n",
     );
     let summary = class.grade("in");
-    assert_says(&summary, "its Reason in marks.csv reaches no student");
+    assert_says(&summary, "its Reason in marks.csv is not shown to the student");
     assert_says(
         &summary,
-        "the text in its column `Feedback` reaches no student",
+        "the text in its column `Feedback` is not shown to the student",
     );
-    assert_eq!(summary.matches("reaches no student").count(), 2);
+    assert_eq!(summary.matches("is not shown to the student").count(), 2);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_part_that_is_marked_down_counts_so_and_loses_its_bonus() {
     assert_eq!(class.totals(), ["ada 0", "bo 9"]);
     assert_says(
         &class.read("feedback/ada.md"),
-        "would give 8. A part that is marked down earns no bonus.",
+        "would give 8. A part whose points were lowered earns no bonus.",
     );
     assert_says(
         &class.read("report.html"),

@@ -41,14 +41,14 @@ impl Blanker<'_> {
             {
                 match self.stand_in(output) {
                     Some(concrete) => lines.extend([
-                        "// The type after `as` only lets the starter compile. Yours may differ."
+                        "// The type after `as` is here only so that the starter compiles. Yours may differ."
                             .into(),
                         "#[allow(unreachable_code)]".into(),
                         format!("return {gap} as {concrete};"),
                     ]),
                     None => self.cannot_blank(
                         output,
-                        &format!("no known type can stand in for the `impl` that `{name}` returns"),
+                        &format!("no known type can replace the `impl` that `{name}` returns"),
                     ),
                 }
             }

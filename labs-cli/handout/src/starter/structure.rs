@@ -48,7 +48,7 @@ impl Blanker<'_> {
         lines.push("// Your private fields go here.".into());
         if let Some(marked) = marker {
             lines.push(
-                "// Rust insists that each parameter be used. Delete this once your fields do."
+                "// Rust requires a use of each type parameter. Delete this when your fields use them."
                     .into(),
             );
             lines.push(format!("_marker: {MARKER}<{marked}>,"));

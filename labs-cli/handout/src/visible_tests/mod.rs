@@ -172,7 +172,7 @@ impl Finder<'_> {
                     self.problems.extend(stuck.iter().map(|name| {
                         let text = format!(
                             "the hidden test `{name}` cannot be cut out of this macro; \
-                             make it by a call of its own, inside a `mod hidden {{ … }}`"
+                             define it in a separate macro call, inside a `mod hidden {{ … }}`"
                         );
                         Problem::at(self.path, name.span().start().line, text)
                     }));

@@ -57,7 +57,7 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
         return found(what, &[(place, "should move to the last square")]);
     }
     if !goes_on {
-        let what = format!("ended the search at {before:?}, with configurations still to come");
+        let what = format!("ended the search at {before:?}, although there are more configurations");
         return found(what, &[]);
     }
     if expected.is_none() && (after < before || after[0] > last) {
@@ -73,13 +73,13 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
     }
     if after == before {
         return found(
-            format!("went round in circles: it left {before:?} as it was"),
+            format!("did not move on: it left {before:?} as it was"),
             &[],
         );
     }
     if after < before {
         return found(
-            format!("went backwards, and so round in circles: {change}"),
+            format!("went backwards, so the search never ends: {change}"),
             &[],
         );
     }
@@ -87,7 +87,7 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
         && expected[..=place] == after[..=place]
     {
         let what = format!(
-            "moved the right piece, the one on {}, but did not start the later ones afresh: {change}",
+            "moved the right piece, the one on {}, but did not set the later ones to 0: {change}",
             before[place]
         );
         return found(what, &[(place, "the piece that moved")]);
@@ -95,12 +95,12 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
     match (moved, way.first_clash(before)) {
         (Some(moved), Some((later, earlier))) if moved > later => found(
             format!(
-                "let an attack through: the piece on {} clashes with the earlier one on {}, but {change}",
+                "missed an attack: the piece on {} conflicts with the earlier one on {}, but {change}",
                 before[later], before[earlier]
             ),
             &[
                 (later, "the first misplaced piece"),
-                (earlier, "clashes with it"),
+                (earlier, "conflicts with it"),
             ],
         ),
         (Some(moved), _) if *way != Way::Plain && !was_accepted => found(
@@ -111,7 +111,7 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
             &[(moved, "safe, but moved on")],
         ),
         _ if before[pivot] == last => found(
-            format!("carried wrongly from the piece on the last square, {last}: {change}"),
+            format!("made a wrong carry from the piece on the last square, {last}: {change}"),
             &[(pivot, "the piece that carries")],
         ),
         _ => found(

@@ -73,7 +73,7 @@ pub(crate) fn replay(
         let finding = if index < steps.len() {
             Finding::at(index + 1, what)
         } else {
-            shown.push((calls[index], "After the search, the trace asks about"));
+            shown.push((calls[index], "After the search, the trace tests"));
             Finding::afterwards(shown.len(), what)
         };
         let cells = calls[index].cells(board);
@@ -131,7 +131,7 @@ impl Way {
         }
     }
 
-    /// The place of the first piece that clashes with an earlier one, and of that one.
+    /// The place of the first piece that conflicts with an earlier one, and of that one.
     fn first_clash(self, digits: &[usize]) -> Option<(usize, usize)> {
         let side = digits.len();
         let clashes = |&(a, b): &(usize, usize)| {
@@ -244,9 +244,9 @@ fn film(board: Board, way: Way, shown: &[(&Call, &str)], finding: Option<usize>)
     for (call, verb) in shown {
         let clash = call.way.first_clash(&call.before).map(|(later, _)| later);
         let remark = match (clash, call.way) {
-            (Some(later), _) => format!(": piece {} clashes with an earlier one", later + 1),
+            (Some(later), _) => format!(": piece {} conflicts with an earlier one", later + 1),
             (None, Way::Plain) => String::new(),
-            (None, _) => ": no two pieces clash".into(),
+            (None, _) => ": no two pieces conflict".into(),
         };
         recorder.record(
             &call.cells(board),

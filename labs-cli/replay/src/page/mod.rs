@@ -64,7 +64,7 @@ impl Replay {
                 svg #tree role="img" aria-label="Each bar is a square, below the one that led to it" {}
                 h2 { "Depth over the whole search" }
                 svg #plot role="img" aria-label="The depth of the search at each step" {}
-                p #gaps .quiet hidden { "The hatched steps are left out, to keep this page small." }
+                p #gaps .quiet hidden { "The striped steps are left out, to keep this page small." }
                 table {
                     tr { td {} th scope="col" { "hops" } th scope="col" { "backtracks" } }
                     @for [name, hops, backtracks] in self.table() {
@@ -102,7 +102,7 @@ fn player() -> Markup {
             p #keys .quiet {
                 kbd { "Space" } " plays or pauses, " kbd { "←" } " " kbd { "→" } " step, "
                 kbd { "Home" } " " kbd { "End" } " go to the ends, and " kbd { "F" }
-                " goes to the finding."
+                " goes to the wrong step."
             }
         }
     }

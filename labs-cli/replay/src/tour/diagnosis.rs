@@ -105,7 +105,7 @@ fn tour_thrown_away(board: Board, run: &Run, survey: &Survey) -> Option<Finding>
     let (step, last) = survey.leaves_a_tour?;
     let what = match &run.outcome {
         Outcome::Answered(answer) if !answer.is_empty() && answer.len() + 1 == board.squares() => {
-            "the search had a whole tour, but returned it one square short"
+            "the search had a whole tour, but returned it with one square missing"
         }
         _ => "the search had a whole tour, but backed out of it instead of returning it",
     };
@@ -117,15 +117,15 @@ fn cycle(run: &Run) -> Option<Finding> {
         return None;
     }
     let Some(cycles::Cycle { after, steps }) = cycles::find(&run.reports) else {
-        let what = "the search began to go round in circles: from here on, it only takes paths \
+        let what = "the search began to repeat itself: from here on, it only takes paths \
                     that it has taken before";
         return Some(Finding::at(cycles::last_new_path(&run.steps)?, what));
     };
     let what = match steps {
-        0 => "the search began to go round in circles: it shows this same path again and again"
+        0 => "the search began to repeat itself: it shows this same path again and again"
             .into(),
         _ => format!(
-            "the search began to go round in circles: it is back where it was at step {}, and \
+            "the search began to repeat itself: it is back where it was at step {}, and \
              repeats those {} steps for ever",
             grouped(after as u64),
             grouped(steps as u64)
@@ -140,11 +140,11 @@ fn bad_ending(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
         _ if run.is_right => return None,
         Outcome::Answered(answer) => wrong_answer(graph, run, answer),
         Outcome::Crashed(how) => format!("the search {how}"),
-        Outcome::Stuck => "the search stopped moving but never returned: either a loop goes round \
-                           in circles without hopping, or its hops do not pass `watch`"
+        Outcome::Stuck => "the search stopped moving but never returned: either it is in an endless \
+                           loop that makes no hop, or it does not call `watch` for its hops"
             .into(),
         Outcome::Stopped if run.start.is_none() && survey.hops > HOPS_TO_RULE_OUT_A_TOUR => {
-            "the search was still going round in circles on a board that has no tour".into()
+            "the search was still repeating itself on a board that has no tour".into()
         }
         Outcome::Stopped => return None,
     };
@@ -173,13 +173,13 @@ fn wrong_answer(graph: &Graph, run: &Run, answer: &[Square]) -> String {
             answer[0]
         ),
         None if found + 1 == squares => {
-            format!("the search stopped one short: it returned {found} of the {squares} squares")
+            format!("the search stopped one square too early: it returned {found} of the {squares} squares")
         }
         None => {
             let mut hops = graph.hops_from(board.cell(answer[found - 1])).iter();
             let place = match hops.all(|hop| answer.contains(&board.square(hop.to))) {
                 true => "in a dead end instead of backing out of it",
-                false => "with a free neighbor untried",
+                false => "without trying a free neighbor",
             };
             format!("the search stopped {place}, and returned {found} of the {squares} squares")
         }

@@ -49,7 +49,7 @@ pub(crate) fn replay(board: Board, record: &str, ending: &Ending) -> Result<Repl
     let mut notes = Vec::from_iter(note_on_watch(board, &run, &survey, finding.is_some()));
     if run.outcome == Outcome::Stopped && finding.is_none() && plain.hops > survey.hops {
         notes.push(
-            "a right search can take ages here, if an early hop cuts a square off. The order in \
+            "a correct search can take very long here, if an early hop cuts a square off. The order in \
              which it tries the neighbors decides that; see \"Larger boards\" on the sheet.",
         );
     }
@@ -126,9 +126,9 @@ fn film(graph: &Graph, run: &Run, finding: Option<usize>) -> Film {
                 "Backs out of a dead end at {old}."
             }
             Step::Back if walk.untried().next().is_none() => {
-                "Backs out of {old}, having tried each free neighbor."
+                "Backs out of {old}, after trying each free neighbor."
             }
-            Step::Back => "Backs out of {old}, leaving a free neighbor untried.",
+            Step::Back => "Backs out of {old}, without trying a free neighbor.",
         };
         walk.take(step);
         recorder.record(&walk.path, caption, None);

@@ -134,7 +134,7 @@ pub(super) fn first_broken_rule(board: Board, squares: &[Square]) -> Option<Stri
             return Some(format!("{square} is off the board"));
         }
         if std::mem::replace(&mut is_seen[board.cell(square).index()], true) {
-            return Some(format!("{square} stands twice"));
+            return Some(format!("{square} appears twice"));
         }
         if index > 0 && !square.is_a_hop_from(squares[index - 1]) {
             return Some(format!("{square} is not a hop from {}", squares[index - 1]));

@@ -86,7 +86,7 @@ impl Skips<'_> {
     /// The first skip, if all are of the square that would have finished a tour.
     pub fn one_short(&self) -> Option<Finding> {
         let first = self.survey.skips().min_by_key(|skip| skip.step)?;
-        let why = "the only square left, so it stopped one short of a tour";
+        let why = "the only square left, so it stopped one square too early for a tour";
         (!self.survey.skips_before_the_end).then(|| self.finding(first, why))
     }
 
@@ -176,7 +176,7 @@ impl Skips<'_> {
     fn always_one(&self, fewest_exits: u64) -> Option<Finding> {
         let survey = self.survey;
         let first = survey.skips().min_by_key(|skip| skip.step)?;
-        let why = "and it always leaves out just one, as if the last on its list were never tried";
+        let why = "and it always leaves out just one, probably the last one in its list";
         (survey.exits >= fewest_exits && survey.exits == survey.exits_with_one_skip)
             .then(|| self.finding(first, why))
     }
@@ -189,7 +189,7 @@ impl Skips<'_> {
             !self.is_taken(skip.hop) && skipped.count() == 1
         };
         let why =
-            "and each square has one neighbor that is never tried, as if the last on its list";
+            "and each square has one neighbor that is never tried, probably the last one in its list";
         (self.survey.skips().count() >= TELLING_HOPS && self.survey.skips().all(is_alone))
             .then(|| self.finding(first, why))
     }
@@ -204,7 +204,7 @@ impl Skips<'_> {
                     self.graph
                         .search(&walk.path, hop.to, Order::FewestWaysOut, HOPS_FOR_A_SKIP);
                 if found {
-                    let why = "although a tour goes on from there";
+                    let why = "although a tour can be completed from there";
                     return Some(self.finding(Skip { step, hop }, why));
                 }
                 // Setting a search up costs about as much as a hop for every few squares.

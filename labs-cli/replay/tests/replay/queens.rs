@@ -11,7 +11,7 @@ const FIVE: &str = "format 1\ncheck vertical written\ncheck lower_left written\n
 #[rstest]
 #[case(
     "try 0 0 nnnnn\ntry 1 0 ynnnn\ntry 1 1 nnnnn\n",
-    "At step 3, `lower_left` let an attack through: the queens on (0, 0) and (1, 1)"
+    "At step 3, `lower_left` missed an attack: the queens on (0, 0) and (1, 1)"
 )]
 #[case("try 0 0 ynnnn\n", "At step 1, `vertical` refused a safe square")]
 #[case(
@@ -24,11 +24,11 @@ const FIVE: &str = "format 1\ncheck vertical written\ncheck lower_left written\n
 )]
 #[case(
     "try 0 0 nnnnn\ntry 1 0 yn",
-    "At step 2, `lower_right` was asked about the queen on (1, 0), and panicked."
+    "At step 2, `lower_right` was called for the queen on (1, 0), and panicked."
 )]
 #[case(
     "try 0 0 nnnnn\nanswer true\npose 2 3 3 2 nnnnn\n",
-    "In a case that this search did not meet, `lower_right` let an attack through"
+    "In a case that did not occur in this search, `lower_right` missed an attack"
 )]
 fn the_check_that_went_wrong_is_named(#[case] lines: &str, #[case] expected: &str) {
     let ending = Ending::Crashed("panicked".into());
@@ -69,20 +69,20 @@ fn right_checks_place_113_queens() {
 #[case("plain 3 15 15 15 -> true 4 0 0 0", None)]
 #[case(
     "queen 0 5 0 0 -> true 0 5 1 0",
-    Some("let an attack through: the piece on 5 clashes with the earlier one on 0")
+    Some("missed an attack: the piece on 5 conflicts with the earlier one on 0")
 )]
-#[case("knight 5 5 1 2 -> true 5 5 1 3", Some("let an attack through"))]
+#[case("knight 5 5 1 2 -> true 5 5 1 3", Some("missed an attack"))]
 #[case(
     "queen 0 6 0 0 -> true 0 7 0 0",
     Some("refused a safe square: no earlier piece attacks the one on 6")
 )]
 #[case(
     "queen 0 1 7 7 -> true 0 2 7 7",
-    Some("did not start the later ones afresh")
+    Some("did not set the later ones to 0")
 )]
 #[case("plain 0 0 0 15 -> true 0 0 0 16", Some("went past the last square"))]
-#[case("plain 0 0 0 15 -> true 0 0 0 0", Some("round in circles"))]
-#[case("plain 0 0 0 1 -> true 0 0 0 1", Some("round in circles"))]
+#[case("plain 0 0 0 15 -> true 0 0 0 0", Some("went backwards"))]
+#[case("plain 0 0 0 1 -> true 0 0 0 1", Some("did not move on"))]
 #[case(
     "plain 0 0 0 1 -> true 0 0 0 3",
     Some("the configuration that comes next")
@@ -116,7 +116,7 @@ fn each_step_of_the_odometer_is_judged(#[case] call: &str, #[case] expected: Opt
 )]
 #[case::into_the_wrong_digit(
     "step queen 0 6 14 0 -> true 0 6 15 0\nstep queen 0 6 15 0 -> true 1 0 0 0",
-    "carried wrongly from the piece on the last square"
+    "made a wrong carry from the piece on the last square"
 )]
 #[case::a_false_attack_that_then_carries(
     "step queen 1 8 15 0 -> true 1 9 0 0",

@@ -23,8 +23,8 @@ use crate::{json, replay, written};
 #[case(Bug::NoPopping, "not a knight's hop|twice")]
 #[case(Bug::StartIsNotMarked, "twice")]
 #[case(Bug::NoMarking, "twice")]
-#[case(Bug::DoneOneShort, "one short")]
-#[case(Bug::NeverTakesTheLastSquare, "one short")]
+#[case(Bug::DoneOneShort, "one square")]
+#[case(Bug::NeverTakesTheLastSquare, "one square")]
 #[case(Bug::IgnoresSuccess, "had a whole tour")]
 #[case(Bug::Greedy, "first dead end")]
 #[case(Bug::PrunesTooMuch, "a tour goes on from there")]
@@ -96,8 +96,8 @@ fn sound_pruning_does_not_hide_the_fault(
 #[rstest]
 #[case(Bug::DropsTheLastNeighbor, (8, 8), "the last neighbor")]
 #[case(Bug::DropsTheLastChoice, (10, 10), "the last")]
-#[case(Bug::NeverTakesTheLastSquare, (3, 10), "one short")]
-#[case(Bug::RestartsTheSameWay, (5, 5), "round in circles")]
+#[case(Bug::NeverTakesTheLastSquare, (3, 10), "one square")]
+#[case(Bug::RestartsTheSameWay, (5, 5), "began to repeat itself")]
 #[case(Bug::StartsInTheCorner, (8, 8), "must start on (1, 1)")]
 fn one_that_does_not_end_still_has_a_finding(
     #[case] bug: Bug,
@@ -169,14 +169,14 @@ fn the_findings_read_well() {
 #[case(
     "0 0 0\n1 1 2\nanswer 0 0 1 2\n",
     Ending::Finished,
-    "At step 2, the search stopped with a free neighbor untried"
+    "At step 2, the search stopped without trying a free neighbor"
 )]
 #[case(
     "0 0 0\n1 1 2\nanswer 1 2 0 0\n",
     Ending::Finished,
     "At step 2, the search returned a list that starts on (1, 2)"
 )]
-#[case(&format!("0 0 0\n{}cut\n", "1\n".repeat(2000)), Ending::Finished, "At step 1, the search began to go round in circles")]
+#[case(&format!("0 0 0\n{}cut\n", "1\n".repeat(2000)), Ending::Finished, "At step 1, the search began to repeat itself")]
 fn a_bad_ending_is_a_finding(#[case] lines: &str, #[case] ending: Ending, #[case] expected: &str) {
     let replay = replay(
         "tour",

@@ -149,7 +149,7 @@ pub fn run_build(cargo: &mut Command, is_grading: bool, interrupt: Interrupt) ->
         ];
         if !build.is_whole && said.contains("No space left on device") {
             return Err(Error::System(
-                "the disk is full; make some room, and try again".into(),
+                "the disk is full; free some space, and try again".into(),
             ));
         }
         if build.is_whole

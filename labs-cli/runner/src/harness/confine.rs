@@ -121,7 +121,7 @@ impl Policy {
 pub fn confine_if_asked() {
     if let Ok(policy) = env::var(POLICY_VARIABLE) {
         let Err(error) = run_arguments(&policy);
-        eprintln!("labs could not confine this program: {error}");
+        eprintln!("labs could not start this program in the sandbox: {error}");
         std::process::exit(CANNOT_RUN);
     }
 }

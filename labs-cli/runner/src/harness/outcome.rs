@@ -237,7 +237,7 @@ fn invisible_characters(text: &str) -> String {
     found
         .map(|(character, name)| {
             let number = u32::from(*character);
-            format!("\n\nThe text above has {name} (U+{number:04X}), which you cannot see. It is not a plain space.")
+            format!("\n\nThe text above contains {name} (U+{number:04X}), which you cannot see. It is not a plain space.")
         })
         .collect()
 }
@@ -284,9 +284,9 @@ pub fn why_it_crashed(run: &Finished) -> &'static str {
     if run.overflowed_its_stack() {
         "It overflowed the stack. Look for recursion that never reaches its base case."
     } else if run.ran_out_of_memory() {
-        "It ran out of memory. Look for a vector that grows without end."
+        "It ran out of memory. Look for a vector that never stops growing."
     } else if run.ending == Ending::WroteTooMuch {
-        "It wrote too much to the disk. Look for a loop that writes files without end."
+        "It wrote too much to the disk. Look for a loop that never stops writing files."
     } else if run.ending != Ending::Aborted {
         "The program ended in the middle of the test. Return a value instead of calling `exit`."
     } else {

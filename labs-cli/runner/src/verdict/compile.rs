@@ -1,7 +1,7 @@
 //! Builds as many answers together as will compile, so that a slip costs only its own part.
 //!
 //! After each failed build, what is at fault is set aside. An answer goes back to its starter. A
-//! test, or given code that does not compile beside the starters either, is cut.
+//! test, or given code that does not compile together with the starters either, is cut.
 
 use std::collections::BTreeMap;
 
@@ -303,7 +303,7 @@ impl<'a> CleanCopy<'a> {
                 BuildProblem::NoCause if !self.site.isolation.is_grading => Ok(false),
                 BuildProblem::NoCause => Err(Error::System(format!("the starters do not build here, so nothing can be graded:\n{cause}"))),
                 BuildProblem::ReadOtherFiles => Err(Error::System(
-                    "the course's own code pulls in a file that cannot be read, or that it does not name".into(),
+                    "the course's own code includes a file that cannot be read, or that it does not name".into(),
                 )),
             };
         }
@@ -324,7 +324,7 @@ impl<'a> CleanCopy<'a> {
         for answer in &culprits {
             let verdict = match trouble {
                 BuildProblem::ReadOtherFiles => {
-                    Verdict::untested(Status::Refused, "It pulls in another file at compile time.")
+                    Verdict::untested(Status::Refused, "It includes another file at compile time.")
                 }
                 BuildProblem::Error(error) => {
                     let change = self.changed_signature(&inputs.answers, answer.part);
@@ -337,7 +337,7 @@ impl<'a> CleanCopy<'a> {
                 }
                 BuildProblem::NoCause => Verdict::untested(
                     Status::BuildFailed,
-                    "The build failed, or passed its limits on time or memory.",
+                    "The build failed, or used too much time or memory.",
                 ),
             };
             compiled.drop_answer(answer.part, verdict);

@@ -12,8 +12,8 @@ use crate::harness::cargo::Build;
 use crate::harness::outcome::{IF_ENDLESS, Outcome, Status};
 use crate::harness::suite::BONUS_SECONDS;
 
-const IF_SIMPLER_TESTS_PASSED: &str = "The tests before this one passed, so it may be right but too slow here, and need a \
-     formula or a quicker method. If not, look for a loop that never ends.";
+const IF_SIMPLER_TESTS_PASSED: &str = "The tests before this one passed, so your code may be right but too slow. Then it needs \
+     a formula or a quicker method. Otherwise, look for a loop that never ends.";
 const IF_BONUS: &str = "The bonus needs a quicker method.";
 
 /// How one part stands, on its own account.

@@ -81,7 +81,7 @@ pub fn screen_own_tests(file: &str, source: &str) -> Option<Violation> {
         Some((
             word.line,
             format!(
-                "it uses `{}`, but a test may judge only by what the code does.",
+                "it uses `{}`, but a test may only call the code and check its results.",
                 word.text
             ),
         ))
@@ -121,7 +121,7 @@ fn without_quoted_docs(source: &str) -> String {
 }
 
 fn pulls_in(what: &str) -> String {
-    format!("it uses `{what}`, which pulls in another file at compile time.")
+    format!("it uses `{what}`, which includes another file at compile time.")
 }
 
 fn misread_quote(source: &str) -> Option<(usize, String)> {
@@ -179,7 +179,7 @@ fn forbidden_name(live: &[Word], forbidden: &[String], starter: &str) -> Option<
             .any(|own| follows(&[own, ":", ":"]));
         let is_foreign =
             follows(&["."]) && !follows(&["self", "."]) || follows(&[":", ":"]) && !is_own_path;
-        let reason = format!("it uses `{name}`, which this part must be written without.");
+        let reason = format!("it uses `{name}`, which is not allowed in this part.");
         (is_foreign || !given.contains(&&*name)).then_some((live[index].line, reason))
     })
 }
@@ -270,7 +270,7 @@ mod tests {
             violation("/* a\n */\ntype A = LinkedList<u8>;")
                 .unwrap()
                 .to_string(),
-            "a.rs, line 3: it uses `LinkedList`, which this part must be written without."
+            "a.rs, line 3: it uses `LinkedList`, which is not allowed in this part."
         );
     }
 

@@ -186,7 +186,7 @@ fn a_ring_is_found_but_not_what_much_of_the_class_wrote() {
     class.extend([(); 6].map(|()| disguise(&class[4], &mut random)));
     let comparison = compared(Kind::Code, STARTER, &class_of(&class));
     assert_eq!(places(&comparison), []);
-    assert!(comparison.notes()[0].contains("hold little but what much of the class wrote"));
+    assert!(comparison.notes()[0].contains("contain little besides what many others wrote"));
 }
 
 #[test]
@@ -263,8 +263,8 @@ fn the_page_shades_matching_lines_and_keeps_text_as_text() {
         "{page}"
     );
     insta::assert_snapshot!(comparison, @r"
-    1 pair is worth a look, among 2 submissions.
+    1 pair to review, among 2 submissions.
       <b>Ann and 1: task 100%
-    Likeness is evidence for a person to weigh, not proof. Two students may have had the same tutor, book or assistant, and it does not show who wrote first.
+    Similarity is evidence for a person to judge, not proof. Two students may have had the same tutor, book or assistant, and it does not show who wrote first.
     ");
 }

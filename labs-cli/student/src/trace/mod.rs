@@ -37,7 +37,7 @@ impl Workspace {
         if traces.is_empty() {
             return Err(Error::Request(
                 "the labs in this workspace declare no trace; tracing needs a newer handout, so \
-                 ask your instructor for one, and bring it in with `labs update`"
+                 ask your instructor for one, and apply it with `labs update`"
                     .into(),
             ));
         }

@@ -28,7 +28,7 @@ impl Workspace {
         let root = root_around(folder)?;
         let Some(record) = Record::read(root)? else {
             return Err(Error::Request(format!(
-                "{} has no {RECORD_FILE}, so your work cannot be told from what was given; \
+                "{} has no {RECORD_FILE}, so labs cannot see which files you changed; \
                  copy that file from the handout that you began with",
                 root.display()
             )));

@@ -47,7 +47,7 @@ impl News {
                 merged.not_covered.clone(),
             ),
             (
-                "In that handout but in no lab, so not copied",
+                "Not copied, because they belong to no lab",
                 new.strays.clone(),
             ),
         ];
@@ -89,7 +89,7 @@ impl News {
                     format!("The comments in the starter of {part} have changed")
                 }
                 true => format!(
-                    "The starter of {part} has changed, and your own file may have to follow it"
+                    "The starter of {part} has changed, and you may have to change your own file too"
                 ),
             };
             self.to_do

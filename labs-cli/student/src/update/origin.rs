@@ -21,7 +21,7 @@ pub(super) fn after_update(old: &Edition, new: &Edition) -> Result<Origin> {
         });
         return Err(Error::Request(format!(
             "that handout is for {other}, but this workspace is for {one}, and the two have no \
-             part in common; name the right handout, or work in that one as a folder of its own"
+             part in common; give the right handout, or use that one as a separate workspace"
         )));
     }
     ours.parts.extend(theirs.parts);

@@ -187,13 +187,13 @@ impl Planner<'_> {
                     self.plan.news.asks(
                         question,
                         &now.prompt,
-                        "has a question that yours lacks. Add it",
+                        "has a question that is missing from yours. Add it",
                     );
                 } else if was.prompt != now.prompt && !theirs.prompt.starts_with(&now.prompt) {
                     is_reworded = true;
                     self.plan
                         .news
-                        .asks(question, &now.prompt, "words a question differently now");
+                        .asks(question, &now.prompt, "has new wording for a question");
                 }
             }
         }

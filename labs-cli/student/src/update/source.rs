@@ -50,7 +50,7 @@ impl Edition {
             [root] => root.clone(),
             [] => {
                 return Err(fault(&format!(
-                    "it has no {RECORD_FILE}, so it is not a whole handout; ask for the folder that \
+                    "it has no {RECORD_FILE}, so it is not a complete handout; ask for the folder that \
                      `labs init` wrote, with its hidden .labs folder"
                 )));
             }
@@ -100,7 +100,7 @@ impl Edition {
         {
             return Err(Error::in_file(
                 missing,
-                "it is missing, so the handout is not whole; download it again",
+                "it is missing, so the handout is not complete; download it again",
             ));
         }
         // A handout may be corrected by hand, but one that was worked in would pass on someone's work.
@@ -113,7 +113,7 @@ impl Edition {
         let mut work = course.files.iter().filter(|(path, _)| is_work(path));
         if let Some((path, _)) = work.find(|(path, contents)| !record.is_unchanged(path, contents))
         {
-            let problem = "it has been worked in; use the handout as it came from your instructor";
+            let problem = "somebody has edited it; use the handout as it came from your instructor";
             return Err(Error::in_file(path, problem));
         }
         Ok(Edition {
@@ -167,7 +167,7 @@ fn unpack(zip: File, folder: &Path) -> io::Result<()> {
             .iter()
             .any(|name| ["", ".."].contains(name) || name.contains(':'))
         {
-            return Err(io::Error::other(format!("{path:?} would land outside it")));
+            return Err(io::Error::other(format!("{path:?} would be unpacked outside it")));
         }
         let mut contents = Vec::new();
         let size = entry.take(room + 1).read_to_end(&mut contents)? as u64;

@@ -56,7 +56,7 @@ fn without_landlock_nothing_is_graded_and_the_flag_is_named() {
     let class = Class::new();
     class.hand_in("ada", "vertical", solution("vertical"));
     let grade = grade_with_landlock(&class, -1);
-    let advice = ", or add --no-sandbox to let that code do whatever you can\n";
+    let advice = ", or add --no-sandbox to run that code with all of your own permissions\n";
     assert!(grade.code == 2 && grade.stderr.ends_with(advice), "{grade}");
     assert!(!class.path("out/grades.json").exists());
 }

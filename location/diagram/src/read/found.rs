@@ -49,10 +49,10 @@ pub enum Unread {
         found: usize,
         expected: usize,
     },
-    #[error("line {line}: `{token}` cannot stand on a square; correct it, or put a dot there")]
+    #[error("line {line}: `{token}` is not a valid mark for a square; correct it, or put a dot there")]
     UnknownCell { line: usize, token: String },
     /// An unknown mark fills most of a row. The caller may read again, with that mark as a cell.
-    #[error("line {line}: `{token}` cannot stand on a square; mark each empty square with a dot")]
+    #[error("line {line}: `{token}` is not a valid mark for a square; mark each empty square with a dot")]
     UnknownFiller { line: usize, token: String },
     #[error(
         "line {line}: no field of the heading `{text}` is a {missing}; list each square's row and \
@@ -67,7 +67,7 @@ pub enum Unread {
     Interrupted { line: usize, text: String },
     #[error(
         "line {line}: `{text}` could be a square or a row, but does not fit the rest; write it \
-         as the others are written, or start it with # if it is a remark"
+         as the others are written, or start it with # if it is a comment"
     )]
     LeftOver { line: usize, text: String },
     #[error("the board has too many squares to hold; write it as a list")]
@@ -78,7 +78,7 @@ pub enum Unread {
     )]
     NotASquare { line: usize, text: String },
     #[error(
-        "line {line}: the text goes on and on from here without a square or a row; check that \
+        "line {line}: the text from here on is very long, and has no square or row; check that \
          this is the right file"
     )]
     Endless { line: usize },

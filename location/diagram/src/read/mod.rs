@@ -60,7 +60,7 @@ pub struct Reader<'a, R, T> {
 }
 
 impl<'a, R: Read, T> Reader<'a, R, T> {
-    /// `cell` gives the meaning of a mark on a grid, or `None` if it cannot stand on a square.
+    /// `cell` gives the meaning of a mark on a grid, or `None` if it is not a valid mark for a square.
     pub fn new(input: R, cell: &'a dyn Fn(&str) -> Option<T>) -> Self {
         Reader {
             input: Some(input),

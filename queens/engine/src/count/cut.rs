@@ -14,7 +14,7 @@ pub(super) type Columns = u32;
 ///                                                  cross it in the centre
 /// ```
 ///
-/// Central diagonals are the busiest, so the low bits tell the most about who clashes with whom.
+/// Central diagonals are the busiest, so the low bits tell the most about who conflicts with whom.
 pub(super) type Mask = u64;
 
 /// Marks a half whose solutions are also met on their side, and so count once instead of twice.

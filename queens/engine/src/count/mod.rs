@@ -131,7 +131,7 @@ impl Counter {
         }
     }
 
-    /// Whether to count boards that are turns or reflections of each other as one.
+    /// Whether to count boards that are rotations or reflections of each other as one.
     pub fn distinct(self, distinct: bool) -> Counter {
         Counter { distinct, ..self }
     }

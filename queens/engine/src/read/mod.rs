@@ -149,7 +149,7 @@ pub enum ReadError {
     #[error("line {line}: {square} is listed twice; remove one")]
     Twice { line: usize, square: String },
     #[error(
-        "no number is 0 or {size}, so rows and columns could count from 0 or from 1; say which"
+        "no number is 0 or {size}, so rows and columns could count from 0 or from 1; say where they count from"
     )]
     AmbiguousOrigin { size: usize },
     #[error(
@@ -296,7 +296,7 @@ fn read(text: &str, hints: &Hints, filler: Option<&str>) -> Result<Vec<Board>, R
     for board in &mut boards {
         board.piece = hints.piece.unwrap_or(board.piece);
         if is_guessed {
-            let note = "Too large for columns, the numbers were read as the odometer's squares.";
+            let note = "The numbers are too large for columns, so they were read as the odometer's squares.";
             board.assumption = Some(note.into());
         }
     }

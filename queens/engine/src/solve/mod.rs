@@ -62,7 +62,7 @@ pub enum Method {
 pub enum Wanted {
     One,
     All,
-    /// Of those that are turns or reflections of each other, the first in reading order.
+    /// Of those that are rotations or reflections of each other, the first in reading order.
     Distinct,
 }
 
@@ -84,7 +84,7 @@ pub enum SolveError {
     )]
     TooManyMissing(usize),
     #[error(
-        "turning a board moves its given queens, so its completions have no distinct kinds; ask for all"
+        "rotating a board moves its given queens, so its completions cannot be grouped by symmetry; ask for all"
     )]
     DistinctCompletions,
     #[error("this board holds knights, and only queens can be completed; draw them as Q")]

@@ -282,7 +282,7 @@ fn a_drawing_is_never_taken_for_remarks(#[values(1, 300)] lists: usize) {
 #[case("turn,x\n1,2\n2,4\n3,1\n4,3", "is a column")]
 #[case("K Q K K\n. . . Q\nQ . . .\n. . Q .", "`K` could be a queen")]
 #[case("+X++\n+++X\nX+++\n++X+", "`X` could be a queen")]
-#[case("+K++\n+++K\nK+++\n++K+", "`K` cannot stand on a square")]
+#[case("+K++\n+++K\nK+++\n++K+", "`K` is not a valid mark for a square")]
 fn what_is_not_understood_is_named(#[case] text: &str, #[case] cause: &str) {
     let refusal = read_boards(text, &Hints::default())
         .unwrap_err()

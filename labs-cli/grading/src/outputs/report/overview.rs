@@ -39,7 +39,7 @@ pub(super) fn spread(class: &[Graded]) -> Markup {
         @if unmarked > 0 {
             p {
                 a href="#show=unmarked" { "Submissions with answers that are not yet marked: " (unmarked) }
-                ". Here each is scored out of its other points."
+                ". Here, the score of each leaves out the unmarked answers."
             }
         }
         div.spread {
