@@ -12,6 +12,7 @@ mod grade;
 mod guard;
 #[cfg(feature = "instructor")]
 mod handout;
+mod help;
 #[cfg(feature = "instructor")]
 mod knights;
 #[cfg(feature = "instructor")]
@@ -101,7 +102,7 @@ fn main() -> ExitCode {
             return exit::code(workspace.and_then(|it| student::workbench(it, &[])));
         }
     }
-    let matches = Arguments::command().get_matches();
+    let matches = help::grouped(Arguments::command()).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     if let Err(refusal) = guard::check(&matches) {
         return exit::code(Err(refusal));

@@ -15,14 +15,39 @@ fn every_help_page_has_an_example() {
                 || help.contains(&format!("\n  labs{page}\n")),
             "{help}"
         );
-        let commands = help.lines().skip_while(|&line| line != "Commands:").skip(1);
-        for line in commands.take_while(|line| !line.is_empty()) {
-            match line.split(' ').nth(2) {
-                None | Some("" | "help") => {}
-                Some(name) => pages.push(format!("{page} {name}")),
-            }
-        }
+        let lists = command_lists(&help).into_iter();
+        let names = lists
+            .flat_map(|(_, names)| names)
+            .filter(|&name| name != "help");
+        pages.extend(names.map(|name| format!("{page} {name}")));
     }
+}
+
+/// The heading of each list of commands on a help page, with the names in it.
+fn command_lists(help: &str) -> Vec<(&str, Vec<&str>)> {
+    let sections = help.split("\n\n").filter_map(|it| it.split_once(":\n"));
+    let lists =
+        sections.filter(|(heading, _)| heading.starts_with("For ") || heading.ends_with("ommands"));
+    let lists = lists.map(|(heading, list)| {
+        let names = list.lines().filter_map(|line| line.split(' ').nth(2));
+        (heading, names.filter(|name| !name.is_empty()).collect())
+    });
+    lists.collect()
+}
+
+#[test]
+fn the_commands_are_grouped_by_who_uses_them() {
+    let help = labs("--help").stdout;
+    let lists = command_lists(&help).into_iter();
+    assert_eq!(
+        Vec::from_iter(lists.map(|(heading, names)| format!("{heading}: {}", names.join(" ")))),
+        [
+            "For students: check hint trace reset update print submit",
+            "For instructors: audit init grade similar unpack assemble gradescope",
+            "For the curious: knights queens complexity",
+            "Other commands: completions manual",
+        ]
+    );
 }
 
 #[test]
