@@ -170,7 +170,9 @@ impl Class {
         progress(0.0);
         work(grader).map_err(|error| match error {
             labs_course::Error::NoSandbox(_) => {
-                anyhow!("{error}, or add --no-sandbox to run that code with all of your own permissions")
+                anyhow!(
+                    "{error}, or add --no-sandbox to run that code with all of your own permissions"
+                )
             }
             error => error.into(),
         })

@@ -199,7 +199,10 @@ impl Solve {
             None => Solver::new(self.n.unwrap_or(8), self.method()?, wanted)?,
             Some(file) => match &self.reading.read(file, self.n, self.piece)?[..] {
                 [board] => Solver::completing(board, wanted)?,
-                all => bail!("found {} boards; remove all but the one to start from", all.len()),
+                all => bail!(
+                    "found {} boards; remove all but the one to start from",
+                    all.len()
+                ),
             },
         };
         let (n, why_none) = (solver.size(), solver.why_none());

@@ -113,7 +113,10 @@ impl Command {
             Command::Print { work, output } => work.print(&workspace, &output),
             Command::Submit { work, output } => {
                 let is_named = work.partners.iter().any(|name| !name.trim().is_empty());
-                ensure!(is_named, "a name is empty; give the name of each partner with --name");
+                ensure!(
+                    is_named,
+                    "a name is empty; give the name of each partner with --name"
+                );
                 let busy = spinner(BUILDING);
                 let (cover, path) = (work.cover()?, output.as_deref());
                 let receipt =

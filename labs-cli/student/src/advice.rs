@@ -83,7 +83,9 @@ fn for_part(standing: &Standing) -> String {
         }
         (Status::NotStarted, _) => format!("open {file} and replace each `todo!`.{hint}"),
         (Status::BuildFailed, _) => "fix the error above, and check again.".into(),
-        (Status::Refused, _) => "remove the code that is named above, or grading will refuse it too.".into(),
+        (Status::Refused, _) => {
+            "remove the code that is named above, or grading will refuse it too.".into()
+        }
         _ if standing.has_trace => {
             format!("fix {file}. `labs trace {name}` shows where it goes wrong.{hint}")
         }

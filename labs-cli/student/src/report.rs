@@ -170,7 +170,10 @@ impl Standing {
         let printed: Vec<&str> = failure.printed.lines().collect();
         if !printed.is_empty() {
             let last = &printed[printed.len().saturating_sub(PRINTED_LINES)..];
-            text += &format!("\n\nThe last lines that your code printed:\n{}", last.join("\n"));
+            text += &format!(
+                "\n\nThe last lines that your code printed:\n{}",
+                last.join("\n")
+            );
         }
         text
     }

@@ -161,7 +161,9 @@ impl Report<'_> {
                 format!("{conflict}: {check}({row}, board) should catch it.")
             }
             None if self.board.piece == Piece::Knight => format!("{conflict}."),
-            None => format!("{conflict}: no check looks for that, because `position` never places queens like this."),
+            None => format!(
+                "{conflict}: no check looks for that, because `position` never places queens like this."
+            ),
         };
         let unlisted = self.pairs.saturating_sub(most as u64);
         let rest = (unlisted > 0).then(|| format!("And {unlisted} more."));

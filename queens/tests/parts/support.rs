@@ -74,7 +74,9 @@ fn try_board(name: &str, check: Check, map: &[&[u8]], queen: Square, queens: &[S
     }
     let expected = match attacker {
         Some(other) => format!("true, because the queen on {other:?} is on its line"),
-        None if letter(queen) == b'.' => "false, because this diagonal belongs to another check".into(),
+        None if letter(queen) == b'.' => {
+            "false, because this diagonal belongs to another check".into()
+        }
         None => "false, because no queen in an earlier row is on its line".into(),
     };
     panic!(

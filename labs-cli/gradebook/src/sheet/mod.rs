@@ -58,7 +58,10 @@ impl Sheet {
         } else {
             Sheet::parse(&text::read(path, LARGEST_SHEET)?, keys)
         };
-        let headless = format!("no column has the heading `{}`; add a row of headings", keys[0]);
+        let headless = format!(
+            "no column has the heading `{}`; add a row of headings",
+            keys[0]
+        );
         sheet
             .and_then(|sheet| sheet.ok_or(headless))
             .map_err(|problem| Error::in_file(path, problem))

@@ -147,8 +147,7 @@ impl Folder {
             let is_taken =
                 ALWAYS_WRITTEN.contains(&&*name) || is_input(&output) && !name.ends_with(".csv");
             if roster == Some(&output) || self.is_new() && is_taken {
-                let problem =
-                    "the results would replace it; rename it, or write them elsewhere";
+                let problem = "the results would replace it; rename it, or write them elsewhere";
                 return Err(Error::in_file(self.path.join(name), problem));
             }
         }

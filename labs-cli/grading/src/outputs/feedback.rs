@@ -185,7 +185,9 @@ fn next_step(course: &Course, score: &PartScore, result: &PartResult) -> Option<
         _ if score.is_unfinished => return None,
         Status::NotStarted => format!("open {file} and replace each `todo!`."),
         Status::BuildFailed => format!("fix the error above, and run `labs check {name}`."),
-        Status::Refused => format!("remove the code that is named above, and run `labs check {name}`."),
+        Status::Refused => {
+            format!("remove the code that is named above, and run `labs check {name}`.")
+        }
         _ if !failures.is_empty() && failures.iter().all(|it| it.is_hidden) => format!(
             "look in {file} for a case that your tests leave out. `labs check` does not have the hidden tests."
         ),

@@ -46,7 +46,10 @@ fn text_that_reaches_no_student_gets_a_word() {
         "Submission,Reason,Feedback,Notes\nada,copied,See me,mine\n",
     );
     let summary = class.grade("in");
-    assert_says(&summary, "its Reason in marks.csv is not shown to the student");
+    assert_says(
+        &summary,
+        "its Reason in marks.csv is not shown to the student",
+    );
     assert_says(
         &summary,
         "the text in its column `Feedback` is not shown to the student",

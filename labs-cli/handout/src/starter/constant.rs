@@ -32,7 +32,8 @@ impl Blanker<'_> {
             return self.text(whole);
         }
         let zero = self.zero(kind, &work.owner).unwrap_or_else(|| {
-            let cause = format!("the solution computes `{name}`, and its type has no simple default value");
+            let cause =
+                format!("the solution computes `{name}`, and its type has no simple default value");
             self.cannot_blank(name, &cause);
             "todo!()".into()
         });

@@ -57,7 +57,8 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
         return found(what, &[(place, "should move to the last square")]);
     }
     if !goes_on {
-        let what = format!("ended the search at {before:?}, although there are more configurations");
+        let what =
+            format!("ended the search at {before:?}, although there are more configurations");
         return found(what, &[]);
     }
     if expected.is_none() && (after < before || after[0] > last) {

@@ -122,8 +122,7 @@ fn cycle(run: &Run) -> Option<Finding> {
         return Some(Finding::at(cycles::last_new_path(&run.steps)?, what));
     };
     let what = match steps {
-        0 => "the search began to repeat itself: it shows this same path again and again"
-            .into(),
+        0 => "the search began to repeat itself: it shows this same path again and again".into(),
         _ => format!(
             "the search began to repeat itself: it is back where it was at step {}, and \
              repeats those {} steps for ever",
@@ -140,9 +139,11 @@ fn bad_ending(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
         _ if run.is_right => return None,
         Outcome::Answered(answer) => wrong_answer(graph, run, answer),
         Outcome::Crashed(how) => format!("the search {how}"),
-        Outcome::Stuck => "the search stopped moving but never returned: either it is in an endless \
+        Outcome::Stuck => {
+            "the search stopped moving but never returned: either it is in an endless \
                            loop that makes no hop, or it does not call `watch` for its hops"
-            .into(),
+                .into()
+        }
         Outcome::Stopped if run.start.is_none() && survey.hops > HOPS_TO_RULE_OUT_A_TOUR => {
             "the search was still repeating itself on a board that has no tour".into()
         }
@@ -173,7 +174,9 @@ fn wrong_answer(graph: &Graph, run: &Run, answer: &[Square]) -> String {
             answer[0]
         ),
         None if found + 1 == squares => {
-            format!("the search stopped one square too early: it returned {found} of the {squares} squares")
+            format!(
+                "the search stopped one square too early: it returned {found} of the {squares} squares"
+            )
         }
         None => {
             let mut hops = graph.hops_from(board.cell(answer[found - 1])).iter();

@@ -188,8 +188,7 @@ impl Skips<'_> {
             let skipped = siblings.filter(|hop| self.survey.first_skips[hop.number()].is_some());
             !self.is_taken(skip.hop) && skipped.count() == 1
         };
-        let why =
-            "and each square has one neighbor that is never tried, probably the last one in its list";
+        let why = "and each square has one neighbor that is never tried, probably the last one in its list";
         (self.survey.skips().count() >= TELLING_HOPS && self.survey.skips().all(is_alone))
             .then(|| self.finding(first, why))
     }

@@ -39,7 +39,9 @@ impl StyleResult {
             ("Clippy", part.clippy_points),
             ("rustfmt", part.rustfmt_points),
         ];
-        let problem = || Some("Style points are given only after the part passes at least one test.".to_string());
+        let problem = || {
+            Some("Style points are given only after the part passes at least one test.".to_string())
+        };
         tools
             .into_iter()
             .filter(|it| it.1 > 0.0)

@@ -82,9 +82,9 @@ fn ending(run: &Finished, was_silent: bool) -> Ending {
     match run.ending {
         Exit::OutOfTime if was_silent => Ending::Stuck,
         Exit::OutOfTime | Exit::WroteTooMuch => Ending::OutOfTime,
-        _ if run.overflowed_its_stack() => {
-            crashed("overflowed the stack, probably in a recursion that never reaches its base case")
-        }
+        _ if run.overflowed_its_stack() => crashed(
+            "overflowed the stack, probably in a recursion that never reaches its base case",
+        ),
         Exit::Succeeded => Ending::Finished,
         _ if run.ran_out_of_memory() => crashed("ran out of memory"),
         _ => panic_in(&run.stderr).unwrap_or_else(|| crashed("ended the program")),

@@ -167,7 +167,9 @@ fn unpack(zip: File, folder: &Path) -> io::Result<()> {
             .iter()
             .any(|name| ["", ".."].contains(name) || name.contains(':'))
         {
-            return Err(io::Error::other(format!("{path:?} would be unpacked outside it")));
+            return Err(io::Error::other(format!(
+                "{path:?} would be unpacked outside it"
+            )));
         }
         let mut contents = Vec::new();
         let size = entry.take(room + 1).read_to_end(&mut contents)? as u64;

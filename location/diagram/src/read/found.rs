@@ -49,10 +49,14 @@ pub enum Unread {
         found: usize,
         expected: usize,
     },
-    #[error("line {line}: `{token}` is not a valid mark for a square; correct it, or put a dot there")]
+    #[error(
+        "line {line}: `{token}` is not a valid mark for a square; correct it, or put a dot there"
+    )]
     UnknownCell { line: usize, token: String },
     /// An unknown mark fills most of a row. The caller may read again, with that mark as a cell.
-    #[error("line {line}: `{token}` is not a valid mark for a square; mark each empty square with a dot")]
+    #[error(
+        "line {line}: `{token}` is not a valid mark for a square; mark each empty square with a dot"
+    )]
     UnknownFiller { line: usize, token: String },
     #[error(
         "line {line}: no field of the heading `{text}` is a {missing}; list each square's row and \
