@@ -86,9 +86,9 @@ impl Comparison {
     /// How many pairs there are, as a sentence.
     pub fn headline(&self) -> String {
         let pairs = match self.pairs.len() {
-            0 => "No pair is".into(),
-            1 => "1 pair is".into(),
-            pairs => format!("{pairs} pairs are"),
+            0 => "No pairs".into(),
+            1 => "1 pair".into(),
+            pairs => format!("{pairs} pairs"),
         };
         let plural = if self.submissions == 1 { "" } else { "s" };
         format!(

@@ -39,10 +39,7 @@ fn copies_of_code_and_of_answers_are_listed_and_short_parts_are_not() {
         "{run}"
     );
     let queens = class.labs("similar in --only queens");
-    assert_eq!(
-        queens.stdout,
-        "No pair is worth a look, among 4 submissions.\n"
-    );
+    assert_eq!(queens.stdout, "No pairs to review, among 4 submissions.\n");
     assert_eq!(class.labs("similar in -o pairs.html").code, 0);
     assert!(class.read("pairs.html").contains("been[loc.row()]"));
 }

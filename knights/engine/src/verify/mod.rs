@@ -70,7 +70,9 @@ pub enum VerifyError {
     TwoMoves { line: usize },
     #[error("the file has a {found} board, not {given}; correct the size given, or leave it out")]
     OtherBoard { found: Board, given: Board },
-    #[error("the file says that the board is {stated}, but its grid is {found}; correct one of them")]
+    #[error(
+        "the file says that the board is {stated}, but its grid is {found}; correct one of them"
+    )]
     Misstated { found: Board, stated: Board },
     #[error(
         "the 0 on line {line} is not a hop from the 1, so it may be a wrong start or a square \

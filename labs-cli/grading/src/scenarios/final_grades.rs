@@ -45,7 +45,7 @@ fn a_late_flag_waits_for_its_penalty(#[case] adjustment: &str, #[case] grade: &s
     class.put("in/kingada_LATE_11_900_min_loop.rs", RIGHT);
     let summary = class.grade_with(&with_penalty(class.with_roster(CANVAS)), "in");
     assert!(class.import().is_empty());
-    assert_says(&summary, "King, Ada  flagged as late, with no time");
+    assert_says(&summary, "King, Ada  flagged as late, but with no time");
     class.enter("kingada_11", "Adjustment", adjustment);
     class.grade("");
     assert_eq!(class.import(), [grade]);

@@ -27,7 +27,7 @@ use crate::{json, replay, written};
 #[case(Bug::NeverTakesTheLastSquare, "one square")]
 #[case(Bug::IgnoresSuccess, "had a whole tour")]
 #[case(Bug::Greedy, "first dead end")]
-#[case(Bug::PrunesTooMuch, "a tour goes on from there")]
+#[case(Bug::PrunesTooMuch, "a tour can be completed from there")]
 fn in_any_style(#[case] bug: Bug, #[case] expected: &str) {
     let (mut misjudged, mut found) = (Vec::new(), 0);
     for order in [
