@@ -13,6 +13,9 @@ use crate::point::{Point, area};
 /// Past this many squares, a list whose board is known is checked as it comes.
 const MOST_KEPT_NEEDLESSLY: usize = 1 << 13;
 
+/// A list with this many more squares than its board is read no further. It already has its fault.
+const MOST_EXTRA_SQUARES: u64 = 1_000_000;
+
 /// The lists of a file, as the reader gives them.
 #[derive(Default)]
 pub(super) struct Lists {
@@ -21,10 +24,14 @@ pub(super) struct Lists {
     kept: Vec<Listed>,
     size: Option<(usize, usize)>,
     moves: Moves,
+    /// How many of the squares that `moves` passed on have been checked.
+    followed: u64,
     walk: Option<Walk>,
     /// Squares in remarks, each with the refusal to give if it is no label.
     mentions: Vec<(Listed, Unread)>,
     reports: Vec<Report>,
+    /// The memory that the reports take, counted in squares.
+    held_squares: usize,
 }
 
 struct Walk {
@@ -71,8 +78,7 @@ impl Lists {
                 board_is_inferred: false,
             };
             let board = agreed_board(Board::new(size.0.max(1), size.1.max(1)), self.hints)?;
-            self.reports
-                .push(Checker::new(board, None)?.finish(form, line)?);
+            self.add_report(Checker::new(board, None)?.finish(form, line)?);
         }
         self.kept.append(&mut squares);
         let is_known = self.hints.board.is_some() || self.size.is_some();
@@ -86,6 +92,16 @@ impl Lists {
         } else {
             Ok(())
         }
+    }
+
+    /// The memory that the verdicts so far and the squares in remarks take, counted in squares.
+    pub(super) fn held_squares(&self) -> usize {
+        self.held_squares + self.mentions.len() * size_of::<(Listed, Unread)>() / size_of::<Point>()
+    }
+
+    /// Tells whether the current list is so much longer than a tour that it may never end.
+    pub(super) fn is_overlong(&self) -> bool {
+        self.walk.as_ref().is_some_and(Walk::is_overlong)
     }
 
     /// Gives the verdicts. `size` is the last that the file stated.
@@ -144,16 +160,20 @@ impl Lists {
     }
 
     fn end_walk(&mut self) -> Result<(), VerifyError> {
-        let report = self
-            .walk
-            .take()
-            .map(|walk| walk.checker.finish(walk.form, walk.line));
-        self.reports.extend(report.transpose()?);
+        if let Some(walk) = self.walk.take() {
+            self.add_report(walk.finish()?);
+        }
         Ok(())
+    }
+
+    fn add_report(&mut self, report: Report) {
+        self.held_squares += report.held_squares();
+        self.reports.push(report);
     }
 
     /// Takes the steps of `list`, which is a whole tour or the next part of a long one.
     fn follow(&mut self, mut list: &[Listed], is_whole: bool) -> Result<(), VerifyError> {
+        self.followed += list.len() as u64;
         let mut walk = match self.walk.take() {
             Some(walk) => walk,
             None if list.is_empty() => return Ok(()),
@@ -163,14 +183,20 @@ impl Lists {
             .last()
             .filter(|_| is_whole)
             .and_then(|last| self.take_mention(list, last, true));
-        for (at, next) in list.iter().chain(&end).enumerate() {
+        let first_index = self.followed - list.len() as u64;
+        for (at, next) in list.iter().enumerate() {
             if !is_whole && next.gap >= Gap::Blank && walk.steps >= area(walk.board) {
-                self.reports
-                    .push(walk.checker.finish(walk.form, walk.line)?);
+                self.add_report(walk.finish()?);
                 walk = self.start_walk(&mut &list[at..list.len().min(at + 1)], false)?;
+            }
+            if self.moves.is_disconnected(first_index + at as u64) && walk.steps > 0 {
+                let square = Some(point(next, walk.board.rows(), 0));
+                let checker = &mut walk.checker;
+                checker.reject(FaultKind::Disconnected, square, Some(next.line));
             }
             walk.visit(next)?;
         }
+        end.iter().try_for_each(|end| walk.visit(end))?;
         self.walk = Some(walk);
         Ok(())
     }
@@ -234,6 +260,19 @@ impl Lists {
 }
 
 impl Walk {
+    fn is_overlong(&self) -> bool {
+        self.steps > area(self.board) + MOST_EXTRA_SQUARES
+    }
+
+    fn finish(self) -> Result<Report, VerifyError> {
+        let is_overlong = self.is_overlong();
+        let mut report = self.checker.finish(self.form, self.line)?;
+        if is_overlong {
+            report.aside = "; the list has far more squares than the board, so the rest of the file was not read";
+        }
+        Ok(report)
+    }
+
     #[inline]
     fn visit(&mut self, next: &Listed) -> Result<(), VerifyError> {
         if matches!(next.square, Written::Chess { .. }) != matches!(self.form, Form::Chess { .. }) {

@@ -22,6 +22,9 @@ const MOST_CHECKED_SQUARES: u64 = 4_000_000_000;
 /// A list must be kept to find its board, if that is not given.
 const MOST_KEPT_SQUARES: usize = 4_000_000;
 
+/// The verdicts of one file may take as much memory as this many squares, which is 320 MB.
+const MOST_HELD_SQUARES: usize = 20_000_000;
+
 /// What the user knows about a file. Whatever is left out is worked out from the file.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hints {
@@ -98,6 +101,10 @@ pub enum VerifyError {
          the board is really smaller, give its size"
     )]
     BoardTooLarge(Board),
+    #[error(
+        "line {line}: the file has too many tours to check at once; split it into smaller files"
+    )]
+    TooManyTours { line: usize },
     #[error("the grid has too many squares to hold; write the tour as a list")]
     GridTooLarge,
     #[error(
@@ -136,7 +143,7 @@ impl From<Unread> for VerifyError {
 /// Checks each numbered grid and each list of squares in `text`, of which there is at least one.
 ///
 /// Takes time in proportion to the text. A list whose board is known is checked as a stream, in
-/// one bit for each square.
+/// one bit for each square. A text that never ends gets a verdict or an error, too.
 ///
 /// ```
 /// # use knights_engine::verify::{FaultKind, Hints, verify_all};
@@ -147,15 +154,28 @@ impl From<Unread> for VerifyError {
 pub fn verify_all(text: &mut dyn Read, hints: Hints) -> Result<Vec<Report>, VerifyError> {
     let mut reader = Reader::new(text, &grid::step);
     let (mut lists, mut reports, mut runs) = (list::Lists::new(hints), Vec::new(), Vec::new());
+    let mut held_squares = 0;
     for found in reader.by_ref() {
         let found = found?;
+        let line = found.line;
         match found.form {
-            Form::Grid(ref cells) => reports.push((grid::verify(cells, hints)?, found.size)),
-            Form::Numbers(ref numbers) => {
-                runs.push((found.line, numbers.clone(), found.left_over()))
+            Form::Grid(ref cells) => {
+                let report = grid::verify(cells, hints)?;
+                held_squares += report.held_squares();
+                reports.push((report, found.size));
             }
-            Form::Fen(_) => {}
+            Form::Numbers(ref numbers) => {
+                held_squares += numbers.len();
+                runs.push((line, numbers.clone(), found.left_over()))
+            }
+            Form::Fen(_) => held_squares += 1,
             _ => lists.add(found)?,
+        }
+        if lists.is_overlong() {
+            break;
+        }
+        if held_squares + lists.held_squares() > MOST_HELD_SQUARES {
+            return Err(VerifyError::TooManyTours { line });
         }
     }
     if let [(report, Some((rows, cols)))] = &reports[..] {

@@ -1,6 +1,8 @@
 //! Makes a path of a list that names its squares more than once: as moves, like `a1-b3 b3-c5`, or
 //! in several fields of each line, like `1,a1,b3,Na1-b3`.
 
+use std::collections::VecDeque;
+
 use board_diagram::{Gap, Listed, Written};
 
 use super::VerifyError;
@@ -8,45 +10,98 @@ use super::VerifyError;
 /// A line that names one move, however often, has no more squares than this.
 const MOST_ON_A_LINE: usize = 8;
 
+/// This many moves show whether a list is of moves or of squares.
+const SAMPLED_MOVES: usize = 8;
+
+/// What the next square of a list is.
+#[derive(Clone, Copy, Default)]
+enum Expected {
+    /// The list names each square once.
+    #[default]
+    Square,
+    EndOfMove,
+    /// It must be the square on which the last move ended.
+    StartOfMove(Written),
+}
+
 /// What a list has shown of its layout.
 #[derive(Default)]
 pub(super) struct Moves {
     /// For each square of a line, the last place on the line that names it. Empty if none repeats.
     repeats: Vec<usize>,
-    /// The last square, and whether it ended a move, if the list is of moves.
-    last: Option<(Written, bool)>,
+    expected: Expected,
+    /// Where the current list started, and whether its last move ended there.
+    start: Option<Written>,
+    is_closed: bool,
+    /// How many squares have been passed on, in all of the file's paths.
+    passed_on: u64,
+    /// The indices, among those, of the starts of moves that do not continue the move before.
+    disconnected: VecDeque<u64>,
 }
 
 impl Moves {
     /// Takes the repeats out of `squares`, which is a list or the next part of a long one.
     pub(super) fn make_path(&mut self, squares: &mut Vec<Listed>) -> Result<(), VerifyError> {
-        let is_start = squares
-            .first()
-            .is_some_and(|first| first.gap == Gap::Heading);
         self.drop_repeats(squares)?;
-        // The start may have a line to itself, above the first move.
-        if let [start, a, b, c, ..] = squares[..]
-            && is_start
-            && (start.square, b.square, a.line) == (a.square, c.square, b.line)
-            && start.line < a.line
-        {
-            squares.remove(0);
-            squares[0].gap = Gap::Heading;
+        if squares.first().is_some_and(|at| at.gap == Gap::Heading) {
+            self.expected = Expected::Square;
         }
-        if let [a, b, c, ..] = squares[..]
-            && is_start
-        {
-            let is_move =
-                a.line == b.line && b.square == c.square && (b.line < c.line || squares.len() > 3);
-            self.last = is_move.then_some((b.square, false));
+        let mut length = 0;
+        for at in 0..squares.len() {
+            if self.is_new_square(&squares[at..]) {
+                squares[length] = squares[at];
+                length += 1;
+                self.passed_on += 1;
+            }
         }
-        if let Some((last, has_ended)) = &mut self.last {
-            squares.retain(|next| {
-                *has_ended ^= true;
-                std::mem::replace(last, next.square) != next.square || !*has_ended
-            });
-        }
+        squares.truncate(length);
         Ok(())
+    }
+
+    /// Tells whether the square with this `index` starts a move from somewhere other than the end
+    /// of the last move. The indices must be asked about in order.
+    #[inline]
+    pub(super) fn is_disconnected(&mut self, index: u64) -> bool {
+        while self.disconnected.pop_front_if(|at| *at < index).is_some() {}
+        self.disconnected.front() == Some(&index)
+    }
+
+    /// Reads the first square of `rest`. It is not new if it only repeats the end of the last move.
+    #[inline]
+    fn is_new_square(&mut self, rest: &[Listed]) -> bool {
+        let Listed { square, gap, .. } = rest[0];
+        match self.expected {
+            Expected::Square if gap == Gap::Heading => self.start_list(rest),
+            Expected::Square => {}
+            Expected::EndOfMove => {
+                self.expected = Expected::StartOfMove(square);
+                self.is_closed = self.start == Some(square);
+            }
+            Expected::StartOfMove(last) if last == square => {
+                self.expected = Expected::EndOfMove;
+                // After a closed tour, the next tour may start on the same square.
+                return self.is_closed && gap >= Gap::Blank;
+            }
+            Expected::StartOfMove(_) => {
+                // This is a fault, unless another tour starts here.
+                self.disconnected.push_back(self.passed_on);
+                self.start_list(rest);
+            }
+        }
+        true
+    }
+
+    /// Finds the layout of a list from its first squares.
+    fn start_list(&mut self, list: &[Listed]) {
+        (self.start, self.is_closed) = (Some(list[0].square), false);
+        self.expected = if are_moves(list) {
+            Expected::EndOfMove
+        } else if are_moves(&list[1..]) && list[0].line < list[1].line {
+            // The start may have a line to itself, above the first move.
+            Expected::StartOfMove(list[0].square)
+        } else {
+            Expected::Square
+        };
     }
 
     /// Keeps each square of a line once, from where two lines in a row repeat theirs alike.
@@ -85,6 +140,19 @@ impl Moves {
         *squares = kept;
         Ok(())
     }
+}
+
+/// Tells whether `list` opens with a move on one line, and at least half of its first moves start
+/// where the one before ended.
+fn are_moves(list: &[Listed]) -> bool {
+    let [from, to, next, more @ ..] = list else {
+        return false;
+    };
+    let joints = list[1..].chunks_exact(2).take(SAMPLED_MOVES);
+    let joined = joints.clone().filter(|two| two[0].square == two[1].square);
+    from.line == to.line
+        && (to.line < next.line || !more.is_empty())
+        && 2 * joined.count() >= joints.len()
 }
 
 /// The last place of each square on a line, if the line repeats one square or one move.

@@ -65,6 +65,8 @@ pub enum FaultKind {
     MissingNumber,
     /// Two or more squares of a grid have its number.
     SharedNumber,
+    /// In a list of moves, it does not start where the move before it ended.
+    Disconnected,
 }
 
 impl Report {
@@ -81,6 +83,11 @@ impl Report {
     /// Tells whether the tour is valid and ends one hop from its start.
     pub fn is_closed(&self) -> bool {
         self.fault.is_none() && self.first_steps[0].is_a_hop_from(self.last)
+    }
+
+    /// About how much memory it takes, counted in squares.
+    pub(super) fn held_squares(&self) -> usize {
+        self.first_steps.len() + size_of::<Report>() / size_of::<Point>()
     }
 
     /// How the file was read, as a sentence.
@@ -236,6 +243,9 @@ impl Report {
             }
             FaultKind::MissingNumber => format!("no square has {step}, though later steps follow"),
             FaultKind::SharedNumber => format!("{step} is at {square} and on another square too"),
+            FaultKind::Disconnected => {
+                format!("{step} starts from {square}, but the move before it ended on {last}")
+            }
         }
     }
 

@@ -193,6 +193,101 @@ fn the_first_fault_is_named(#[case] text: &str, #[case] kind: FaultKind, #[case]
     assert!(!report.is_closed());
 }
 
+/// A tour from the top left corner.
+fn corner_tour(board: Board, ending: Ending) -> Vec<Location> {
+    let tour = Tour::by_blocks(board, Location::new(0, 0), ending).unwrap();
+    tour.squares().collect()
+}
+
+#[rstest]
+fn a_missing_move_is_a_fault(
+    #[values(moves, moves_named_twice)] write: Writer,
+    #[values((3, 4), (8, 8), (700, 26))] size: (usize, usize),
+) {
+    let board = Board::new(size.0, size.1);
+    let tour = corner_tour(board, Ending::Open);
+    let text = write(board, &tour);
+    let headings = text.lines().count() + 1 - tour.len();
+    for missing in [2, 3, 5, tour.len() - 2] {
+        let mut lines = Vec::from_iter(text.lines());
+        lines.remove(headings + missing - 1);
+        for given in [None, Some(board)] {
+            // Move k makes step k + 1.
+            let report = check(&lines.join("\n"), given, None).unwrap();
+            let expected = (FaultKind::Disconnected, missing as u64 + 1);
+            assert_eq!(fault_of(&report), Some(expected), "without move {missing}");
+        }
+    }
+}
+
+#[rstest]
+#[case::on_one_line(
+    "a3-c2 c2-a1 b3-d2 d2-b1",
+    "step 4, on line 1, starts from b3, but the move before it ended on a1"
+)]
+#[case::the_first_move(
+    "a3\nc2-a1\na1-b3\nb3-d2",
+    "step 2, on line 2, starts from c2, but the move before it ended on a3"
+)]
+#[case::a_square_written_twice(
+    "a3 c2 c2 a1 b3 d2 b1 c3 d1 b2 d3 c1 a2",
+    "step 3, on line 1, returns to c2"
+)]
+fn moves_that_do_not_join_are_named(#[case] text: &str, #[case] fault: &str) {
+    let verdict = check(text, None, None).unwrap().to_string();
+    assert!(verdict.contains(fault), "{verdict}");
+}
+
+#[test]
+fn each_tour_of_a_file_may_be_moves_or_squares() {
+    let board = Board::new(6, 6);
+    let mut tour = corner_tour(board, Ending::Closed);
+    let (open, squares) = (moves(board, &tour), one_line(board, &tour) + "\n");
+    tour.push(tour[0]);
+    let closed = moves(board, &tour);
+    let tours = [&squares, &open, &open, &closed, &closed, &open, &squares];
+    let headed = |(number, tour)| format!("Solution {number}\n{tour}");
+    let text = String::from_iter((1..).zip(tours).map(headed));
+    let reports = check_all(&text, None, None).unwrap();
+    assert_eq!(Vec::from_iter(reports.iter().map(fault_of)), [None; 7]);
+}
+
+/// Gives one text again and again, as `yes` does.
+struct Endless<'a>(std::iter::Cycle<std::str::Bytes<'a>>);
+
+impl std::io::Read for Endless<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        buffer.fill_with(|| self.0.next().unwrap());
+        Ok(buffer.len())
+    }
+}
+
+#[rstest]
+#[case::one_square("0 0\n", 2)]
+#[case::back_and_forth("(0, 0)\n(1, 2)\n", 3)]
+fn an_endless_list_gets_its_first_fault(#[case] text: &str, #[case] step: u64) {
+    let hints = Hints::new(Some(Board::new(8, 8)), None);
+    let reports = verify_all(&mut Endless(text.bytes().cycle()), hints).unwrap();
+    assert_eq!(reports.len(), 1);
+    assert_eq!(fault_of(&reports[0]), Some((FaultKind::Repeat, step)));
+    assert!(
+        reports[0]
+            .reading()
+            .contains("the rest of the file was not read")
+    );
+}
+
+#[test]
+fn endless_tours_are_refused() {
+    let board = Board::new(100, 100);
+    let text = lines(board, &corner_tour(board, Ending::Open)) + "\n\n";
+    let result = verify_all(
+        &mut Endless(text.bytes().cycle()),
+        Hints::new(Some(board), None),
+    );
+    assert!(matches!(result, Err(VerifyError::TooManyTours { .. })));
+}
+
 #[test]
 fn tours_of_different_shapes_are_each_checked() {
     let boards =
