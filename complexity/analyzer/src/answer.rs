@@ -3,6 +3,8 @@
 use complexity_math::Growth;
 use complexity_syntax::Diagnostic;
 
+use crate::bounds::TimeProof;
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Answer {
     /// The worst case, if it is Θ.
@@ -16,10 +18,48 @@ pub(crate) struct Answer {
     pub formula: Option<String>,
     /// Why the verdict is unknown, if it is.
     pub diagnostic: Option<Diagnostic>,
+    pub space: Option<Space>,
+}
+
+impl Answer {
+    /// The class of the space, if it is Θ.
+    pub fn tight_space(&self) -> Option<&Growth> {
+        let space = self.space.as_ref()?;
+        space.is_reached.then_some(&space.class)
+    }
+
+    /// The same, if it is only an O.
+    pub fn space_at_most(&self) -> Option<&Growth> {
+        let space = self.space.as_ref()?;
+        (!space.is_reached).then_some(&space.class)
+    }
+}
+
+/// A proved bound on the most extra memory that is held at once.
+#[derive(Clone, Debug)]
+pub(crate) struct Space {
+    pub class: Growth,
+    /// Whether some input needs that much.
+    pub is_reached: bool,
+    /// Whole sentences.
+    pub working: Vec<String>,
+    /// Each letter that the class may use, and what it stands for.
+    pub sizes: Vec<(String, String)>,
+}
+
+impl Space {
+    pub fn constant(reason: &str) -> Space {
+        Space {
+            class: Growth::one(),
+            is_reached: true,
+            working: vec![reason.into()],
+            sizes: Vec::new(),
+        }
+    }
 }
 
 /// An answer from a recurrence or from bounds, with its working.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Finding {
     pub answer: Answer,
     pub recurrence: Option<String>,
@@ -33,4 +73,6 @@ pub(crate) struct Finding {
     pub assumptions: Vec<String>,
     /// An SVG document, such as the recursion tree.
     pub picture: Option<String>,
+    /// What the bound on the space starts from, if this is the answer for some code.
+    pub proof: Option<TimeProof>,
 }

@@ -20,7 +20,7 @@
 //! counts, the calls are run in place (`inline`), each collection becomes its length and each call
 //! of the `library` its cost (`lengths`), and what steers the loops (`slice`) is executed
 //! symbolically (`count`) with exact sums (`complexity_math`). Where that gives no class, `bounds`
-//! looks for the worst and the best case. The machine checks both, and is the only interpreter:
+//! looks for the worst and the best case, and for the `space`. The machine checks both, and is the only interpreter:
 //! pasted code is never run natively. A `recurrence` that is typed as such needs no code.
 //!
 //! This crate is never handed out, so it also holds the lab's [`answers`].
@@ -43,6 +43,7 @@ mod proof;
 mod recurrence;
 mod report;
 mod slice;
+mod space;
 #[cfg(test)]
 mod stages;
 

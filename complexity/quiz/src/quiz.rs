@@ -159,7 +159,7 @@ impl Quiz {
 impl Question {
     /// With its formula and working, if the whole time and the busiest statement are both in its class.
     fn proved(self) -> Option<Question> {
-        let analysis = analyze(&self.code).ok()?;
+        let analysis = analyze(&self.code).ok()?.without_space();
         if !self.class.is_proved_by(&analysis) {
             return None;
         }

@@ -114,11 +114,16 @@ pub(super) fn answer(source: &Source) -> Result<Analysis, Diagnostic> {
             .map(|(_, program)| program);
         FunctionAnswer::new(&outline, at, answers[at].as_ref().or(own))
     };
-    let functions = (0..answers.len()).map(line).collect();
+    let functions = Vec::from_iter((0..answers.len()).map(line));
     let chosen = slowest.and_then(|at| Some((at, answers.swap_remove(at)?)));
     let (choice, analysis) = match (program, chosen) {
         (Some((true, program)), _) => (Choice::Program, program),
-        (_, Some((at, analysis))) if roots.len() > 1 => (Choice::Slowest(at), analysis),
+        (_, Some((at, mut analysis))) if roots.len() > 1 => {
+            for &other in roots.iter().filter(|&&other| other != at) {
+                analysis.include_space_of(&functions[other]);
+            }
+            (Choice::Slowest(at), analysis)
+        }
         (_, Some((at, analysis))) => (Choice::Only(at), analysis),
         (_, None) => (Choice::Program, analyse(None, Samples::Lists)?),
     };

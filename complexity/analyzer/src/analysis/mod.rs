@@ -2,6 +2,7 @@
 
 mod bounding;
 mod functions;
+mod space;
 mod summary;
 
 use std::fmt;
@@ -172,6 +173,7 @@ impl Analysis {
             analysis.repair = (0..MAX_REPAIRS).find_map(|skip| analysis.repaired(skip));
         } else {
             analysis.add_bounds(source, subject);
+            analysis.add_space(source, subject);
         }
         Ok(analysis)
     }

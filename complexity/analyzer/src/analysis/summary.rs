@@ -35,6 +35,7 @@ impl Answer {
                 .map(|counted| counted.formula.lines(&names).join("; ")),
             time,
             diagnostic,
+            space: None,
         }
     }
 }

@@ -59,18 +59,22 @@ pub(super) fn finding(
         picture: solved.map(|solution| solution.tree(!is_reached)),
         notes,
         working: paragraphs(text, proof, witnesses),
-        sizes: proof
-            .sizes
-            .iter()
-            .enumerate()
-            .map(|(place, size)| (letter(place), in_words(&size.name)))
-            .collect(),
+        sizes: sizes(proof),
+        proof: None,
         assumptions: assumptions(code, entry, proof),
     }
 }
 
+/// Each size's letter, and what it stands for.
+pub(super) fn sizes(proof: &Proof) -> Vec<(String, String)> {
+    let sizes = proof.sizes.iter().enumerate();
+    sizes
+        .map(|(place, size)| (letter(place), in_words(&size.name)))
+        .collect()
+}
+
 /// As the counts name a size, so that the two can be seen to agree.
-fn in_words(size: &str) -> String {
+pub(super) fn in_words(size: &str) -> String {
     let collection = size
         .strip_prefix("len(")
         .and_then(|rest| rest.strip_suffix(')'));
@@ -183,8 +187,20 @@ fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<Strin
     all
 }
 
+pub(super) fn listed([a, b, c]: [f64; 3]) -> String {
+    format!("{a}, {b} and {c}")
+}
+
 fn measured(witness: &Witness) -> String {
-    let listed = |[a, b, c]: [f64; 3]| format!("{a}, {b} and {c}");
+    format!(
+        "{} take {} steps.",
+        runs(witness),
+        listed(witness.series.totals())
+    )
+}
+
+/// Such as "When the items are all equal, runs at size 8, 16 and 32".
+pub(super) fn runs(witness: &Witness) -> String {
     let sizes = witness
         .series
         .0
@@ -199,7 +215,7 @@ fn measured(witness: &Witness) -> String {
     } else {
         format!("When {}, runs", witness.input)
     };
-    format!("{runs}{at} take {} steps.", listed(witness.series.totals()))
+    format!("{runs}{at}")
 }
 
 fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {

@@ -12,21 +12,67 @@ mod control_dependence;
 mod cycles;
 mod paths;
 mod proof;
+mod space;
 mod symbolic;
 mod trials;
 mod values;
 mod working;
 
+use std::rc::Rc;
+
+use complexity_math::Growth;
 use complexity_syntax::Diagnostic;
 
 use self::control_dependence::ControlDependence;
-use crate::answer::Finding;
+use crate::answer::{Finding, Space};
 use crate::entry::Entry;
+use crate::machine::allocation::Survey;
 use crate::machine::code::Code;
+
+/// A proved bound on the time, with the sizes that it is in.
+#[derive(Clone)]
+pub(crate) struct TimeProof(Rc<proof::Proof>);
+
+/// A bound on the running time, whichever method found it.
+pub(crate) struct Time<'a> {
+    pub class: &'a Growth,
+    /// What each of its letters stands for.
+    pub sizes: Vec<&'a str>,
+    /// `None` if it comes from exact counts.
+    pub proof: Option<&'a TimeProof>,
+}
 
 pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Diagnostic> {
     let control_dependence = ControlDependence::of(code, &entry.steps(code));
     let proof = proof::prove(code, entry, &control_dependence)?;
     let witnesses = trials::witness::search(code, entry, &proof, &control_dependence)?;
-    Ok(answer::finding(text, code, entry, &proof, &witnesses))
+    let finding = answer::finding(text, code, entry, &proof, &witnesses);
+    Ok(Finding {
+        proof: Some(TimeProof(Rc::new(proof))),
+        ..finding
+    })
+}
+
+/// `takes_time` says that no memory is set aside without a step for each item.
+pub(crate) fn bound_space(
+    code: &Code,
+    entry: &Entry,
+    text: &str,
+    survey: &Survey,
+    time: &Time,
+    takes_time: bool,
+) -> Option<Space> {
+    let control_dependence = ControlDependence::of(code, &entry.steps(code));
+    let proof = match time.proof {
+        Some(known) => Rc::clone(&known.0),
+        None => Rc::new(proof::of_counted(code, entry, &control_dependence, time)?),
+    };
+    space::find(
+        code,
+        entry,
+        text,
+        survey,
+        (&proof, &control_dependence),
+        takes_time,
+    )
 }

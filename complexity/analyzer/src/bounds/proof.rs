@@ -5,8 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use complexity_math::{Growth, Term, letter};
 use complexity_syntax::{Diagnostic, Span};
 
+use super::Time;
+use super::answer::in_words;
 use super::control_dependence::ControlDependence;
 use super::paths::Explorer;
+use super::paths::memory::Tracker;
+use super::space::Held;
 use super::symbolic::estimate::{alone, below_both};
 use super::symbolic::poly::{Poly, Symbol};
 use super::symbolic::state::{Items, State, SymbolicValue, Width};
@@ -51,6 +55,8 @@ pub(super) struct Proof {
     /// Library calls, each with the rest of a sentence about its cost.
     pub costs: Vec<(Span, String)>,
     pub working: Working,
+    /// All the memory that is held, if the same proof shows that too. Otherwise empty.
+    pub memory: Vec<Held>,
 }
 
 /// The symbol of each possible size.
@@ -109,25 +115,74 @@ pub(super) fn prove(
         .unwrap_or(proof))
 }
 
+/// What the bound on the space needs to know of a time that exact counts gave.
+pub(super) fn of_counted(
+    code: &Code,
+    entry: &Entry,
+    control_dependence: &ControlDependence,
+    time: &Time,
+) -> Option<Proof> {
+    if let Ok(proof) = prove(code, entry, control_dependence) {
+        return Some(proof);
+    }
+    let (symbols, recursive) = (Symbols::new(), BTreeSet::new());
+    let (_, given) = Explorer::new(
+        code,
+        &symbols,
+        control_dependence,
+        &recursive,
+        Method::Plain,
+    )
+    .start(entry, &[]);
+    let named = |name: &&str| {
+        given
+            .values()
+            .find(|size| in_words(&size.name) == *name)
+            .cloned()
+    };
+    Some(Proof {
+        sizes: time.sizes.iter().map(named).collect::<Option<_>>()?,
+        ends: Vec::new(),
+        most: time
+            .class
+            .terms()
+            .iter()
+            .all(Term::is_of_sizes)
+            .then(|| time.class.clone())?,
+        least: Growth::one(),
+        threshold: 0,
+        method: Method::Plain,
+        costs: Vec::new(),
+        working: Working::default(),
+        memory: Vec::new(),
+    })
+}
+
+/// Follows the code in the same way as for its `time`, but for the memory that it takes.
+pub(super) fn prove_memory(
+    code: &Code,
+    entry: &Entry,
+    control_dependence: &ControlDependence,
+    time: &Proof,
+    tracker: Tracker,
+) -> Option<Vec<Held>> {
+    let mut recursive = BTreeSet::new();
+    loop {
+        let symbols = Symbols::new();
+        let explorer = Explorer::new(code, &symbols, control_dependence, &recursive, time.method);
+        match explorer.tracking(tracker.clone()).held(entry, time) {
+            Ok(held) => return held,
+            Err(Halt::GaveUp(_)) => return None,
+            Err(Halt::Recursive(id)) => recursive.insert(id),
+        };
+    }
+}
+
 impl Explorer<'_> {
     /// Also gives the pairs of numbers whose difference the cost turns out to depend on.
     fn prove(mut self, entry: &Entry, ends: &[Ends]) -> Followed<(Proof, Vec<Ends>)> {
-        let (code, symbols) = (self.code, self.symbols);
-        let (start, given) = self.start(entry, ends);
-        let mut states = self.follow(&code.defaults, vec![start], &mut Vec::new())?;
-        if entry.routine != TOP {
-            states = self.follow(&code.setup, states, &mut Vec::new())?;
-            self.values.costs.clear();
-            self.working = Working {
-                conditions: std::mem::take(&mut self.working.conditions),
-                ..Working::default()
-            };
-        }
-        let (mut finished, mut exits) = (Vec::new(), Vec::new());
-        for state in states {
-            finished.extend(self.enter(entry.routine, state.restarted(), &mut exits)?);
-        }
-        finished.extend(exits.into_iter().map(|(_, state)| state));
+        let symbols = self.symbols;
+        let (finished, given) = self.finish(entry, ends)?;
         let mut most = Growth::one();
         for state in &finished {
             for term in state.most.terms() {
@@ -178,8 +233,73 @@ impl Explorer<'_> {
             method: self.values.method,
             costs: std::mem::take(&mut self.values.costs),
             working: std::mem::take(&mut self.working),
+            memory: Vec::new(),
         };
         Ok((proof, self.differences(&finished, &given)))
+    }
+
+    /// Every path from the inputs to an end.
+    fn finish(&mut self, entry: &Entry, ends: &[Ends]) -> Followed<(Vec<State>, Given)> {
+        let code = self.code;
+        let (start, given) = self.start(entry, ends);
+        self.note_given(&start);
+        let mut states = self.follow(&code.defaults, vec![start], &mut Vec::new())?;
+        if entry.routine != TOP {
+            states = self.follow(&code.setup, states, &mut Vec::new())?;
+            self.values.costs.clear();
+            self.working = Working {
+                conditions: std::mem::take(&mut self.working.conditions),
+                ..Working::default()
+            };
+        }
+        let (mut finished, mut exits) = (Vec::new(), Vec::new());
+        for state in states {
+            finished.extend(self.enter(entry.routine, self.after_setup(state), &mut exits)?);
+        }
+        finished.extend(exits.into_iter().map(|(_, state)| state));
+        Ok((finished, given))
+    }
+
+    /// What each place holds, in the sizes of the proof of the time.
+    fn held(mut self, entry: &Entry, time: &Proof) -> Followed<Option<Vec<Held>>> {
+        let (finished, given) = self.finish(entry, &time.ends)?;
+        let symbol = |size: &Size| {
+            given
+                .iter()
+                .find(|(_, other)| *other == size)
+                .map(|found| *found.0)
+        };
+        let order = Vec::from_iter(time.sizes.iter().filter_map(symbol));
+        let has_letter = |(quantity, _)| {
+            self.symbol_of(quantity)
+                .is_some_and(|size| order.contains(&size))
+        };
+        let mut all: Vec<Held> = Vec::new();
+        for state in &finished {
+            let terms = state.most.terms().iter();
+            for (marker, items) in terms.filter_map(|term| self.unpriced(term)) {
+                let class = self
+                    .symbols
+                    .growth(&state.facts, WHOLE_PROGRAM)
+                    .above(&items);
+                let Some(class) = class
+                    .map(|class| self.in_first_sizes(&class, state, &given))
+                    .filter(|class| class.terms().iter().flat_map(Term::rates).all(has_letter))
+                else {
+                    return Ok(None);
+                };
+                let (span, kind, class) =
+                    (marker.span, marker.kind, self.in_letters(&class, &order));
+                match all
+                    .iter_mut()
+                    .find(|held| held.span == span && held.kind == kind)
+                {
+                    Some(held) => held.class = held.class.plus(&class),
+                    None => all.push(Held { span, class, kind }),
+                }
+            }
+        }
+        Ok((!finished.is_empty() && !self.symbols.is_exhausted()).then_some(all))
     }
 
     fn start(&mut self, entry: &Entry, ends: &[Ends]) -> (State, Given) {

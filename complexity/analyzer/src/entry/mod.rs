@@ -146,7 +146,7 @@ fn name_what_is_read(code: &mut Code, entry: &Entry) {
 }
 
 /// For each routine, those that it may call, at any depth.
-fn callees(code: &Code) -> Vec<BTreeSet<RoutineId>> {
+pub(crate) fn callees(code: &Code) -> Vec<BTreeSet<RoutineId>> {
     let all = || {
         code.routines
             .iter()

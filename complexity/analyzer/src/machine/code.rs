@@ -75,6 +75,16 @@ pub(crate) struct Variable {
     pub is_field: bool,
     /// Whether it is `this`, or holds the only object of its class.
     pub is_sole: bool,
+    /// The first site that is past its scope, unless that is its whole routine.
+    pub scope_end: Option<usize>,
+    /// Whether it is a collection in the place of a sequence that the language does not store.
+    pub is_lazy: bool,
+    /// Whether it is what `malloc` or C++'s `new` gives, which stays until it is freed.
+    pub is_manual: bool,
+    /// Whether it takes the result of `free`, `delete` or `drop`.
+    pub is_release: bool,
+    /// Whether one of those, or `del`, is applied to it.
+    pub is_released: bool,
     /// Why its values are not simply those that are assigned to it.
     pub untrusted: Option<Diagnostic>,
 }
@@ -107,7 +117,7 @@ pub(crate) struct Step {
     pub span: Span,
     /// Where its runs are counted.
     pub site: usize,
-    /// The variables that may still be read: after a block, or at the head of a loop.
+    /// The variables that may still be read: after a block or a call, or at the head of a loop.
     pub live: BTreeSet<Var>,
     pub mark: Mark,
 }

@@ -30,7 +30,8 @@ fn before(body: &mut [Step], mut live: Live, at_label: &mut BTreeMap<Label, Live
             Action::Jump(label) => live = at_label.get(label).cloned().unwrap_or_default(),
             Action::JumpIf(_, _, label) => live.extend(at_label.get(label).into_iter().flatten()),
             Action::Exit | Action::Stop(_) => live.clear(),
-            Action::Set(..) | Action::Apply(..) | Action::Call(_) => {}
+            Action::Call(_) => step.live = live.clone(),
+            Action::Set(..) | Action::Apply(..) => {}
         }
         for var in step.action.targets() {
             live.remove(&var);

@@ -3,10 +3,12 @@
 //! The syntax tree is first put into a few plain actions (`translate`, `code`), which counting and
 //! bounding read too. Nothing is ever run natively, and a run stops when its fuel is gone.
 
+pub(crate) mod allocation;
 pub(crate) mod code;
 mod collections;
 mod extents;
 pub(crate) mod inputs;
+pub(crate) mod ledger;
 mod liveness;
 mod meter;
 mod numbers;

@@ -8,6 +8,7 @@ use super::code::{Action, Call, Code, Label, Operand, Primitive, RoutineId, Step
 use super::collections::Library;
 use super::extents::{Extent, is_out_of_range, meeting};
 use super::inputs::Outside;
+use super::ledger::{Ledger, Metering};
 use super::value::{Key, Value};
 use super::{meter, numbers};
 use crate::library::Kind;
@@ -23,6 +24,8 @@ pub(crate) struct Machine<'c> {
     pub watched: Vec<bool>,
     /// Whether every heap is in its language's usual order.
     pub is_heap_order_known: bool,
+    /// Is there if the runs are to measure memory.
+    pub metering: Option<Metering<'c>>,
 }
 
 #[derive(Clone, Copy)]
@@ -56,6 +59,8 @@ pub(crate) struct Run {
     /// Whether it ended at a `throw`, a failed assertion or the like.
     pub was_cut_short: bool,
     pub fuel_used: u64,
+    /// If memory was measured, the most that each place held at once.
+    pub held: Option<Vec<u64>>,
 }
 
 struct Frame<'c> {
@@ -78,6 +83,7 @@ struct State<'c> {
     has_bad_index: bool,
     was_cut_short: bool,
     library: Library,
+    ledger: Option<Ledger<'c>>,
 }
 
 impl<'c> Machine<'c> {
@@ -90,6 +96,7 @@ impl<'c> Machine<'c> {
             setup: 0,
             watched: vec![false; code.sites],
             is_heap_order_known: false,
+            metering: None,
         };
         machine.starts = code
             .routines
@@ -159,6 +166,7 @@ impl<'c> Machine<'c> {
             was_cut_short: false,
             extents: vec![[Extent::EMPTY; 2]; self.code.sites],
             library: Library::new(self.code.language, outside, fuel),
+            ledger: None,
         };
         for (var, value) in inputs {
             state.variables[var] = value;
@@ -169,6 +177,7 @@ impl<'c> Machine<'c> {
             state.counts.fill(0);
             state.savings.fill(0);
         }
+        state.ledger = self.metering.map(Ledger::new);
         let outcome = outcome.and_then(|()| self.execute(self.starts[entry], &mut state));
         Run {
             ending: outcome.err().unwrap_or(Ending::Finished),
@@ -178,6 +187,7 @@ impl<'c> Machine<'c> {
                 .zip(state.savings)
                 .map(|(count, saved)| count - saved)
                 .collect(),
+            held: state.ledger.map(|ledger| ledger.peaks(state.cache.len())),
             counts: state.counts,
             extents: state.extents,
             has_bad_index: state.has_bad_index,
@@ -211,8 +221,13 @@ impl<'c> Machine<'c> {
                     Action::Apply(var, primitive, operands) => {
                         arguments.clear();
                         arguments.extend(operands.iter().map(|operand| state.value(operand)));
-                        state.variables[*var] =
-                            self.apply(*primitive, &arguments, step.site, state)?;
+                        let ledger = state.ledger.as_ref();
+                        let length = ledger.map(|it| it.before(step, *primitive, &arguments));
+                        let value = self.apply(*primitive, &arguments, step.site, state)?;
+                        if let Some((ledger, length)) = state.ledger.as_ref().zip(length) {
+                            ledger.after(step, &arguments, length, &value);
+                        }
+                        state.variables[*var] = value;
                     }
                     Action::Call(call) => {
                         state.counts[step.site] += 1;
@@ -305,6 +320,9 @@ impl<'c> Machine<'c> {
         {
             state.variables[call.result] = known.clone();
             return Ok(back);
+        }
+        if let Some(ledger) = &mut state.ledger {
+            ledger.call(call.result, state.frames.len() + 1, &mut state.variables);
         }
         // Saving a variable is a fraction of the work of an instruction.
         state.library.use_fuel(routine.locals.len() as u64 / 4)?;

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 
 use super::code::RoutineId;
+use super::ledger::Charge;
 use crate::library::Kind;
 
 /// Collections that nest deeper, as one that holds itself does, are compared and copied no further.
@@ -31,6 +32,8 @@ pub(crate) struct Collection {
     pub entries: BTreeMap<Key, Value>,
     /// A read past the end of an input shows that the input does not fit the code.
     pub is_input: bool,
+    /// What it counts for, in a run that measures memory.
+    pub charge: Option<Charge>,
 }
 
 /// A value as it is ordered in a set or a map.
@@ -106,6 +109,7 @@ impl Value {
             items: VecDeque::new(),
             entries: BTreeMap::new(),
             is_input: false,
+            charge: None,
         };
         items.into_iter().for_each(|item| made.add(item));
         Value::Collection(Rc::new(RefCell::new(made)))
@@ -215,6 +219,7 @@ impl Value {
                 .collect(),
             entries: inner.entries.clone(),
             is_input: false,
+            charge: None,
         };
         Value::Collection(Rc::new(RefCell::new(copy)))
     }

@@ -83,6 +83,9 @@ impl Analysis {
         {
             words += &format!(", at best {}", typeset(best));
         }
+        if let Some(space) = &function.answer.space {
+            words += &format!(", space {}", super::space::class_of(space));
+        }
         let class = function
             .answer
             .time
@@ -110,7 +113,8 @@ impl Analysis {
                 "time": spell(&function.answer.time),
                 "best": spell(&function.answer.best),
                 "time_at_most": spell(&function.answer.at_most),
-                "space": null,
+                "space": function.answer.tight_space().map(Growth::spell),
+                "space_at_most": function.answer.space_at_most().map(Growth::spell),
                 "unknown": function.answer.diagnostic.as_ref().map(|diagnostic| self.place(diagnostic)),
             })
         };

@@ -8,6 +8,7 @@ mod json;
 
 mod plot;
 mod reasons;
+mod space;
 mod text;
 mod working;
 
@@ -57,6 +58,7 @@ impl Analysis {
         };
         let mut all: Vec<String> = self.sizes().into_iter().map(size).collect();
         all.extend(self.choice_in_words());
+        all.extend(self.space_assumption());
         if let Some(finding) = &self.finding {
             all.extend(finding.assumptions.iter().cloned());
             return all;

@@ -60,7 +60,8 @@ impl Analysis {
                 None => self.write_answer(out, proof)?,
             }
         }
-        self.write_counts(out, points)
+        self.write_counts(out, points)?;
+        self.write_space(out)
     }
 
     /// The sizes for which it never ends, if there are any.

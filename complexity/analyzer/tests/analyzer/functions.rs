@@ -43,7 +43,7 @@ fn a_function_that_is_unknown_leaves_the_others_their_answers() {
     };
     assert_eq!(
         *find,
-        json!({"name": "find", "line": 1, "time": "n", "best": "1", "time_at_most": null, "space": null, "unknown": null})
+        json!({"name": "find", "line": 1, "time": "n", "best": "1", "time_at_most": null, "space": "1", "space_at_most": null, "unknown": null})
     );
     assert_eq!(
         (&collatz["time"], &collatz["unknown"]["line"]),
@@ -53,7 +53,7 @@ fn a_function_that_is_unknown_leaves_the_others_their_answers() {
 }
 
 #[rstest]
-#[case("  Line 1: find     Θ(n), at best Θ(1), where n is the length of a\n")]
+#[case("  Line 1: find     Θ(n), at best Θ(1), space Θ(1), where n is the length of a\n")]
 #[case("  Line 6: collatz  unknown at line 7: ")]
 #[case("The slowest may be `collatz`.")]
 fn the_text_lists_each_function(#[case] line: &str) {

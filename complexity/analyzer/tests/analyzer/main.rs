@@ -15,5 +15,6 @@ mod reading;
 mod recorded;
 mod recurrences;
 mod reports;
+mod space;
 mod support;
 mod thresholds;

@@ -137,6 +137,11 @@ impl Term {
                 .is_some_and(|(above, below)| each(Quantity::Gap(above, below))[0])
     }
 
+    /// Whether each of its factors is of one size alone, so that [`Term::rates`] gives them all.
+    pub fn is_of_sizes(&self) -> bool {
+        self.rates().count() == self.0.len()
+    }
+
     pub(super) fn gap(&self) -> Option<(usize, usize)> {
         self.0.keys().find_map(|quantity| match *quantity {
             Quantity::Gap(above, below) => Some((above, below)),

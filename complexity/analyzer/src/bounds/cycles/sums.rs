@@ -71,6 +71,9 @@ impl Summer<'_> {
     pub fn sum(&mut self, pass: &Pass, rank: &Rank, term: &Term) -> Option<Growth> {
         let (cycle, symbols) = (self.cycle, self.cycle.symbols);
         let most_expensive = cycle.growth(pass).above(&alone(term));
+        if symbols.is_peak(term) {
+            return most_expensive;
+        }
         let plain = most_expensive
             .as_ref()
             .map(|most_expensive| most_expensive.times(&rank.times));

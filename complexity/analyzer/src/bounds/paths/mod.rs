@@ -5,6 +5,7 @@
 
 mod assumed;
 mod loops;
+pub(super) mod memory;
 mod recursion;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -45,6 +46,8 @@ pub(super) struct Explorer<'c> {
     visited: BTreeSet<usize>,
     pub working: Working,
     nesting: usize,
+    /// Is there if the cost is memory, and not time.
+    memory: Option<memory::Tracker<'c>>,
 }
 
 impl<'c> Explorer<'c> {
@@ -68,6 +71,7 @@ impl<'c> Explorer<'c> {
             visited: BTreeSet::new(),
             working: Working::default(),
             nesting: 0,
+            memory: None,
         }
     }
 
@@ -92,7 +96,7 @@ impl<'c> Explorer<'c> {
             let mut after = Vec::new();
             self.nesting += 1;
             for state in states {
-                after.extend(self.step(step, state, jumps)?);
+                after.extend(self.step_with_memory(step, state, jumps)?);
             }
             self.nesting -= 1;
             states = self.values.thinned(after);

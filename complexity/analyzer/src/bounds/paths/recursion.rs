@@ -87,7 +87,10 @@ impl<'c> Explorer<'c> {
             base_cases.sort_by_key(|fact| (-fact.offset(), fact.clone()));
             base_cases.dedup();
             cycle.passes = self.passes(&cycle.carried, starts(&ends));
-            let (most, least) = self.solve_calls(id, &mut cycle, &ends, size)?;
+            let (most, least) = match self.memory {
+                Some(_) => (self.hold_calls(id, &mut cycle, &ends, size)?, Growth::one()),
+                None => self.solve_calls(id, &mut cycle, &ends, size)?,
+            };
             state.spend(&most, &least);
         }
         self.summaries += 1;
@@ -194,7 +197,7 @@ impl<'c> Explorer<'c> {
     }
 
     /// The most and the least that the first call costs, with all the calls under it.
-    fn solve_calls(
+    pub(super) fn solve_calls(
         &mut self,
         id: RoutineId,
         cycle: &mut Cycle<'c>,

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use complexity_math::{Growth, Rate};
+use complexity_math::{Growth, Rate, Term};
 
 use super::poly::{Poly, Symbol};
 
@@ -55,6 +55,8 @@ pub(crate) struct Meaning {
     pub at_most: Option<Growth>,
     /// Whether a bound in terms of it is better than one as large in other terms.
     pub is_preferred: bool,
+    /// Whether the costs that it is a factor of do not add up, as each is given back before the next.
+    pub is_peak: bool,
 }
 
 /// A [`Growth`] here is over *quantities*: polynomials, each taken to be at least 1.
@@ -205,6 +207,14 @@ impl Symbols {
             quantities.len() - 1
         });
         Growth::of(index, rate)
+    }
+
+    /// Whether only the greatest value of this cost counts, and not its sum.
+    pub fn is_peak(&self, term: &Term) -> bool {
+        let mut factors = term
+            .rates()
+            .filter_map(|(quantity, _)| self.quantities.borrow()[quantity].as_symbol());
+        factors.any(|symbol| self.read(symbol, |meaning| meaning.is_peak))
     }
 
     pub fn linear(&self, poly: &Poly) -> Growth {

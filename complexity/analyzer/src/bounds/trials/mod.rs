@@ -5,6 +5,7 @@
 
 pub(super) mod evidence;
 mod input_space;
+pub(super) mod peaks;
 mod runs;
 pub(super) mod series;
 pub(super) mod witness;

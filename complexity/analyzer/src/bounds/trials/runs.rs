@@ -9,6 +9,7 @@ use crate::bounds::proof::Proof;
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Var};
 use crate::machine::inputs::Family;
+use crate::machine::ledger::Metering;
 use crate::machine::shape::Shape;
 use crate::machine::{Ending, Machine, Value};
 
@@ -95,6 +96,15 @@ impl<'a> Trials<'a> {
             trials.scale_from(0)
         };
         trials
+    }
+
+    /// From now on, a run counts the memory that it holds, and not its steps.
+    pub fn measure_memory(&mut self, metering: Metering<'a>) {
+        self.machine.metering = Some(metering);
+    }
+
+    pub fn has_flaw(&self, series: &Series) -> bool {
+        self.watch.flaw(series).is_some()
     }
 
     /// The series if it is evidence, or else one of the same family that is large enough to be.
@@ -315,8 +325,8 @@ impl<'a> Trials<'a> {
         match run.ending {
             Ending::Finished => Ok(Sample {
                 sizes: sizes.iter().map(|&size| size as f64).collect(),
-                counts: run.counts,
-                fewest: run.fewest,
+                counts: run.held.clone().unwrap_or(run.counts),
+                fewest: run.held.unwrap_or(run.fewest),
                 extents: run.extents,
                 has_bad_index: run.has_bad_index,
                 was_cut_short: run.was_cut_short,

@@ -47,25 +47,7 @@ pub(crate) fn search(
     let is_tight = proof.least.covers(&proof.most);
     // A table of results that is given may already be full, which is no best case of the algorithm.
     let mut least = (!proof.working.has_memo).then_some(&proof.least);
-    let families = input_space.families(trials.is_steep());
-    let has_product = proof.sizes.len() == 2
-        && open.iter().any(|term| term.rates().count() == 2)
-        && !trials.is_steep();
-    let shorts = [None, Some(1), Some(0)]
-        .into_iter()
-        .take(if has_product { 3 } else { 1 });
-    let is_uneven = !entry.uneven.is_empty();
-    let layouts = shorts
-        .map(|short| (short, false))
-        .chain(is_uneven.then_some((None, true)));
-    let inputs = layouts.flat_map(|(short, is_lopsided)| {
-        families.iter().map(move |&family| Input {
-            family,
-            short,
-            is_lopsided,
-        })
-    });
-    for family in inputs {
+    for family in inputs(entry, proof, &input_space, &trials) {
         if family.short.is_some() && open.is_empty() {
             continue;
         }
@@ -141,8 +123,45 @@ pub(crate) fn search(
     Ok(found)
 }
 
+/// All that are tried, with the plainest first.
+pub(super) fn inputs(
+    entry: &Entry,
+    proof: &Proof,
+    input_space: &InputSpace,
+    trials: &Trials,
+) -> Vec<Input> {
+    let families = input_space.families(trials.is_steep());
+    let has_product = proof.sizes.len() == 2
+        && proof
+            .most
+            .terms()
+            .iter()
+            .any(|term| term.rates().count() == 2)
+        && !trials.is_steep();
+    let shorts = [None, Some(1), Some(0)]
+        .into_iter()
+        .take(if has_product { 3 } else { 1 });
+    let is_uneven = !entry.uneven.is_empty();
+    let layouts = shorts
+        .map(|short| (short, false))
+        .chain(is_uneven.then_some((None, true)));
+    let inputs = layouts.flat_map(|(short, is_lopsided)| {
+        families.iter().map(move |&family| Input {
+            family,
+            short,
+            is_lopsided,
+        })
+    });
+    inputs.collect()
+}
+
 /// What is subtracted can make a count seem to pull away at first, so larger sizes decide.
-fn is_contradicted(trials: &mut Trials, family: Input, series: &Series, most: &Growth) -> bool {
+pub(super) fn is_contradicted(
+    trials: &mut Trials,
+    family: Input,
+    series: &Series,
+    most: &Growth,
+) -> bool {
     series.outgrows(most)
         && larger(trials, family, trials.scale).is_none_or(|series| series.outgrows(most))
 }
@@ -157,7 +176,7 @@ fn larger(trials: &mut Trials, family: Input, scale: Scale) -> Option<Series> {
 }
 
 /// One site must keep pace with the term as all the sizes grow, and as each does alone.
-fn is_reached(
+pub(super) fn is_reached(
     trials: &mut Trials,
     family: Input,
     scale: Scale,

@@ -73,6 +73,8 @@ pub(super) struct Evaluator<'c> {
     pub origins: BTreeMap<usize, Span>,
     /// Library calls, each with the rest of a sentence about its cost.
     pub costs: Vec<(Span, String)>,
+    /// False where the cost is memory, so that steps are free.
+    pub is_timed: bool,
 }
 
 impl<'c> Evaluator<'c> {
@@ -106,6 +108,7 @@ impl<'c> Evaluator<'c> {
             threshold: 0,
             origins: BTreeMap::new(),
             costs: Vec::new(),
+            is_timed: true,
         }
     }
 
@@ -133,6 +136,9 @@ impl<'c> Evaluator<'c> {
     }
 
     pub fn charge(&mut self, state: &mut State, most: &Growth, least: &Growth, span: &Span) {
+        if !self.is_timed {
+            return;
+        }
         for (quantity, _) in most.terms().iter().flat_map(|term| term.rates()) {
             self.origins.entry(quantity).or_insert(span.clone());
         }

@@ -455,7 +455,10 @@ impl<'t> Translator<'t> {
                 }
             }
             ExprKind::Slice(..) => drop(self.place(target)),
-            _ => drop(self.value(target)),
+            _ => {
+                let value = self.value(target);
+                self.release(value);
+            }
         }
     }
 }

@@ -122,6 +122,9 @@ impl<'t> Translator<'t> {
                 );
                 self.apply(Primitive::Data, values)
             }
+            (Step, [value]) if ["free", "delete", "drop"].contains(&call.name) => {
+                self.release(value.clone())
+            }
             (Step, _) => self.apply(Primitive::Data, values),
             (Random, [low, high]) if call.name != "uniform" => {
                 let high = self.offset(high, -i64::from(call.name == "randrange"));

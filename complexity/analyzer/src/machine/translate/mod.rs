@@ -305,9 +305,13 @@ impl<'t> Translator<'t> {
         if self.declares_by_assigning() {
             return build(self);
         }
+        let first = self.code.variables.len();
         self.scopes.push(Scope::default());
         build(self);
         self.scopes.pop();
+        for variable in &mut self.code.variables[first..] {
+            variable.scope_end.get_or_insert(self.code.sites);
+        }
     }
 
     fn declares_by_assigning(&self) -> bool {
@@ -374,8 +378,29 @@ impl<'t> Translator<'t> {
             Primitive::Make | Primitive::Reserve => Shape::of_kind(Kind::List),
             _ => Shape::Unknown,
         };
+        let source = &self.text[self.span.clone()];
+        self.code.variables[result].is_manual = self.may_be_cpp()
+            && matches!(
+                primitive,
+                Primitive::Make | Primitive::Reserve | Primitive::New
+            )
+            && ["new ", "malloc", "calloc", "std::malloc", "std::calloc"]
+                .iter()
+                .any(|word| source.starts_with(word));
         self.emit(Action::Apply(result, primitive, arguments));
         Operand::Var(result)
+    }
+
+    /// `free`, `delete`, `drop` or `del`, which only the space depends on.
+    fn release(&mut self, value: Operand) -> Operand {
+        value
+            .var()
+            .inspect(|&var| self.code.variables[var].is_released = true);
+        let result = self.apply(Primitive::Data, vec![value]);
+        result
+            .var()
+            .inspect(|&var| self.code.variables[var].is_release = true);
+        result
     }
 
     fn library<const N: usize>(&mut self, operation: Operation, all: [&Operand; N]) -> Operand {

@@ -58,7 +58,8 @@ impl<'t> Translator<'t> {
                 let view = self.view(call, map);
                 // `Object.keys` and its kin make arrays.
                 if is_javascript {
-                    self.library(Collect(Kind::List), [&view])
+                    let made = self.library(Collect(Kind::List), [&view]);
+                    self.as_lazy(made)
                 } else {
                     view
                 }

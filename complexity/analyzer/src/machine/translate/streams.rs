@@ -45,8 +45,18 @@ impl<'t> Translator<'t> {
         }
         match self.underlying(sequence) {
             Some(collection) => self.value(collection),
-            None => self.at(&sequence.span, |this| this.collected(sequence, Kind::List)),
+            None => {
+                let made = self.at(&sequence.span, |this| this.collected(sequence, Kind::List));
+                self.as_lazy(made)
+            }
         }
+    }
+
+    /// Says that the language may not store this new collection.
+    pub(super) fn as_lazy(&mut self, made: Operand) -> Operand {
+        made.var()
+            .inspect(|&var| self.code.variables[var].is_lazy = true);
+        made
     }
 
     pub(super) fn collected(&mut self, sequence: &'t Expr, kind: Kind) -> Operand {

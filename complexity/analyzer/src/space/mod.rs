@@ -1,0 +1,75 @@
+//! The most extra memory that is held at once, the call stack included.
+//!
+//! Most code is seen to need a `fixed` amount from its steps alone. For the rest, `bounds` proves an
+//! O and looks for runs that hold that much. The unit is one item, or one frame on the call stack.
+
+mod fixed;
+
+use std::collections::BTreeSet;
+
+use complexity_math::Growth;
+
+use crate::answer::Space;
+use crate::bounds::{Time, bound_space};
+use crate::entry::{Source, Subject, callees, prepare};
+use crate::machine::allocation::Survey;
+use crate::machine::code::{Action, Code, Operand, Primitive, RoutineId, Step, flatten};
+
+pub(crate) fn space(source: &Source, subject: &Subject, time: &Time) -> Option<Space> {
+    let (code, entry) = prepare(source, subject).ok()?;
+    // The prepared code may have lost records, and calls that only counting follows.
+    let callees = callees(&source.code);
+    let reached = Vec::from_iter(
+        callees[entry.routine]
+            .iter()
+            .copied()
+            .chain([entry.routine]),
+    );
+    let mut steps = flatten(&code.setup);
+    steps.extend(flatten(&code.defaults));
+    steps.extend(
+        reached
+            .iter()
+            .flat_map(|&id| flatten(&source.code.routines[id].body)),
+    );
+    let survey = Survey::new(&code, &steps, source.text);
+    let is_recursive = may_recurse(&source.code, &steps, &callees, &reached);
+    // Room that is not cleared is the only memory that takes no time.
+    let takes_time = !steps.iter().any(|step| {
+        matches!(&step.action, Action::Apply(_, Primitive::Reserve, operands) if !matches!(operands[0], Operand::Whole(_)))
+    });
+    if !is_recursive && fixed::is_fixed(&source.code, &code, &reached, &callees, &survey) {
+        return Some(Space::constant(
+            "It makes no recursive call, and nothing that it makes grows with the input.",
+        ));
+    }
+    if takes_time && *time.class == Growth::one() {
+        return Some(Space::constant(
+            "It takes a fixed number of steps, and so can fill only a fixed amount of memory.",
+        ));
+    }
+    bound_space(&code, &entry, source.text, &survey, time, takes_time)
+}
+
+/// A function that is handed on as a value may be called wherever a variable is called.
+fn may_recurse(
+    code: &Code,
+    steps: &[&Step],
+    callees: &[BTreeSet<RoutineId>],
+    reached: &[RoutineId],
+) -> bool {
+    let calls_variable = |id: RoutineId| {
+        let is_indirect = |step: &&Step| matches!(&step.action, Action::Call(call) if call.callee.var().is_some());
+        flatten(&code.routines[id].body).iter().any(is_indirect)
+    };
+    let values = steps.iter().flat_map(|step| match &step.action {
+        Action::Call(call) => call.arguments.iter().collect(),
+        other => other.operands(),
+    });
+    let mut handed_on = values.filter_map(|value| match value {
+        Operand::Routine(id) => Some(*id),
+        _ => None,
+    });
+    reached.iter().any(|id| callees[*id].contains(id))
+        || handed_on.any(|id| callees[id].iter().copied().chain([id]).any(calls_variable))
+}
