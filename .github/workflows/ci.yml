@@ -12,15 +12,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Ubuntu, so that its archives run on the most systems.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        # The oldest Ubuntu that GitHub supports, so that its archives run on the most systems.
+        os: [ubuntu-24.04, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95.0
       - if: runner.os == 'Linux'
@@ -30,7 +30,8 @@ jobs:
       - if: runner.os != 'Linux'
         run: cargo test --locked --workspace
       - run: scripts/release.sh dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: labs-${{ runner.os }}
           path: dist/
+          if-no-files-found: error
