@@ -24,11 +24,16 @@ jobs:
       - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: rustup default 1.95.0
       - if: runner.os == 'Linux'
-        run: .ci/run
+        # Ubuntu forbids user namespaces, which a lab with `loopback = true` needs.
+        run: |
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+          .ci/run
         env:
           CHROMIUM: google-chrome
       - if: runner.os != 'Linux'
-        run: cargo test --locked --workspace
+        run: |
+          cargo test --locked --workspace
+          cargo test --locked --workspace --test course -- --ignored
       - run: scripts/release.sh dist
       - uses: actions/upload-artifact@v7
         with:
