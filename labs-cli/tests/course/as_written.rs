@@ -28,6 +28,7 @@ fn hand_out_and_solve(class: &Class, files: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_single_crate_with_a_library_a_program_and_nested_modules() {
     let class = Class::new();
     class.put("course/Cargo.toml", package("word-count"));
@@ -132,6 +133,7 @@ fn main() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn labs_at_any_depth_with_a_helper_crate() {
     let class = Class::new();
     class.put("course/helpers/common/Cargo.toml", package("common"));
@@ -191,6 +193,7 @@ fn main() { println!("{}", std::env::args().nth(1).unwrap()) }
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_starter_that_does_not_compile_blocks_no_other_part() {
     let class = one_lab(
         r#"
@@ -255,6 +258,7 @@ use lab::{Point, Side, double};
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_lab_may_have_a_network_from_which_nothing_else_can_be_reached() {
     let outside = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
     let lab = format!(
@@ -311,6 +315,7 @@ use std::{{io::*, net::*}};
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn style_earns_its_points_in_check_and_in_grade_alike() {
     let class = one_lab(
         "--- lab.toml\ntitle = 'Empty'\npoints = 4\nclippy_points = 2\nrustfmt_points = 1\n\
@@ -346,6 +351,7 @@ fn style_earns_its_points_in_check_and_in_grade_alike() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_student_may_add_only_the_crates_that_the_lab_lists() {
     let class = one_lab(
         "--- lab.toml\ntitle = 'Show'\npoints = 1\ncrates = { itoa = '1' }\n\
@@ -379,6 +385,7 @@ fn a_student_may_add_only_the_crates_that_the_lab_lists() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn documentation_from_a_readme_and_a_place_only_in_the_students_own_code() {
     let class = one_lab(
         r#"

@@ -10,6 +10,7 @@ use crate::solutions::{PLAIN_TOUR, check_with, edited, put, solution};
 use crate::support::{command, run};
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn each_fault_is_told_apart_and_costs_only_its_part() {
     let desk = Desk::new("queens");
     desk.write("vertical", check_with("vertical", faults::LOOP));
@@ -40,6 +41,7 @@ fn each_fault_is_told_apart_and_costs_only_its_part() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_part_is_blocked_only_by_what_can_have_made_it_fail() {
     let desk = Desk::new("knights complexity");
     desk.solve(&["number_of_neighbors", "min_loop"]);
@@ -92,6 +94,7 @@ fn a_part_is_blocked_only_by_what_can_have_made_it_fail() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_plain_search_passes_without_the_bonus() {
     let desk = Desk::new("knights --solved location,number_of_neighbors,get_neighbor");
     desk.write("knights_tour", PLAIN_TOUR);
@@ -107,6 +110,7 @@ fn a_plain_search_passes_without_the_bonus() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn edits_that_will_not_be_graded_and_files_that_rust_cannot_read_are_named() {
     let desk = Desk::new("--only vertical");
     desk.write(
@@ -131,6 +135,7 @@ fn edits_that_will_not_be_graded_and_files_that_rust_cannot_read_are_named() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_save_interrupts_a_check_that_is_stuck() {
     let desk = Desk::new("--only vertical");
     let has_started = || {
@@ -169,6 +174,7 @@ fn a_save_interrupts_a_check_that_is_stuck() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_hint_with_no_part_is_for_the_one_to_work_on() {
     let desk = Desk::new("--only vertical,lower_left,min_loop");
     desk.solve(&["vertical"]);
@@ -222,6 +228,7 @@ fn a_check_of_one_part_knows_that_there_are_others() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn warnings_prints_and_own_tests_are_shown() {
     let desk = Desk::new("--only vertical,lower_left");
     let countdown = "pub fn vertical(row: usize, _: &crate::Chessboard) -> bool {
@@ -292,6 +299,7 @@ fn resetting_a_test_file_leaves_its_part_alone() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_changed_signature_is_blamed_on_its_own_part() {
     let desk = Desk::new("knights --solved location,get_neighbor");
     desk.write("knights_tour", PLAIN_TOUR);

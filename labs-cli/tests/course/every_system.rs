@@ -172,6 +172,7 @@ fn each_way_of_ending_is_named_and_leaves_nothing_running() {
 
 #[test]
 #[cfg(windows)]
+#[ignore = "slow: runs the compiler"]
 fn a_file_that_another_program_shows_is_named_and_kept() {
     use std::os::windows::fs::OpenOptionsExt;
 

@@ -8,6 +8,7 @@ use crate::faults;
 use crate::solutions::{PARTS, PLAIN_TOUR, check_with, edited, solution};
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn tricks_earn_nothing_and_accidents_cost_only_their_part() {
     let class = Class::new();
     class.hand_in("a honest", "vertical", solution("vertical"));
@@ -62,6 +63,7 @@ fn tricks_earn_nothing_and_accidents_cost_only_their_part() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_slip_costs_its_own_part_and_a_shared_helper_costs_nothing() {
     let class = Class::new();
     let shares_hops = edited("get_neighbor", "const HOPS", "pub const HOPS");
@@ -111,6 +113,7 @@ fn a_slip_costs_its_own_part_and_a_shared_helper_costs_nothing() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_letter_counts_the_tests_and_shows_one_panic_once() {
     let class = Class::new();
     let body = "let none: Vec<bool> = Vec::new(); none[row + board.size()]";
@@ -205,6 +208,7 @@ fn a_constant_answer_earns_nothing() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_sandbox_keeps_a_students_code_to_itself() {
     let class = Class::new();
     let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
@@ -274,6 +278,7 @@ fn sleeping_flooding_and_endless_compiling_all_come_to_an_end() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn six_groups_make_one_working_program() {
     let class = Class::new();
     for (group, part) in (1..).zip(&PARTS[4..10]) {

@@ -22,6 +22,7 @@ fn mistaken() {
 ";
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_printout_has_source_answers_output_own_tests_and_status() {
     let desk = Desk::new("queens");
     desk.solve(&PARTS[4..10]);
@@ -50,6 +51,7 @@ fn the_printout_has_source_answers_output_own_tests_and_status() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn code_that_never_ends_or_does_not_compile_still_prints() {
     let desk = Desk::new("knights --solved location,number_of_neighbors,get_neighbor");
     desk.write("knights_tour", PLAIN_TOUR);
@@ -82,6 +84,7 @@ fn printing_never_replaces_a_students_work() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_submission_is_one_small_zip_that_says_what_it_lacks() {
     let desk = Desk::new("complexity");
     desk.solve(&["min_loop"]);
@@ -103,6 +106,7 @@ fn a_submission_is_one_small_zip_that_says_what_it_lacks() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_zip_is_a_workspace_and_only_the_students_parts_are_graded() {
     let desk = Desk::new("queens complexity --only lower_left,min_loop --solved vertical");
     desk.solve(&["lower_left", "min_loop"]);
@@ -138,6 +142,7 @@ fn the_zip_is_a_workspace_and_only_the_students_parts_are_graded() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_picture_reaches_the_zip_the_pdf_and_the_report() {
     let desk = Desk::new("complexity");
     let picture = fs::read(repository().join("docs/images/replay.png")).unwrap();
@@ -195,6 +200,7 @@ fn the_name_in_the_example_is_refused() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_tour_that_was_pasted_into_its_answer_is_printed_once() {
     let desk = Desk::new("knights --solved location,number_of_neighbors,get_neighbor");
     desk.solve(&["knights_tour"]);

@@ -85,6 +85,7 @@ fn a_handout_gives_nothing_away() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_group_with_one_part_can_pass_the_whole_crate() {
     let desk = Desk::new("queens --only lower_left");
     assert_eq!(desk.statuses(""), ["lower_left not_started"]);

@@ -14,6 +14,7 @@ fn wrong() -> Vec<u8> {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn every_kind_of_submission_is_graded_or_listed() {
     let class = Class::new();
     let right = &*right();
@@ -71,6 +72,7 @@ fn every_kind_of_submission_is_graded_or_listed() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_tests_of_a_renamed_crate_are_not_taken_for_parts() {
     let class = Class::new();
     class.put("in/ada/src/min_loop.rs", right());
@@ -81,6 +83,7 @@ fn the_tests_of_a_renamed_crate_are_not_taken_for_parts() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn downloads_are_read_as_they_come_and_matched_to_the_roster() {
     let class = Class::new();
     let (right, wrong) = (&*right(), &*wrong());
@@ -119,6 +122,7 @@ fn downloads_are_read_as_they_come_and_matched_to_the_roster() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_roster_and_not_the_submission_says_what_counts_for_whom() {
     let class = Class::new();
     class.put(

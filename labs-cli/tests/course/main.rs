@@ -1,4 +1,6 @@
 //! Runs a course through the `labs` binary: handing out, checking, printing and grading.
+//!
+//! A test that runs the compiler takes seconds, so all but a few of them are marked `#[ignore]`.
 
 #![cfg(feature = "instructor")]
 

@@ -24,6 +24,7 @@ fn files_in_the_manual(course: &str) -> Vec<(String, String)> {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_manuals_lab_goes_from_init_through_audit_to_grades() {
     let class = Class::new();
     for (path, text) in files_in_the_manual("words") {

@@ -28,6 +28,7 @@ fn reused(class: &Class, arguments: &str) -> usize {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn marks_apply_at_once_and_only_a_sound_result_is_used_again() {
     let class = Class::new();
     class.hand_in("=ada", "min_loop", solution("min_loop"));

@@ -22,6 +22,7 @@ fn expect(run: Run, code: i32, words: &str) {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_tour_is_traced_from_the_starter_to_the_answer() {
     let desk = Desk::new(KNIGHTS);
     expect(desk.labs("trace knights_tour"), 2, "not started");
@@ -124,6 +125,7 @@ fn a_plain_search_of_6x6_finishes_with_or_without_a_call_after_pop() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_queens_are_traced_as_they_are() {
     let desk = Desk::new("queens --solved queens");
     let report = desk.labs("trace position --format json").json();

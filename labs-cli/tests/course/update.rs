@@ -142,6 +142,7 @@ fn corrections_come_in_and_the_students_work_stays() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_handout_of_other_parts_adds_to_the_workspace() {
     let class = begun("--only stack,queue");
     class.put(

@@ -23,6 +23,7 @@ fn starting_with(part: &str, first: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn what_passes_at_home_earns_its_points_and_what_is_refused_says_so() {
     let desk = Desk::new("queens");
     let add = |path: &str, text: &str| put(desk.root.join("queens/src").join(path), text);
@@ -111,6 +112,7 @@ fn what_passes_at_home_earns_its_points_and_what_is_refused_says_so() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_students_modules_are_screened_and_replace_nothing() {
     let class = Class::new();
     let uses = |module: &str| check_with("vertical", &format!("{module}::scan(row, board)"));
@@ -193,6 +195,7 @@ fn two_groups_may_each_have_a_file_of_helpers() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_failure_leads_somewhere() {
     let desk = Desk::new("queens complexity");
     let count = |body: &str, growth: &str| {

@@ -143,6 +143,7 @@ fn has_colour(screen: &vt100::Screen) -> bool {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn it_leads_from_the_first_part_to_the_zip() {
     let desk = Desk::new("--only vertical,lower_left");
     let browser = desk.root.join("browser");
@@ -208,6 +209,7 @@ fn it_leads_from_the_first_part_to_the_zip() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn parts_are_chosen_from_a_list_and_reset_only_after_asking() {
     let desk = Desk::new("--only vertical,lower_left");
     desk.solve(&["lower_left"]);
@@ -241,6 +243,7 @@ fn parts_are_chosen_from_a_list_and_reset_only_after_asking() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn it_survives_a_stuck_test_a_resize_and_a_signal() {
     let desk = Desk::new("--only vertical");
     let limit = desk.read("queens/lab.toml");

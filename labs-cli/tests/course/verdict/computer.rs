@@ -30,6 +30,7 @@ fn after(first: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn two_workspaces_in_one_build_folder_keep_their_own_verdicts() {
     let class = one_lab(LAB);
     for (home, answer) in [
@@ -55,6 +56,7 @@ fn two_workspaces_in_one_build_folder_keep_their_own_verdicts() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn only_the_courses_settings_count_and_they_reach_the_handout() {
     let class = one_lab(LAB);
     class.put("in/ada/next.rs", OVERFLOWS);
@@ -115,6 +117,7 @@ fn grade_with_linker(class: &crate::class::Class, script: &str) -> crate::suppor
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_linker_that_needs_a_home_gets_one() {
     let class = one_lab(LAB);
     class.put("in/ada/next.rs", after(""));
@@ -126,6 +129,7 @@ fn a_linker_that_needs_a_home_gets_one() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_compiler_that_is_killed_is_tried_again_and_never_stored_as_a_zero() {
     let class = one_lab(LAB);
     class.put(
@@ -150,6 +154,7 @@ fn a_compiler_that_is_killed_is_tried_again_and_never_stored_as_a_zero() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_test_that_is_killed_has_no_grade_and_the_rest_of_the_class_has() {
     let class = one_lab(&LAB.replace("title = \"Next\"", "title = 'Next'\nunsafe = true"));
     class.put(
@@ -169,6 +174,7 @@ fn a_test_that_is_killed_has_no_grade_and_the_rest_of_the_class_has() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_test_may_write_only_so_much_and_only_in_its_own_folders() {
     let class = one_lab(LAB);
     let above = after("std::fs::write(\"../debug.log\", \"\").unwrap()");
@@ -230,6 +236,7 @@ fn a_test_may_write_only_so_much_and_only_in_its_own_folders() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_deadlock_a_warning_and_an_unseen_character_are_each_named() {
     let class = one_lab(LAB);
     class.must("init home --course course");

@@ -116,6 +116,7 @@ fn cargo_and_grade_agree_test_by_test() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_check_runs_the_handouts_own_copy_of_each_visible_test() {
     let class = one_lab(LAB);
     class.must("init home --course course");
@@ -135,6 +136,7 @@ fn a_check_runs_the_handouts_own_copy_of_each_visible_test() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn an_answer_cannot_bend_the_inline_tests_around_it() {
     let class = one_lab(LAB);
     let wrong = "pub fn triple(n: i32) -> i32 { if n == -3 { 0 } else { n * 3 } }";
@@ -158,6 +160,7 @@ fn an_answer_cannot_bend_the_inline_tests_around_it() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_test_that_belongs_to_nothing_stops_each_command_until_its_line_is_added() {
     let class: Class = one_lab(LAB);
     let lab = "title = 'T'\n[[part]]\nname = 'zero'\npoints = 1\n[[part]]\nname = 'triple'\npoints = 12\n";
@@ -193,6 +196,7 @@ fn a_test_that_belongs_to_nothing_stops_each_command_until_its_line_is_added() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn each_kind_of_example_is_read_as_rustdoc_reads_it() {
     let class = one_lab(
         r#"

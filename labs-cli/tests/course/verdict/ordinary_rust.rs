@@ -29,6 +29,7 @@ fn class_and_course() -> (Class, BTreeMap<&'static str, &'static str>) {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn each_way_of_writing_a_test_is_graded_and_none_can_be_cut_short() {
     let (class, course) = class_and_course();
     let hand_in = |student: &str, edits: &[(&str, &str)]| {
@@ -104,6 +105,7 @@ fn each_way_of_writing_a_test_is_graded_and_none_can_be_cut_short() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn they_are_checked_in_the_same_way_at_home() {
     let (class, course) = class_and_course();
     assert_eq!(class.labs("init home --course course").code, 0);

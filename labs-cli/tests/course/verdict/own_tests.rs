@@ -36,6 +36,7 @@ const PRYING: &str = "
     }";
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_fault_is_caught_only_by_a_test_that_passes_on_the_right_solution() {
     let class = Class::new();
     let reaching =

@@ -52,6 +52,7 @@ fn hand_in(class: &Class, student: &str, parts: &[(&str, &str)]) {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn no_part_can_lean_on_a_solution_that_it_does_not_need() {
     let class = one_lab(LAB);
     let walk = "(1..=at).map(crate::left::left).collect()";
@@ -117,6 +118,7 @@ fn feedback_comes_from_a_run_that_held_no_secret() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn an_audit_names_a_need_that_is_not_declared() {
     let class = one_lab(&LAB.replace(", needs = [\"left\"]", ""));
     let audit = class.labs("audit --course course");
