@@ -21,7 +21,7 @@ pub enum Fault {
 }
 
 /// Checks that `tour` visits every square of `board` once, by a knight's hops. It may start
-/// anywhere, and need not end next to its start.
+/// anywhere, and does not have to end one hop from its start.
 ///
 /// Takes time and memory in proportion to the size of the board.
 ///

@@ -1,7 +1,7 @@
 //! Picks one neighbor of a square by its number.
 //!
 //! Neighbors are numbered counterclockwise, starting just above east. Hops that leave the board
-//! get no number, so near an edge the later neighbors move up.
+//! get no number, so near an edge the later neighbors get smaller numbers.
 //!
 //! ```text
 //! . 3 . 2 .

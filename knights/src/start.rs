@@ -17,7 +17,7 @@ pub enum Obstacle {
     OffTheBoard,
     /// The board has a side of 1 or 2, and more than one square.
     TooNarrow,
-    /// The board is 3x3, 3x5, 3x6 or 4x4, either way round.
+    /// The board is 3x3, 3x5, 3x6 or 4x4, also with rows and columns swapped.
     SmallBoard,
     /// The board has an odd number of squares, and this one has the rarer colour.
     Colouring,

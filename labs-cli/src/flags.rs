@@ -1,4 +1,4 @@
-//! The engines' errors give the next step in words. This names the flag that takes it.
+//! The engines' errors give the next step in words. This adds the name of the flag to use.
 
 use anyhow::{Error, anyhow};
 use knights_engine::output::OutputError;
@@ -9,7 +9,7 @@ use queens_engine::solve::SolveError;
 
 const ORIGIN: &str = "--origin 0 or --origin 1";
 
-/// Ends the message of `error` with the flag that settles it, if one does.
+/// Ends the message of `error` with the flag that fixes it, if one does.
 pub fn name_the_flag(error: Error) -> Error {
     if let Some(ReadError::AmbiguousMark { likeliest, .. }) = error.downcast_ref() {
         return anyhow!("{error} (--queen '{likeliest}')");

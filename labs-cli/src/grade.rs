@@ -29,7 +29,7 @@ graded again.")]
         #[command(flatten)]
         terms: Terms,
     },
-    /// Join a passing file for each part into one workspace, and run it
+    /// Join the groups' passing parts into one workspace, and run it
     #[command(after_help = "Example:\n  labs assemble groups -o joint")]
     Assemble(Class),
     /// Write an autograder to upload to Gradescope

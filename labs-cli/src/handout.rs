@@ -16,8 +16,9 @@ pub enum Command {
     #[command(after_help = "Examples:\n  labs init homework knights complexity\n  \
                             labs init group-2 queens --only lower_left")]
     Init(Init),
-    /// Check a course before you hand it out: the solutions pass, the starters earn nothing, and
-    /// no answer leaks
+    /// Check a course before you hand it out
+    ///
+    /// The solutions must pass, the starters must earn nothing, and no answer may leak.
     #[command(after_help = "Example:\n  labs audit --course my-course")]
     Audit {
         #[command(flatten)]

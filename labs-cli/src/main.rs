@@ -15,6 +15,7 @@ mod handout;
 mod help;
 #[cfg(feature = "instructor")]
 mod knights;
+mod manual;
 #[cfg(feature = "instructor")]
 mod memory;
 mod output;
@@ -22,7 +23,6 @@ mod output;
 mod queens;
 #[cfg(feature = "instructor")]
 mod quiz;
-mod self_help;
 #[cfg(feature = "instructor")]
 mod similar;
 mod student;
@@ -90,7 +90,7 @@ enum Command {
     #[command(subcommand, after_help = "Example:\n  labs complexity answers")]
     Complexity(complexity::Command),
     #[command(flatten)]
-    SelfHelp(self_help::Command),
+    Manual(manual::Command),
 }
 
 fn main() -> ExitCode {
@@ -126,6 +126,6 @@ fn main() -> ExitCode {
         Command::Queens(command) => command.run(),
         #[cfg(feature = "instructor")]
         Command::Complexity(command) => command.run(),
-        Command::SelfHelp(command) => command.run(Arguments::command()),
+        Command::Manual(command) => command.run(Arguments::command()),
     })
 }

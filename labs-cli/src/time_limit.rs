@@ -9,7 +9,7 @@ use crate::exit::GaveUp;
 use crate::waiting::{TICK, spinner};
 
 /// Runs `search` on another thread and yields what it finds, until it ends or has gone `limit`
-/// without a find. A search that overruns is left to end with the process.
+/// without a find. A search that takes too long is left to end with the process.
 pub fn finds_within<T: Send + 'static>(
     limit: Duration,
     search: impl FnOnce(&mut dyn FnMut(T) -> ControlFlow<()>) + Send + 'static,

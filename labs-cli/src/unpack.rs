@@ -10,7 +10,7 @@ use crate::exit::{Outcome, say, warn};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write each submission as a workspace with all of the course's tests, for `cargo test -p`
+    /// Write each submission as a workspace, for `cargo test -p`
     #[command(after_help = "Example:\n  labs unpack submissions.zip -o work --only queens")]
     Unpack {
         /// Folders, zips or .rs files; a folder of those; or a course system's download

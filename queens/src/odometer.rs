@@ -43,12 +43,12 @@ pub fn advance(squares: &mut [usize], n: usize) -> bool {
 /// assert_eq!(squares, [0, 10, 25, 4, 0, 0, 0, 0]);
 /// ```
 pub fn skip_ahead(squares: &mut [usize], n: usize, piece: Piece) -> bool {
-    let Some(culprit) = first_misplaced(squares, n, piece) else {
+    let Some(index) = first_misplaced(squares, n, piece) else {
         return advance(squares, n);
     };
     // No choice of the later digits can fix this conflict, so all of them are skipped.
-    squares[culprit + 1..].fill(0);
-    advance(&mut squares[..=culprit], n)
+    squares[index + 1..].fill(0);
+    advance(&mut squares[..=index], n)
 }
 
 /// The index of the first piece that conflicts with one before it.

@@ -24,7 +24,7 @@ pub fn print_chessboard(out: &mut impl Write, board: &Chessboard) -> io::Result<
     Ok(())
 }
 
-/// Prints `(row, column)` for each queen, one to a line, in reading order.
+/// Prints `(row, column)` for each queen, one on each line, row by row and from left to right.
 ///
 /// A row may hold any number of queens. An empty board prints nothing.
 ///

@@ -33,7 +33,7 @@ impl Quiz {
         Ok(())
     }
 
-    /// Writes the key as Markdown: a table of the answers, and then the working of each.
+    /// Writes the key as Markdown: a table of the answers, and then the explanation of each.
     pub fn write_key(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "# Answer key\n\nSeed {}.\n", self.seed)?;
         writeln!(out, "| Question | Level | Answer |\n|---|---|---|")?;

@@ -18,7 +18,7 @@ use crate::{Ending, Tour};
 
 const HOUR_SECONDS: f64 = 3600.0;
 
-/// The memory of the computer that the report imagines.
+/// The memory of the computer that the report assumes.
 const DESKTOP_BYTES: f64 = 16e9;
 
 /// The next board would need several gigabytes.
@@ -37,7 +37,7 @@ pub enum Method {
     Plain,
     /// Blocks spliced together. Every square is walked, and none is kept.
     Blocks,
-    /// The lab's `knights_tour`, which tries the most hemmed-in neighbor first.
+    /// The lab's `knights_tour`, which tries first the neighbor with the fewest free neighbors.
     Ordered,
 }
 

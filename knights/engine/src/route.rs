@@ -1,4 +1,4 @@
-//! A very long list of squares, kept short by saying "again, but shifted".
+//! A very long list of squares, compressed as runs that repeat with an offset.
 
 use std::slice;
 

@@ -17,7 +17,6 @@
 //! ```
 
 mod board;
-mod film;
 mod odometer;
 mod page;
 mod position;
@@ -25,6 +24,7 @@ mod record;
 mod replay;
 mod search;
 mod text;
+mod timeline;
 mod tour;
 
 pub use record::{Ending, Error};

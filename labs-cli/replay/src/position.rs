@@ -10,9 +10,9 @@
 //! A *hop* places a queen that the checks accept, and a *backtrack* takes one back.
 
 use crate::board::{Board, Cell, Square};
-use crate::film::{Pieces, Recorder};
 use crate::record::{self, Ending, Error};
 use crate::replay::{Counts, Finding, Replay};
+use crate::timeline::{Pieces, Recorder};
 
 pub(crate) const LONGEST_SIDE: usize = 12;
 
@@ -20,31 +20,31 @@ pub(crate) const LONGEST_SIDE: usize = 12;
 pub(crate) const MOST_TRIES: usize = 50_000;
 
 /// One board, and what the checks said of its last queen.
-struct Question {
+struct Query {
     queens: Vec<Square>,
     /// Fewer than there are checks, if one of them never answered.
     answers: Vec<bool>,
 }
 
 #[derive(Default)]
-struct Run<'a> {
+struct PositionRun<'a> {
     written: Vec<&'a str>,
     blank: Vec<&'a str>,
-    tried: Vec<Question>,
-    posed: Vec<Question>,
+    tried: Vec<Query>,
+    posed: Vec<Query>,
     solved: Option<bool>,
     is_cut: bool,
 }
 
 /// A step to show.
-struct Shot {
+struct Frame {
     stack: Vec<Cell>,
     caption: String,
-    clash: Option<usize>,
+    conflict: Option<usize>,
 }
 
 /// A wrong answer, as the end of a sentence.
-struct Fault {
+struct WrongAnswer {
     what: String,
     /// What the step's caption says, so that it names the same check.
     caption: String,
@@ -54,34 +54,34 @@ struct Fault {
 }
 
 pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Replay, Error> {
-    let (board, fate) = (Board::with_side(side), ending.fate()?);
+    let (board, failure) = (Board::with_side(side), ending.failure()?);
     let (lines, unfinished_line) = record::lines(record)?;
-    let mut run = Run::default();
-    let is_a_question = ["try ", "pose "]
+    let mut run = PositionRun::default();
+    let is_a_query = ["try ", "pose "]
         .iter()
         .any(|it| unfinished_line.starts_with(it));
-    for line in lines.chain(fate.filter(|_| is_a_question).map(|_| unfinished_line)) {
+    for line in lines.chain(failure.filter(|_| is_a_query).map(|_| unfinished_line)) {
         run.read_line(board, line)
             .ok_or_else(|| record::unreadable(line))?;
     }
 
-    let (mut shots, steps, yours) = run.shots(board);
-    let faults = |questions| run.faults(side, questions, fate);
+    let (mut frames, steps, yours) = run.frames(board);
+    let faults = |queries| run.faults(side, queries, failure);
     let in_the_search = (faults(&run.tried).find(|(_, fault)| fault.misleads_the_search))
         .or_else(|| faults(&run.tried).next());
-    let mark = |finding: Finding, question: &Question, fault: &Fault| {
-        let finding = finding.mark(board.cell(question.queen()), "the queen that is checked");
+    let mark = |finding: Finding, query: &Query, fault: &WrongAnswer| {
+        let finding = finding.mark(board.cell(query.queen()), "the queen that is checked");
         (fault.attacker.iter()).fold(finding, |it, &other| it.mark(board.cell(other), "attacker"))
     };
     let finding = if let Some((index, fault)) = in_the_search {
-        shots[steps[index] - 1].caption = format!("Tries {{new}}: {}.", fault.caption);
+        frames[steps[index] - 1].caption = format!("Tries {{new}}: {}.", fault.caption);
         Some(mark(
             Finding::at(steps[index], &fault.what),
             &run.tried[index],
             &fault,
         ))
     } else if let Some((index, fault)) = faults(&run.posed).next() {
-        shots.push(Shot {
+        frames.push(Frame {
             stack: run.posed[index]
                 .queens
                 .iter()
@@ -91,33 +91,33 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
                 "After the search, the trace tests {{new}}: {}.",
                 fault.caption
             ),
-            clash: None,
+            conflict: None,
         });
         Some(mark(
-            Finding::afterwards(shots.len(), &fault.what),
+            Finding::afterwards(frames.len(), &fault.what),
             &run.posed[index],
             &fault,
         ))
     } else {
         let check = unfinished_line.strip_prefix("check ");
-        check.zip(fate).map(|(name, fate)| {
+        check.zip(failure).map(|(name, failure)| {
             Finding::at(
                 0,
-                format!("`{name}` was called with only one queen on the board, and {fate}"),
+                format!("`{name}` was called with only one queen on the board, and {failure}"),
             )
         })
     };
 
     let step = finding.as_ref().map(|finding| finding.step);
-    let mut recorder = Recorder::new(board, Pieces::Queens, shots.len(), 2, step);
-    for shot in &shots {
-        recorder.record(&shot.stack, &shot.caption, shot.clash);
+    let mut recorder = Recorder::new(board, Pieces::Queens, frames.len(), 2, step);
+    for frame in &frames {
+        recorder.record(&frame.stack, &frame.caption, frame.conflict);
     }
     Ok(Replay {
         title: format!("position(0, board) on the {board} board"),
-        outcome: match (run.solved, fate) {
+        outcome: match (run.solved, failure) {
             (Some(answer), _) => format!("returned {answer}"),
-            (None, Some(fate)) if !run.is_cut => fate.into(),
+            (None, Some(failure)) if !run.is_cut => failure.into(),
             (None, _) => "was still running when the trace stopped it".into(),
         },
         yours: Counts {
@@ -132,11 +132,11 @@ pub(crate) fn replay(side: usize, record: &str, ending: &Ending) -> Result<Repla
                 run.blank.join(", ")
             )
         })),
-        film: recorder.finish(),
+        timeline: recorder.finish(),
     })
 }
 
-impl Question {
+impl Query {
     fn queen(&self) -> Square {
         self.queens[self.queens.len() - 1]
     }
@@ -148,7 +148,7 @@ impl Question {
     }
 }
 
-impl<'a> Run<'a> {
+impl<'a> PositionRun<'a> {
     fn read_line(&mut self, board: Board, line: &'a str) -> Option<()> {
         let (word, rest) = record::first_word(line);
         match (word, rest.rsplit_once(' ')) {
@@ -165,11 +165,11 @@ impl<'a> Run<'a> {
                 is_readable.then_some(())?;
                 let answers = answers.chars().map(|it| it == 'y').collect();
                 if word == "pose" {
-                    self.posed.push(Question { queens, answers });
+                    self.posed.push(Query { queens, answers });
                 } else {
                     let before = self.tried.last().map_or(&[][..], |last| &last.queens);
                     queens.splice(..0, before.get(..row)?.iter().copied());
-                    self.tried.push(Question { queens, answers });
+                    self.tried.push(Query { queens, answers });
                 }
             }
             _ => return None,
@@ -178,10 +178,10 @@ impl<'a> Run<'a> {
     }
 
     /// The steps to show, the number of the step for each try, and the counts.
-    fn shots(&self, board: Board) -> (Vec<Shot>, Vec<usize>, Counts) {
-        let (mut shots, mut steps, mut counts) = (Vec::new(), Vec::new(), Counts::default());
+    fn frames(&self, board: Board) -> (Vec<Frame>, Vec<usize>, Counts) {
+        let (mut frames, mut steps, mut counts) = (Vec::new(), Vec::new(), Counts::default());
         let mut placed: Vec<Cell> = Vec::new();
-        let mut back_up = |placed: &mut Vec<Cell>, shots: &mut Vec<Shot>, rows: usize| {
+        let mut back_up = |placed: &mut Vec<Cell>, frames: &mut Vec<Frame>, rows: usize| {
             while placed.len() > rows {
                 let caption = format!(
                     "No square is left in row {}, so the queen above it is taken back.",
@@ -189,24 +189,27 @@ impl<'a> Run<'a> {
                 );
                 placed.pop();
                 counts.backtracks += 1;
-                let (stack, clash) = (placed.clone(), None);
-                shots.push(Shot {
+                let (stack, conflict) = (placed.clone(), None);
+                frames.push(Frame {
                     stack,
                     caption,
-                    clash,
+                    conflict,
                 });
             }
         };
-        for question in &self.tried {
-            let row = question.queen().row;
-            back_up(&mut placed, &mut shots, row);
-            let stack = [&placed[..], &[board.cell(question.queen())]].concat();
-            let answers = self.written.iter().zip(&question.answers);
-            let objectors = Vec::from_iter(answers.filter(|it| *it.1).map(|it| *it.0));
-            let (caption, clash) = match objectors[..] {
+        for query in &self.tried {
+            let row = query.queen().row;
+            back_up(&mut placed, &mut frames, row);
+            let stack = [&placed[..], &[board.cell(query.queen())]].concat();
+            let answers = self.written.iter().zip(&query.answers);
+            let rejecting_checks = Vec::from_iter(answers.filter(|it| *it.1).map(|it| *it.0));
+            let (caption, conflict) = match rejecting_checks[..] {
                 [check] => (format!("{check} refuses it"), Some(row)),
-                [_, ..] => (format!("{} refuse it", objectors.join(" and ")), Some(row)),
-                [] if question.answers.len() < self.written.len() => ("no answer".into(), None),
+                [_, ..] => (
+                    format!("{} refuse it", rejecting_checks.join(" and ")),
+                    Some(row),
+                ),
+                [] if query.answers.len() < self.written.len() => ("no answer".into(), None),
                 [] => {
                     placed.clone_from(&stack);
                     counts.hops += 1;
@@ -214,56 +217,56 @@ impl<'a> Run<'a> {
                 }
             };
             let caption = format!("Tries {{new}}: {caption}.");
-            shots.push(Shot {
+            frames.push(Frame {
                 stack,
                 caption,
-                clash,
+                conflict,
             });
-            steps.push(shots.len());
+            steps.push(frames.len());
         }
         if self.solved == Some(false) {
-            back_up(&mut placed, &mut shots, 0);
+            back_up(&mut placed, &mut frames, 0);
         }
-        (shots, steps, counts)
+        (frames, steps, counts)
     }
 
-    /// The first wrong answer to each of `questions` that got one, with its place among them.
+    /// The first wrong answer to each of `queries` that got one, with its place among them.
     fn faults(
         &self,
         side: usize,
-        questions: &[Question],
-        fate: Option<&str>,
-    ) -> impl Iterator<Item = (usize, Fault)> {
-        let numbered = questions.iter().enumerate();
-        numbered.filter_map(move |(index, it)| Some((index, self.fault(side, it, fate)?)))
+        queries: &[Query],
+        failure: Option<&str>,
+    ) -> impl Iterator<Item = (usize, WrongAnswer)> {
+        let numbered = queries.iter().enumerate();
+        numbered.filter_map(move |(index, it)| Some((index, self.fault(side, it, failure)?)))
     }
 
-    fn fault(&self, side: usize, question: &Question, fate: Option<&str>) -> Option<Fault> {
-        let queen = question.queen();
-        if let Some(check) = self.written.get(question.answers.len()) {
-            return Some(Fault {
+    fn fault(&self, side: usize, query: &Query, failure: Option<&str>) -> Option<WrongAnswer> {
+        let queen = query.queen();
+        if let Some(check) = self.written.get(query.answers.len()) {
+            return Some(WrongAnswer {
                 what: format!(
                     "`{check}` was called for the queen on {queen}, and {}",
-                    fate?
+                    failure?
                 ),
                 caption: format!("{check} gives no answer"),
                 attacker: None,
                 misleads_the_search: true,
             });
         }
-        let attacker_for = |check| question.attacks(side).find(|&(_, owner)| owner == check);
-        let mut answers = self.written.iter().zip(&question.answers);
+        let attacker_for = |check| query.attacks(side).find(|&(_, owner)| owner == check);
+        let mut answers = self.written.iter().zip(&query.answers);
         let (&check, _) = answers.find(|&(&check, &said)| said != attacker_for(check).is_some())?;
         let (what, attacker, misleads_the_search) = match (
             attacker_for(check),
-            question.attacks(side).next(),
+            query.attacks(side).next(),
         ) {
             (Some((other, _)), _) => (
                 format!(
                     "missed an attack: the queens on {other} and {queen} share one of its lines"
                 ),
                 Some(other),
-                !question.answers.contains(&true),
+                !query.answers.contains(&true),
             ),
             (None, Some((other, owner))) => (
                 format!(
@@ -284,7 +287,7 @@ impl<'a> Run<'a> {
             Some(_) if misleads_the_search => format!("{check} finds no conflict"),
             Some(_) => format!("{check} finds no conflict, though another check does"),
         };
-        Some(Fault {
+        Some(WrongAnswer {
             what: format!("`{check}` {what}"),
             caption,
             attacker,

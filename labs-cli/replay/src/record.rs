@@ -35,7 +35,7 @@ pub enum Error {
 
 impl Ending {
     /// What became of a call that had not returned when the run ended, if that is its fault.
-    pub(crate) fn fate(&self) -> Result<Option<&str>, Error> {
+    pub(crate) fn failure(&self) -> Result<Option<&str>, Error> {
         match self {
             Ending::Finished => Ok(Some("ended the program")),
             Ending::OutOfTime => Ok(None),

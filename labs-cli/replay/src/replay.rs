@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::board::Cell;
-use crate::film::Film;
+use crate::timeline::Timeline;
 
 /// A search that has been gone through: its counts, its first wrong step, and its steps to watch.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Replay {
     pub(crate) finding: Option<Finding>,
     /// What is worth knowing, but is no fault of the search.
     pub(crate) notes: Vec<String>,
-    pub(crate) film: Film,
+    pub(crate) timeline: Timeline,
 }
 
 /// What a replay shows, in a word.

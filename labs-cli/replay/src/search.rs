@@ -1,7 +1,7 @@
 //! The searches that can be replayed, and the arguments that each takes.
 
 use crate::board::Board;
-use crate::odometer::{self, Way};
+use crate::odometer::{self, StepFunction};
 use crate::record::{Ending, Error};
 use crate::replay::Replay;
 use crate::{position, tour};
@@ -14,7 +14,7 @@ pub struct Search(Kind);
 enum Kind {
     Tour(Board),
     Position(usize),
-    Odometer(usize, Way),
+    Odometer(usize, StepFunction),
 }
 
 impl Search {
@@ -71,7 +71,9 @@ impl Search {
         let line = match self.0 {
             Kind::Tour(Board { rows, cols }) => format!("{rows} {cols} {}", tour::MOST_PATHS),
             Kind::Position(side) => format!("{side} {}", position::MOST_TRIES),
-            Kind::Odometer(side, way) => format!("{} {side} {}", way.name(), odometer::MOST_STEPS),
+            Kind::Odometer(side, stepper) => {
+                format!("{} {side} {}", stepper.name(), odometer::MOST_STEPS)
+            }
         };
         line.split(' ').map(String::from).collect()
     }
@@ -81,7 +83,7 @@ impl Search {
         match self.0 {
             Kind::Tour(board) => tour::replay(board, record, &ending),
             Kind::Position(side) => position::replay(side, record, &ending),
-            Kind::Odometer(side, way) => odometer::replay(side, way, record, &ending),
+            Kind::Odometer(side, stepper) => odometer::replay(side, stepper, record, &ending),
         }
     }
 }
@@ -110,13 +112,14 @@ fn side(typed: &str, usual: usize, longest: usize) -> Option<usize> {
 }
 
 fn odometer_kind(typed: &str) -> Option<Kind> {
-    let way = |word: &str| Way::named(word.trim_end_matches('s'));
-    let (ways, rest): (Vec<&str>, Vec<&str>) = typed.split(' ').partition(|it| way(it).is_some());
-    let way = match ways[..] {
-        [] => Way::Queens,
-        [word] => way(word)?,
+    let stepper = |word: &str| StepFunction::named(word.trim_end_matches('s'));
+    let (ways, rest): (Vec<&str>, Vec<&str>) =
+        typed.split(' ').partition(|it| stepper(it).is_some());
+    let stepper = match ways[..] {
+        [] => StepFunction::Queens,
+        [word] => stepper(word)?,
         _ => return None,
     };
     let side = side(&rest.join(" "), 4, odometer::LONGEST_SIDE)?;
-    Some(Kind::Odometer(side, way))
+    Some(Kind::Odometer(side, stepper))
 }

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::board::{Cell, Square};
-use crate::film::Pieces;
 use crate::replay::{Finding, Replay};
+use crate::timeline::Pieces;
 
 /// A longer board does not fit a terminal.
 const LONGEST_DRAWN: usize = 16;
@@ -28,7 +28,7 @@ impl Replay {
         }
 
         writeln!(out, "\n{}", self.verdict())?;
-        let (board, stack) = (self.film.board, &self.film.stack_at_finding);
+        let (board, stack) = (self.timeline.board, &self.timeline.stack_at_finding);
         if let Some(finding) = &self.finding
             && board.rows.max(board.cols) <= LONGEST_DRAWN
             && !(stack.is_empty() && finding.marks.is_empty())
@@ -42,8 +42,8 @@ impl Replay {
     }
 
     fn draw(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
-        let board = self.film.board;
-        if self.film.has_numbered_squares {
+        let board = self.timeline.board;
+        if self.timeline.has_numbered_squares {
             self.draw_numbered(out, finding)?;
         } else {
             self.draw_with_axes(out, finding)?;
@@ -58,7 +58,7 @@ impl Replay {
     }
 
     fn draw_with_axes(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
-        let board = self.film.board;
+        let board = self.timeline.board;
         let heading = String::from_iter((0..board.cols).map(|col| format!("{col:>4} ")));
         writeln!(out, "\n     {}", heading.trim_end())?;
         writeln!(out, "    +{}", "-".repeat(heading.len()))?;
@@ -77,13 +77,13 @@ impl Replay {
 
     /// Gives each square its number, and says how many pieces share it, as in `5 Q×2`.
     fn draw_numbered(&self, out: &mut dyn Write, finding: &Finding) -> io::Result<()> {
-        let board = self.film.board;
+        let board = self.timeline.board;
         writeln!(out)?;
         for row in 0..board.rows {
             let mut line = String::from("  ");
             for col in 0..board.cols {
                 let cell = board.cell(Square { row, col });
-                let stack = self.film.stack_at_finding.iter();
+                let stack = self.timeline.stack_at_finding.iter();
                 let mut pieces = match stack.filter(|&&it| it == cell).count() {
                     0 | 1 => self.piece_on(cell),
                     count => format!("{}×{count}", self.piece_on(cell)),
@@ -104,8 +104,12 @@ impl Replay {
     }
 
     fn piece_on(&self, cell: Cell) -> String {
-        let place = self.film.stack_at_finding.iter().position(|&it| it == cell);
-        match (place, self.film.pieces) {
+        let place = self
+            .timeline
+            .stack_at_finding
+            .iter()
+            .position(|&it| it == cell);
+        match (place, self.timeline.pieces) {
             (None, _) => ".".into(),
             (Some(index), Pieces::Path) => (index + 1).to_string(),
             (Some(_), Pieces::Queens) => "Q".into(),

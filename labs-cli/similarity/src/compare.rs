@@ -1,49 +1,49 @@
-//! Finds the answers that share many traits which few others have.
+//! Finds the answers that share many features which few others have.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::num::NonZero;
 use std::thread;
 
 use crate::class::{Kind, Submission, Task};
+use crate::features::{Feature, Features, given_names, joined};
 use crate::report::{Comparison, Match, Pair, Side};
-use crate::traits::{Trait, Traits, given_names, joined};
 use crate::wording::WordingKind;
 
-/// A trait that more answers have than this is common, however large the class. This is what keeps
+/// A feature that more answers have than this is common, however large the class. This is what keeps
 /// the time linear.
 const MOST_HOLDERS: usize = 20;
 
 /// The parser recurses on a long chain of operators. Only what is used of this is ever resident.
 const STACK_BYTES: usize = 1 << 28;
 
-/// What it takes for two answers to be worth a look.
-struct Bar {
-    /// The traits that each has, beyond the starter.
+/// What it takes for two answers to be listed.
+struct Threshold {
+    /// The features that each has, beyond the starter.
     size: usize,
-    /// The uncommon traits that they share.
+    /// The uncommon features that they share.
     shared: usize,
-    /// Those, as a share of the uncommon traits of the answer that has fewer.
+    /// Those, as a share of the uncommon features of the answer that has fewer.
     share: f64,
 }
 
-const CODE: Bar = Bar {
+const CODE: Threshold = Threshold {
     size: 72,
     shared: 40,
     share: 0.65,
 };
-const PROSE: Bar = Bar {
+const PROSE: Threshold = Threshold {
     size: 25,
     shared: 20,
     share: 0.45,
 };
 
-/// This many uncommon traits in common are worth a look, whatever else the answers hold.
+/// This many uncommon features in common are listed, whatever else the answers hold.
 const LONG_PASSAGE: usize = 145;
 
-/// A run of words in a comment is worth this many traits of code, as few write one alike by chance.
+/// A run of words in a comment is worth this many features of code, as few write one alike by chance.
 const COMMENT_WEIGHT: usize = 3;
 
-/// The uncommon traits that two answers share.
+/// The uncommon features that two answers share.
 #[derive(Default)]
 struct Overlap {
     /// Of the code, or of a written answer.
@@ -89,36 +89,40 @@ pub fn compare(tasks: &[Task], class: &[Submission]) -> Comparison {
 struct Answer {
     /// Its place in the class.
     place: usize,
-    traits: Traits,
+    features: Features,
     /// How many of those are not of its wording.
     size: usize,
     is_parsed: bool,
 }
 
-/// The traits of each answer to `task`, without the starter's.
+/// The features of each answer to `task`, without the starter's.
 fn describe(task: &Task, class: &[Submission]) -> Vec<Answer> {
     let some = |places: std::ops::Range<usize>| {
         let names = given_names(&task.starter);
         let as_code = |files| {
             (task.kind == Kind::Code)
-                .then(|| Traits::of_code(files, &names))
+                .then(|| Features::of_code(files, &names))
                 .flatten()
         };
         let starter = as_code(&task.starter)
             .into_iter()
-            .chain([Traits::of_prose(&task.starter)]);
+            .chain([Features::of_prose(&task.starter)]);
         let given: HashSet<u64> = starter.flat_map(|it| it.all).map(|it| it.hash).collect();
         let answer = |place: usize| {
             let files = class[place].texts.get(&task.name)?;
             let code = as_code(files);
             let is_parsed = code.is_some();
-            let mut traits = code.unwrap_or_else(|| Traits::of_prose(files));
-            traits.all.retain(|it| !given.contains(&it.hash));
-            let size = traits.all.iter().filter(|it| it.wording.is_none()).count();
+            let mut features = code.unwrap_or_else(|| Features::of_prose(files));
+            features.all.retain(|it| !given.contains(&it.hash));
+            let size = features
+                .all
+                .iter()
+                .filter(|it| it.wording.is_none())
+                .count();
             (size > 0).then_some(Answer {
                 size,
                 place,
-                traits,
+                features,
                 is_parsed,
             })
         };
@@ -147,7 +151,7 @@ fn describe(task: &Task, class: &[Submission]) -> Vec<Answer> {
     })
 }
 
-/// The answers to one task, and who holds each trait.
+/// The answers to one task, and who holds each feature.
 struct Answers<'a> {
     task: &'a Task,
     all: &'a [Answer],
@@ -159,7 +163,7 @@ impl<'a> Answers<'a> {
         let mut holders = HashMap::<_, Vec<_>>::new();
         for (at, answer) in all.iter().enumerate() {
             answer
-                .traits
+                .features
                 .all
                 .iter()
                 .for_each(|it| holders.entry(it.hash).or_default().push(at));
@@ -167,7 +171,7 @@ impl<'a> Answers<'a> {
         Answers { task, all, holders }
     }
 
-    fn bar(&self) -> Bar {
+    fn threshold(&self) -> Threshold {
         if self.task.kind == Kind::Code {
             CODE
         } else {
@@ -175,11 +179,11 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// A trait is common if a third of the answers have it, or in a small class most do. Up to
+    /// A feature is common if a third of the answers have it, or in a small class most do. Up to
     /// three holders are never much of a class.
-    fn uncommon(&self, answer: &'a Answer) -> impl Iterator<Item = &'a Trait> {
+    fn uncommon(&self, answer: &'a Answer) -> impl Iterator<Item = &'a Feature> {
         answer
-            .traits
+            .features
             .all
             .iter()
             .filter(|it| match self.holders[&it.hash].len() {
@@ -189,7 +193,7 @@ impl<'a> Answers<'a> {
             })
     }
 
-    /// How many uncommon traits `answer` has, apart from its wording.
+    /// How many uncommon features `answer` has, apart from its wording.
     fn uncommon_size(&self, answer: &'a Answer) -> usize {
         self.uncommon(answer)
             .filter(|it| it.wording.is_none())
@@ -213,7 +217,7 @@ impl<'a> Answers<'a> {
     }
 
     fn matches(&self, class: &[Submission]) -> Vec<((usize, usize), Match)> {
-        let (bar, mut matches) = (self.bar(), Vec::new());
+        let (threshold, mut matches) = (self.threshold(), Vec::new());
         let sizes = Vec::from_iter(self.all.iter().map(|it| self.uncommon_size(it)));
         for (at, a) in self.all.iter().enumerate() {
             for (
@@ -229,11 +233,11 @@ impl<'a> Answers<'a> {
                 // Wording that differs says nothing, so only what is shared is added to both.
                 let share =
                     (content + wording) as f64 / (sizes[at].min(sizes[other]) + wording) as f64;
-                let is_long = a.size.min(b.size) >= bar.size;
+                let is_long = a.size.min(b.size) >= threshold.size;
                 if is_long
-                    && content + comments >= bar.shared
-                    && 2 * content >= bar.shared
-                    && (share >= bar.share || content >= LONG_PASSAGE)
+                    && content + comments >= threshold.shared
+                    && 2 * content >= threshold.shared
+                    && (share >= threshold.share || content >= LONG_PASSAGE)
                     && !class[a.place].is_partner_of(&class[b.place])
                 {
                     matches.push(((a.place, b.place), self.evidence([a, b], class, share)));
@@ -244,7 +248,7 @@ impl<'a> Answers<'a> {
     }
 
     fn evidence(&self, [a, b]: [&'a Answer; 2], class: &[Submission], share: f64) -> Match {
-        let theirs: HashMap<u64, &Trait> = self.uncommon(b).map(|it| (it.hash, it)).collect();
+        let theirs: HashMap<u64, &Feature> = self.uncommon(b).map(|it| (it.hash, it)).collect();
         let shared = Vec::from_iter(
             self.uncommon(a)
                 .filter_map(|it| Some([it, *theirs.get(&it.hash)?])),
@@ -269,7 +273,7 @@ impl<'a> Answers<'a> {
             // A section takes in the shared comments that stand before it.
             let section = |pair: &[usize; 2]| {
                 let inside = wording.iter().filter(|it| it.section == pair[which]);
-                let lines = answer.traits.sections[pair[which]].clone();
+                let lines = answer.features.sections[pair[which]].clone();
                 inside.fold(lines, |all, it| {
                     all.start.min(it.lines.start)..all.end.max(it.lines.end)
                 })
@@ -312,8 +316,9 @@ impl<'a> Answers<'a> {
         if !unparsed.is_empty() {
             notes.push(format!("{task}: code that cannot be parsed was compared only word for word, with other such code: {}.", names(&unparsed)));
         }
-        let is_all_common =
-            |it: &&Answer| it.size >= self.bar().size && self.uncommon_size(it) < self.bar().shared;
+        let is_all_common = |it: &&Answer| {
+            it.size >= self.threshold().size && self.uncommon_size(it) < self.threshold().shared
+        };
         let alike = Vec::from_iter(self.all.iter().filter(is_all_common));
         if alike.len() > 1 {
             notes.push(format!("{task}: {} answers contain little besides what many others wrote, so a copy among them cannot be detected: {}.", alike.len(), names(&alike)));

@@ -5,9 +5,9 @@
 //! |---|---|
 //! | Rust becomes a tree without names, types or layout | `lower` |
 //! | What a disguise adds or turns round is undone | `simplify` |
-//! | The tree, or a written answer, becomes a set of small *traits* | `traits` |
-//! | Its comments and names become traits too | `wording` |
-//! | Pairs are found through the traits that few others have | `compare` |
+//! | The tree, or a written answer, becomes a set of small *features* | `features` |
+//! | Its comments and names become features too | `wording` |
+//! | Pairs are found through the features that few others have | `compare` |
 //! | They are shown as text, JSON or a page | `report`, `page` |
 //!
 //! ```
@@ -25,11 +25,11 @@
 
 mod class;
 mod compare;
+mod features;
 mod lower;
 mod page;
 mod report;
 mod simplify;
-mod traits;
 mod tree;
 mod wording;
 

@@ -9,7 +9,7 @@ use crate::class::Kind;
 /// Goes with every list of pairs.
 pub(crate) const CAUTION: &str = "Similarity is evidence for a person to judge, not proof. Two students may have had the same tutor, book or assistant, and it does not show who wrote first.";
 
-/// The pairs of a class that are worth a look. `Display` lists them.
+/// The pairs of a class that are similar. `Display` lists them.
 #[derive(Debug, Default)]
 pub struct Comparison {
     pub(crate) submissions: usize,
@@ -34,7 +34,7 @@ pub(crate) struct Match {
     pub task: String,
     pub kind: Kind,
     pub share: f64,
-    /// The number of uncommon traits that both have.
+    /// The number of uncommon features that both have.
     pub shared: usize,
     pub sides: [Side; 2],
 }

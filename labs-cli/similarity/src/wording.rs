@@ -7,8 +7,8 @@ use std::ops::Range;
 use ra_ap_rustc_lexer::{FrontmatterAllowed, TokenKind, tokenize};
 use syn::visit::{self, Visit};
 
+use crate::features::WORDS_IN_A_RUN;
 use crate::lower::declared;
-use crate::traits::WORDS_IN_A_RUN;
 
 /// A shorter name, such as `i` or `at`, says nothing of who chose it.
 const SHORTEST_NAME: usize = 3;

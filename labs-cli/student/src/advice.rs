@@ -5,7 +5,7 @@ use labs_handout::PRIMER_FILE;
 use labs_runner::harness::outcome::Status;
 
 use super::own_tests::OwnTests;
-use super::report::{Report, Standing};
+use super::report::{PartReport, Report};
 use super::{Workspace, primer};
 
 /// More of the compiler's warnings for one part than this would hide its failure.
@@ -13,7 +13,7 @@ const SHOWN_WARNINGS: usize = 5;
 
 /// What a report knows of the workspace beyond the parts that it checked.
 #[derive(Clone, Debug)]
-pub(crate) struct Outlook {
+pub(crate) struct RemainingWork {
     pub has_primer: bool,
     /// How many of the student's parts were not checked.
     unchecked: usize,
@@ -27,7 +27,7 @@ impl Workspace {
         self.root.join(PRIMER_FILE).is_file()
     }
 
-    pub(crate) fn outlook(&self, checked: &[&Part]) -> Outlook {
+    pub(crate) fn remaining_work(&self, checked: &[&Part]) -> RemainingWork {
         let mut others = Vec::from_iter(self.course.parts());
         others.retain(|it| {
             self.is_assigned(&it.name) && checked.iter().all(|part| part.name != it.name)
@@ -36,7 +36,7 @@ impl Workspace {
             let mut sources = self.course.sources(part).into_iter();
             sources.all(|(path, text)| self.original(&path) == Some(&text))
         };
-        Outlook {
+        RemainingWork {
             has_primer: self.has_primer(),
             unchecked: others.len(),
             untouched: others
@@ -50,13 +50,13 @@ impl Workspace {
 
 /// The end of a sentence that starts with "Next:".
 pub(crate) fn what_next(report: &Report) -> String {
-    let Outlook {
+    let RemainingWork {
         unchecked,
         untouched,
         ..
-    } = &report.outlook;
+    } = &report.remaining_work;
     match (report.next(), &untouched[..], report.unanswered.first()) {
-        (Some(standing), ..) => for_part(standing),
+        (Some(part_report), ..) => for_part(part_report),
         (None, [part], _) => format!("go on to {part}, which is not started."),
         (None, [part, ..], _) => {
             format!(
@@ -70,14 +70,14 @@ pub(crate) fn what_next(report: &Report) -> String {
     }
 }
 
-fn for_part(standing: &Standing) -> String {
-    let (name, file) = (&standing.part.name, standing.part.file());
-    let hint = if standing.part.hints.is_empty() {
+fn for_part(part_report: &PartReport) -> String {
+    let (name, file) = (&part_report.part.name, part_report.part.file());
+    let hint = if part_report.part.hints.is_empty() {
         String::new()
     } else {
         format!(" Stuck? Try `labs hint {name}`.")
     };
-    match (standing.status, &standing.blocked_by) {
+    match (part_report.status, &part_report.blocked_by) {
         (_, Some(blocker)) => {
             format!("finish {blocker} first; `labs check {blocker}` shows what is wrong with it.")
         }
@@ -86,44 +86,44 @@ fn for_part(standing: &Standing) -> String {
         (Status::Refused, _) => {
             "remove the code that is named above, or grading will refuse it too.".into()
         }
-        _ if standing.has_trace => {
+        _ if part_report.has_trace => {
             format!("fix {file}. `labs trace {name}` shows where it goes wrong.{hint}")
         }
         _ => format!("fix {file}.{hint}"),
     }
 }
 
-pub(crate) fn compiler_warnings(standing: &Standing) -> Option<String> {
-    let (name, warnings) = (&standing.part.name, &standing.compiler_warnings);
+pub(crate) fn compiler_warnings(part_report: &PartReport) -> Option<String> {
+    let (name, warnings) = (&part_report.part.name, &part_report.compiler_warnings);
     let mut text = format!("The compiler warns about {name}:");
     for warning in warnings.iter().take(SHOWN_WARNINGS) {
         text += &format!("\n  {warning}");
     }
     if warnings.len() > SHOWN_WARNINGS {
-        let (more, lab) = (warnings.len() - SHOWN_WARNINGS, &standing.part.lab);
+        let (more, lab) = (warnings.len() - SHOWN_WARNINGS, &part_report.part.lab);
         text += &format!("\n  and {more} more, which `cargo build -p {lab}` shows");
     }
     (!warnings.is_empty()).then_some(text)
 }
 
-/// Where the handout explains the failure of `standing`, or else one of its warnings.
-pub(crate) fn primer_pointer(standing: &Standing) -> Option<String> {
+/// Where the handout explains the failure of `part_report`, or else one of its warnings.
+pub(crate) fn primer_pointer(part_report: &PartReport) -> Option<String> {
     let mut said = [
-        standing.explanation(),
-        standing.compiler_warnings.join("\n"),
+        part_report.explanation(),
+        part_report.compiler_warnings.join("\n"),
     ]
     .into_iter();
     said.find_map(|text| primer::pointer(&text))
 }
 
 /// What a part that passes printed, in the first test in which it printed anything.
-pub(crate) fn printed(standing: &Standing) -> Option<String> {
-    let outcome = standing
+pub(crate) fn printed(part_report: &PartReport) -> Option<String> {
+    let outcome = part_report
         .outcomes
         .iter()
         .find(|it| !it.printed.trim().is_empty())?;
     let (test, text) = (&outcome.test, outcome.printed.trim_end());
-    (standing.status == Status::Passed)
+    (part_report.status == Status::Passed)
         .then(|| format!("In the test {test}, your code printed:\n{text}"))
 }
 

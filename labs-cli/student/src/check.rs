@@ -1,4 +1,4 @@
-//! Finds out how each part stands.
+//! Finds the status of each part.
 
 use std::fs::{self, File};
 
@@ -55,15 +55,15 @@ impl Workspace {
         let is_confined = site.isolation.method.is_some();
 
         let mut checker = Checker::new(self.clean_copy(&given, site)?, &work, parts)?;
-        let standings = parts
+        let part_reports = parts
             .iter()
-            .map(|part| checker.standing(part, |name| self.is_assigned(name)));
+            .map(|part| checker.part_report(part, |name| self.is_assigned(name)));
         let mut report = Report {
-            standings: standings.collect::<Result<_>>()?,
+            part_reports: part_reports.collect::<Result<_>>()?,
             warnings: self.warnings(&given, &work, is_confined),
             unanswered: self.unanswered(parts),
             own_tests: Vec::new(),
-            outlook: self.outlook(parts),
+            remaining_work: self.remaining_work(parts),
         };
         let own_tests = given
             .labs_of(parts)
@@ -72,19 +72,19 @@ impl Workspace {
         let own_tests: Vec<_> = own_tests.collect();
         if !own_tests.is_empty()
             || report
-                .standings
+                .part_reports
                 .iter()
                 .any(|it| it.has_bonus_to_try() || it.has_style_to_try())
         {
             so_far(&report)?;
-            for standing in &mut report.standings {
-                checker.try_bonus(standing)?;
+            for part_report in &mut report.part_reports {
+                checker.try_bonus(part_report)?;
             }
             for lab in own_tests {
                 report.own_tests.push(checker.own_tests(lab, &work)?);
             }
-            for standing in &mut report.standings {
-                checker.try_style(standing)?;
+            for part_report in &mut report.part_reports {
+                checker.try_style(part_report)?;
             }
         }
         Ok(report)

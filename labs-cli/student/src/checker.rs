@@ -8,7 +8,7 @@ use labs_runner::harness::outcome::{Outcome, Status};
 use labs_runner::verdict::{Answer, CleanCopy, Compiled, StyleResult, Tests, Verdict, Work};
 
 use super::own_tests::{self, OwnTests};
-use super::report::Standing;
+use super::report::PartReport;
 
 pub(crate) struct Checker<'a> {
     copy: CleanCopy<'a>,
@@ -19,7 +19,7 @@ pub(crate) struct Checker<'a> {
     /// By lab, the tests in that build.
     tests: BTreeMap<String, Vec<Test>>,
     /// The parts that have been tested so far, each on its own account.
-    known: BTreeMap<String, Standing>,
+    known: BTreeMap<String, PartReport>,
 }
 
 impl<'a> Checker<'a> {
@@ -42,58 +42,58 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// How `part` stands. What it is built on is looked at only once that matters.
-    pub fn standing(
+    /// The status of `part`. The parts that it needs are checked only if it fails.
+    pub fn part_report(
         &mut self,
         part: &Part,
         is_assigned: impl Fn(&str) -> bool,
-    ) -> Result<Standing> {
+    ) -> Result<PartReport> {
         let course = self.copy.course;
         let part = course.part(&part.name)?;
-        let mut standing = self.on_its_own_account(part)?;
-        if ![Status::Passed, Status::NotStarted, Status::Refused].contains(&standing.status) {
+        let mut part_report = self.without_blockers(part)?;
+        if ![Status::Passed, Status::NotStarted, Status::Refused].contains(&part_report.status) {
             let is_needed =
                 |need: &&Part| part.needs.contains(&need.name) && is_assigned(&need.name);
             let mut needs: Vec<&Part> = course.parts().filter(is_needed).collect();
             needs.sort_by_key(|need| need.needs.len());
-            let blocker = self.blocker(&standing, &needs)?;
+            let blocker = self.blocker(&part_report, &needs)?;
             if let Some(failure) = blocker
                 .as_ref()
                 .and_then(|name| self.compiled.failures.get(name))
             {
                 // The test met the starter that stood in for that part, which says nothing of it.
-                (standing.problem, standing.outcomes) = (failure.problem.clone(), Vec::new());
+                (part_report.problem, part_report.outcomes) = (failure.problem.clone(), Vec::new());
             } else if let (None, Some(answer)) = (&blocker, self.answer(part)) {
-                let first = standing
+                let first = part_report
                     .outcomes
                     .iter()
                     .position(|outcome| !outcome.passed());
-                let first = first.map_or(&mut [][..], |at| &mut standing.outcomes[at..=at]);
+                let first = first.map_or(&mut [][..], |at| &mut part_report.outcomes[at..=at]);
                 self.copy
-                    .name_callers(&self.compiled, &answer, &standing.tests, first)?;
+                    .name_callers(&self.compiled, &answer, &part_report.tests, first)?;
             }
-            standing.blame(blocker);
+            part_report.blame(blocker);
         }
-        Ok(standing)
+        Ok(part_report)
     }
 
-    pub fn try_bonus(&self, standing: &mut Standing) -> Result<()> {
-        if standing.has_bonus_to_try() {
-            standing.bonus = Some(self.copy.try_bonus(
+    pub fn try_bonus(&self, part_report: &mut PartReport) -> Result<()> {
+        if part_report.has_bonus_to_try() {
+            part_report.bonus = Some(self.copy.try_bonus(
                 &self.compiled.build,
-                &standing.part,
-                &standing.tests,
+                &part_report.part,
+                &part_report.tests,
             )?);
         }
         Ok(())
     }
 
-    pub fn try_style(&mut self, standing: &mut Standing) -> Result<()> {
+    pub fn try_style(&mut self, part_report: &mut PartReport) -> Result<()> {
         if let Some(answer) = self
-            .answer(&standing.part)
-            .filter(|_| standing.has_style_to_try())
+            .answer(&part_report.part)
+            .filter(|_| part_report.has_style_to_try())
         {
-            standing.style = self.copy.style(&self.compiled, &answer)?;
+            part_report.style = self.copy.style(&self.compiled, &answer)?;
         }
         Ok(())
     }
@@ -109,33 +109,33 @@ impl<'a> Checker<'a> {
             .cloned()
     }
 
-    fn on_its_own_account(&mut self, part: &'a Part) -> Result<Standing> {
+    fn without_blockers(&mut self, part: &'a Part) -> Result<PartReport> {
         if !self.known.contains_key(&part.name) {
             if self.wanted.iter().all(|it| it.name != part.name) {
                 self.wanted.push(part);
                 self.compiled = compile(&mut self.copy, &self.answers, &self.wanted)?;
                 self.tests.clear();
             }
-            let standing = self.examine(part)?;
-            self.known.insert(part.name.clone(), standing);
+            let part_report = self.examine(part)?;
+            self.known.insert(part.name.clone(), part_report);
         }
         Ok(self.known[&part.name].clone())
     }
 
-    fn examine(&mut self, part: &Part) -> Result<Standing> {
+    fn examine(&mut self, part: &Part) -> Result<PartReport> {
         let Some(answer) = self.answer(part) else {
             let problem = format!(
                 "{} is missing; `labs reset {}` puts the starter back.",
                 part.file(),
                 part.name
             );
-            return Ok(Standing::new(
+            return Ok(PartReport::new(
                 part,
                 Verdict::untested(Status::NotStarted, problem),
             ));
         };
         if let Some(verdict) = self.copy.settled_by_reading(&answer) {
-            return Ok(Standing::new(part, verdict));
+            return Ok(PartReport::new(part, verdict));
         }
         let lab = self.copy.course.lab(&part.lab)?;
         let mut tests = Vec::new();
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
             )
         });
         let counted = tests.iter().filter(|test| !test.is_bonus);
-        Ok(Standing {
+        Ok(PartReport {
             has_trace: lab
                 .traces
                 .iter()
@@ -180,20 +180,20 @@ impl<'a> Checker<'a> {
                 StyleResult::unearned(part)
             },
             tests,
-            ..Standing::new(part, verdict)
+            ..PartReport::new(part, verdict)
         })
     }
 
-    /// The part, if any, that must be fixed before the failure of `standing` can mean anything.
-    fn blocker(&mut self, standing: &Standing, needs: &[&'a Part]) -> Result<Option<String>> {
-        let Some(failure) = standing.first_failure() else {
+    /// The part, if any, that must be fixed before the failure of `part_report` can mean anything.
+    fn blocker(&mut self, part_report: &PartReport, needs: &[&'a Part]) -> Result<Option<String>> {
+        let Some(failure) = part_report.first_failure() else {
             // An error in the one part may come of a signature that another has changed.
             let is_changed =
                 |need: &&&Part| self.copy.changed_signature(&self.answers, need).is_some();
             let changed = needs
                 .iter()
                 .find(is_changed)
-                .filter(|_| standing.status == Status::BuildFailed);
+                .filter(|_| part_report.status == Status::BuildFailed);
             return Ok(changed.map(|need| need.name.clone()));
         };
         if failure.met_todo {
@@ -203,11 +203,11 @@ impl<'a> Checker<'a> {
                 .and_then(|file| self.copy.course.owner(file));
             return Ok(owner
                 .map(|part| part.name.clone())
-                .filter(|name| *name != standing.part.name));
+                .filter(|name| *name != part_report.part.name));
         }
         for need in needs {
             // A gap that this part never ran into cannot be why it failed.
-            let outcomes = self.on_its_own_account(need)?.outcomes;
+            let outcomes = self.without_blockers(need)?.outcomes;
             if outcomes
                 .iter()
                 .any(|outcome| !outcome.passed() && !outcome.met_todo)

@@ -7,7 +7,7 @@ use labs_course::{Error, Part, Result};
 use labs_runner::harness::outcome::Status;
 
 use super::Workspace;
-use super::report::Standing;
+use super::report::PartReport;
 
 /// Losing this does no harm, so it lives among the build products.
 const FILE: &str = "target/current-part";
@@ -19,18 +19,20 @@ pub(crate) fn remember(root: &Path, part: &str) {
 /// The part to work on next: the `remembered` one if it still needs work, and otherwise one that
 /// is under way before one that is not started.
 pub(crate) fn next_part<'a>(
-    standings: impl Iterator<Item = &'a Standing> + Clone,
+    part_reports: impl Iterator<Item = &'a PartReport> + Clone,
     remembered: Option<&str>,
-) -> Option<&'a Standing> {
-    let is_awaited = |standing: &Standing| {
-        let mut blockers = standings.clone().filter_map(|it| it.blocked_by.as_ref());
-        blockers.any(|blocker| *blocker == standing.part.name)
+) -> Option<&'a PartReport> {
+    let is_awaited = |part_report: &PartReport| {
+        let mut blockers = part_reports.clone().filter_map(|it| it.blocked_by.as_ref());
+        blockers.any(|blocker| *blocker == part_report.part.name)
     };
-    let unfinished = standings.clone().filter(|it| it.status != Status::Passed);
-    unfinished.min_by_key(|standing| match standing.status {
+    let unfinished = part_reports
+        .clone()
+        .filter(|it| it.status != Status::Passed);
+    unfinished.min_by_key(|part_report| match part_report.status {
         Status::Blocked => 2,
-        _ if remembered == Some(&standing.part.name) => 0,
-        Status::NotStarted if !is_awaited(standing) => 3,
+        _ if remembered == Some(&part_report.part.name) => 0,
+        Status::NotStarted if !is_awaited(part_report) => 3,
         _ => 1,
     })
 }
@@ -61,17 +63,17 @@ impl Workspace {
         likely.retain(|part| remembered.as_ref() == Some(&part.name));
         for batch in [likely, parts].iter().filter(|batch| !batch.is_empty()) {
             // The bonus tests are slow, and change no part's status.
-            let mut standings = Vec::new();
+            let mut part_reports = Vec::new();
             let checked = self.check_parts(batch, &|| false, &mut |so_far| {
-                standings.clone_from(&so_far.standings);
+                part_reports.clone_from(&so_far.part_reports);
                 Err(Error::Interrupted)
             });
             match checked {
-                Ok(report) => standings = report.standings,
+                Ok(report) => part_reports = report.part_reports,
                 Err(Error::Interrupted) => {}
                 Err(error) => return Err(error),
             }
-            if let Some(next) = next_part(standings.iter(), remembered.as_deref()) {
+            if let Some(next) = next_part(part_reports.iter(), remembered.as_deref()) {
                 return self
                     .course
                     .part(next.blocked_by.as_ref().unwrap_or(&next.part.name));

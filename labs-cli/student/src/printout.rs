@@ -1,4 +1,4 @@
-//! Gathers what a student turns in: source, written answers, output, own tests and status.
+//! Gathers what a student hands in: source, written answers, output, own tests and status.
 
 use std::time::Duration;
 
@@ -44,7 +44,7 @@ impl Cover {
     }
 }
 
-/// What a student turns in, and what is missing from it.
+/// What a student hands in, and what is missing from it.
 #[derive(Debug)]
 pub struct Printout {
     pub(crate) document: Document,
@@ -79,9 +79,9 @@ impl Workspace {
         let labs = self.course.labs_of(&parts);
         let report = self.check(names)?;
         let unfinished = report
-            .standings
+            .part_reports
             .iter()
-            .filter(|standing| standing.status != Status::Passed);
+            .filter(|part_report| part_report.status != Status::Passed);
         let gaps = unfinished
             .map(|it| format!("{}: {}{}", it.part.name, it.status.in_words(), it.detail()));
         let unanswered = report
@@ -118,8 +118,8 @@ impl Workspace {
             self.add_own_tests(&mut printout, lab);
         }
 
-        let standings = printout.report.standings.iter();
-        let rows = standings.map(|it| {
+        let part_reports = printout.report.part_reports.iter();
+        let rows = part_reports.map(|it| {
             (
                 it.part.name.clone(),
                 format!("{}{}", it.status.in_words(), it.detail()),

@@ -8,25 +8,25 @@ use labs_runner::harness::outcome::{Outcome, Status};
 use labs_runner::verdict::{StyleResult, Verdict, points_for};
 use serde_json::json;
 
-use crate::advice::{self, Outlook};
+use crate::advice::{self, RemainingWork};
 use crate::current::next_part;
 use crate::own_tests::OwnTests;
 
 /// How many of the last lines that the student's code printed are shown with a failure.
 const PRINTED_LINES: usize = 8;
 
-/// How each part stands.
+/// The status of each part.
 #[derive(Clone, Debug)]
 pub struct Report {
-    pub(crate) standings: Vec<Standing>,
+    pub(crate) part_reports: Vec<PartReport>,
     pub(crate) warnings: Vec<String>,
     pub(crate) unanswered: Vec<String>,
     pub(crate) own_tests: Vec<OwnTests>,
-    pub(crate) outlook: Outlook,
+    pub(crate) remaining_work: RemainingWork,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Standing {
+pub(crate) struct PartReport {
     pub part: Part,
     pub status: Status,
     pub blocked_by: Option<String>,
@@ -47,9 +47,9 @@ pub(crate) struct Standing {
     pub style: Vec<StyleResult>,
 }
 
-impl Standing {
-    pub fn new(part: &Part, verdict: Verdict) -> Standing {
-        Standing {
+impl PartReport {
+    pub fn new(part: &Part, verdict: Verdict) -> PartReport {
+        PartReport {
             part: part.clone(),
             status: verdict.status,
             blocked_by: None,
@@ -182,9 +182,9 @@ impl Standing {
 impl Report {
     /// Tells whether every part that was checked passed.
     pub fn all_passed(&self) -> bool {
-        self.standings
+        self.part_reports
             .iter()
-            .all(|standing| standing.status == Status::Passed)
+            .all(|part_report| part_report.status == Status::Passed)
     }
 
     /// The files that were edited although grading will not use them.
@@ -193,16 +193,18 @@ impl Report {
     }
 
     /// The part to work on next.
-    pub(crate) fn next(&self) -> Option<&Standing> {
-        next_part(self.standings.iter(), None)
+    pub(crate) fn next(&self) -> Option<&PartReport> {
+        next_part(self.part_reports.iter(), None)
     }
 
     /// The paragraphs between the failure and the advice.
     fn asides(&self) -> Vec<String> {
-        let (next, standings) = (self.next(), self.standings.iter());
-        let mut asides = Vec::from_iter(standings.clone().filter_map(advice::compiler_warnings));
-        if self.outlook.has_primer {
-            let passed = standings.clone().filter(|it| it.status == Status::Passed);
+        let (next, part_reports) = (self.next(), self.part_reports.iter());
+        let mut asides = Vec::from_iter(part_reports.clone().filter_map(advice::compiler_warnings));
+        if self.remaining_work.has_primer {
+            let passed = part_reports
+                .clone()
+                .filter(|it| it.status == Status::Passed);
             asides.extend(
                 next.into_iter()
                     .chain(passed)
@@ -210,15 +212,15 @@ impl Report {
             );
         }
         // While a part is failing, that matters more than any bonus.
-        if next.is_none_or(|standing| standing.status == Status::NotStarted) {
-            asides.extend(standings.clone().filter_map(Standing::missed_bonus));
+        if next.is_none_or(|part_report| part_report.status == Status::NotStarted) {
+            asides.extend(part_reports.clone().filter_map(PartReport::missed_bonus));
         }
-        asides.extend(standings.clone().flat_map(Standing::missed_style));
+        asides.extend(part_reports.clone().flat_map(PartReport::missed_style));
         asides.extend(self.own_tests.iter().map(advice::own_tests));
-        for standing in standings {
-            let name = &standing.part.name;
+        for part_report in part_reports {
+            let name = &part_report.part.name;
             asides.extend(
-                advice::printed(standing).map(|text| match self.standings.len() {
+                advice::printed(part_report).map(|text| match self.part_reports.len() {
                     1 => text,
                     _ => format!("{name} prints something; `labs check {name}` shows what."),
                 }),
@@ -235,56 +237,60 @@ impl Report {
         };
         let bold = Style::new().bold();
         let width = self
-            .standings
+            .part_reports
             .iter()
-            .map(|standing| standing.part.name.len())
+            .map(|part_report| part_report.part.name.len())
             .max()
             .unwrap_or(0);
-        for lab in self.standings.chunk_by(|a, b| a.part.lab == b.part.lab) {
+        for lab in self.part_reports.chunk_by(|a, b| a.part.lab == b.part.lab) {
             writeln!(out, "{}", paint(bold, &lab[0].part.lab))?;
-            for standing in lab {
-                let style = match standing.status {
+            for part_report in lab {
+                let style = match part_report.status {
                     Status::Passed => AnsiColor::Green.on_default(),
                     Status::NotStarted => Style::new(),
                     Status::Blocked => AnsiColor::Yellow.on_default(),
                     _ => AnsiColor::Red.on_default(),
                 };
                 let (name, status) = (
-                    &standing.part.name,
-                    paint(style, standing.status.in_words()),
+                    &part_report.part.name,
+                    paint(style, part_report.status.in_words()),
                 );
-                writeln!(out, "  {name:width$}  {status}{}", standing.detail())?;
+                writeln!(out, "  {name:width$}  {status}{}", part_report.detail())?;
             }
         }
 
         let next = self.next();
-        if let Some(standing) = next.filter(|standing| !standing.explanation().is_empty()) {
+        if let Some(part_report) = next.filter(|part_report| !part_report.explanation().is_empty())
+        {
             let heading = format!(
                 "{}: {}{}",
-                standing.part.name,
-                standing.status.in_words(),
-                standing.detail()
+                part_report.part.name,
+                part_report.status.in_words(),
+                part_report.detail()
             );
             writeln!(
                 out,
                 "\n{}\n{}",
                 paint(bold, &heading),
-                standing.explanation()
+                part_report.explanation()
             )?;
         }
         for aside in self.asides() {
             writeln!(out, "\n{aside}")?;
         }
         let passed = self
-            .standings
+            .part_reports
             .iter()
-            .filter(|standing| standing.status == Status::Passed)
+            .filter(|part_report| part_report.status == Status::Passed)
             .count();
-        let [points, max] = [Standing::points, Standing::max].map(|score| {
-            let sum = self.standings.iter().fold(0.0, |sum, it| sum + score(it));
+        let [points, max] = [PartReport::points, PartReport::max].map(|score| {
+            let sum = self
+                .part_reports
+                .iter()
+                .fold(0.0, |sum, it| sum + score(it));
             (100.0 * sum).round() / 100.0
         });
-        let parts = self.standings.len();
+        let parts = self.part_reports.len();
         writeln!(
             out,
             "\nParts passed: {passed} of {parts} ({points} of {max} points)"
@@ -294,23 +300,23 @@ impl Report {
 
     /// Writes `{"parts": [{"name", "status", ...}], "warnings", "unanswered", "own_tests"}`.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let parts = self.standings.iter().map(|standing| {
+        let parts = self.part_reports.iter().map(|part_report| {
             json!({
-                "name": standing.part.name,
-                "lab": standing.part.lab,
-                "status": standing.status,
-                "blocked_by": standing.blocked_by,
-                "points": standing.points(),
-                "max": standing.max(),
-                "style": standing.style,
-                "compiler_warnings": standing.compiler_warnings,
-                "tests": standing.graded_tests(),
-                "tests_passed": standing.passed(),
-                "bonus_tests": standing.bonus_tests(),
-                "bonus_passed": standing.bonus_passed().unwrap_or(0),
-                "bonus_message": standing.missed_bonus(),
-                "message": standing.explanation(),
-                "printed": advice::printed(standing),
+                "name": part_report.part.name,
+                "lab": part_report.part.lab,
+                "status": part_report.status,
+                "blocked_by": part_report.blocked_by,
+                "points": part_report.points(),
+                "max": part_report.max(),
+                "style": part_report.style,
+                "compiler_warnings": part_report.compiler_warnings,
+                "tests": part_report.graded_tests(),
+                "tests_passed": part_report.passed(),
+                "bonus_tests": part_report.bonus_tests(),
+                "bonus_passed": part_report.bonus_passed().unwrap_or(0),
+                "bonus_message": part_report.missed_bonus(),
+                "message": part_report.explanation(),
+                "printed": advice::printed(part_report),
             })
         });
         let own_tests = self.own_tests.iter().map(|own| {

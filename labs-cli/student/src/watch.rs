@@ -21,7 +21,7 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 const STOP_WITHIN: Duration = Duration::from_millis(100);
 
 /// The time and size of each file of each lab.
-type Stamps = BTreeMap<String, Option<(SystemTime, u64)>>;
+type FileStamps = BTreeMap<String, Option<(SystemTime, u64)>>;
 
 /// One round of a watch.
 pub(crate) struct Round<'a> {
@@ -144,9 +144,9 @@ impl Saves {
         is_due
     }
 
-    fn stamps(&self) -> Stamps {
+    fn stamps(&self) -> FileStamps {
         let stamp = |file: std::fs::Metadata| Some((file.modified().ok()?, file.len()));
-        let mut stamps = Stamps::new();
+        let mut stamps = FileStamps::new();
         for (name, folder) in &self.folders {
             for (inner, path) in lab_files(folder).unwrap_or_default() {
                 stamps.insert(

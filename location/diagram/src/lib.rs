@@ -17,6 +17,6 @@ mod typed;
 
 pub use argument::{ArgumentError, parse_size, parse_square};
 pub use grid::Grid;
-pub use list::{Gap, Listed, Written, split_lists};
+pub use list::{Gap, ListedSquare, WrittenSquare, split_lists};
 pub use picture::{Colour, Figure, Picture};
-pub use read::{Form, Found, Reader, Unread};
+pub use read::{Form, Found, ParseError, Reader};

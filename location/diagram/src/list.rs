@@ -2,27 +2,29 @@
 
 /// A square as it was written. It may be off any board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Written {
+pub enum WrittenSquare {
     /// A row and a column. Only the whole list can show whether they count from 0 or from 1.
     Pair(i64, i64),
     /// Chess notation: file 0 is `a`, and rank 1 is the bottom row.
     Chess { file: i64, rank: i64 },
 }
 
-impl Written {
+impl WrittenSquare {
     /// The row and column, from 0 at the top left, on a board of `rows` rows whose pairs count
     /// from `origin`.
     ///
     /// ```
-    /// # use board_diagram::Written;
-    /// assert_eq!(Written::Pair(1, 3).row_and_col(8, 1), (0, 2));
-    /// assert_eq!(Written::Chess { file: 0, rank: 1 }.row_and_col(8, 1), (7, 0));
+    /// # use board_diagram::WrittenSquare;
+    /// assert_eq!(WrittenSquare::Pair(1, 3).row_and_col(8, 1), (0, 2));
+    /// assert_eq!(WrittenSquare::Chess { file: 0, rank: 1 }.row_and_col(8, 1), (7, 0));
     /// ```
     #[inline]
     pub fn row_and_col(self, rows: usize, origin: i64) -> (i64, i64) {
         match self {
-            Written::Pair(row, col) => (row.saturating_sub(origin), col.saturating_sub(origin)),
-            Written::Chess { file, rank } => ((rows as i64).saturating_sub(rank), file),
+            WrittenSquare::Pair(row, col) => {
+                (row.saturating_sub(origin), col.saturating_sub(origin))
+            }
+            WrittenSquare::Chess { file, rank } => ((rows as i64).saturating_sub(rank), file),
         }
     }
 }
@@ -42,16 +44,23 @@ pub enum Gap {
 
 /// A square that may open another list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Listed {
+pub struct ListedSquare {
     pub line: usize,
-    pub square: Written,
+    pub square: WrittenSquare,
     pub gap: Gap,
 }
 
 /// Cuts `squares` into the lists of several boards: at headings, and at the widest gaps that leave
 /// a full board. A list that is full as it stands is never cut.
-pub fn split_lists(squares: &[Listed], is_full: impl Fn(&[Listed]) -> bool) -> Vec<&[Listed]> {
-    let cut = |list, gap| Vec::from_iter(<[Listed]>::chunk_by(list, move |_, next| next.gap < gap));
+pub fn split_lists(
+    squares: &[ListedSquare],
+    is_full: impl Fn(&[ListedSquare]) -> bool,
+) -> Vec<&[ListedSquare]> {
+    let cut = |list, gap| {
+        Vec::from_iter(<[ListedSquare]>::chunk_by(list, move |_, next| {
+            next.gap < gap
+        }))
+    };
     if squares
         .iter()
         .skip(1)

@@ -1,4 +1,4 @@
-//! What the reader does with typed text: evens out its characters, and quotes it in errors.
+//! What the reader does with typed text: normalises its characters, and quotes it in errors.
 
 /// Replaces the look-alikes that word processors and box drawings use with plain ASCII, and drops
 /// characters that cannot be seen. Lines keep their numbers.

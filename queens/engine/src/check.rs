@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::attack::Square;
 use crate::format::{Format, counted};
-use crate::pictures::{self, Sheet, location};
+use crate::pictures::{self, BoardGrid, location};
 use crate::read::Board;
 
 /// A board can have as many pairs as its pieces squared. Beyond these, they are only counted.
@@ -181,7 +181,7 @@ impl Report<'_> {
         format!(r#"{{"size":{size},"queens":{pieces},"conflicts":{conflicts},"pairs":{pairs}}}"#)
     }
 
-    fn draw(&self, sheet: &mut Sheet) -> io::Result<()> {
+    fn draw(&self, sheet: &mut BoardGrid) -> io::Result<()> {
         const MOST_CAPTIONED: usize = 8;
         let mut picture = pictures::empty_board(self.board.size, &self.headline())?;
         for Conflict { pair: [a, b], .. } in &self.conflicts {
@@ -205,7 +205,7 @@ impl Report<'_> {
 /// Writes the conflicts on each board, and tells whether all are free of them. JSON is one line
 /// for each board, and a list is one `row col row col` for each conflict.
 pub fn write_report(out: &mut dyn Write, format: Format, boards: &[Board]) -> io::Result<bool> {
-    let (mut sheet, mut faulty) = (Sheet::default(), 0);
+    let (mut sheet, mut faulty) = (BoardGrid::default(), 0);
     for (number, report) in (1..).zip(boards.iter().map(Report::new)) {
         faulty += usize::from(report.pairs > 0);
         match format {

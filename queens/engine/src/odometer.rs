@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use queens::{Piece, advance, row_and_col, skip_ahead};
 
-use crate::attack::clash;
+use crate::attack::in_conflict;
 use crate::pace::{Pace, TooLong};
 
 /// The squares of a larger board do not fit a bit set.
@@ -25,7 +25,7 @@ type Squares = u128;
 pub enum Rule {
     /// To the very next one.
     Plain,
-    /// Past all those that keep its first clash.
+    /// Past all those that keep its first conflict.
     SkipAhead,
 }
 
@@ -67,7 +67,8 @@ impl Odometer {
             return Err(OdometerError::Size(n));
         }
         let safe_from = |a| {
-            let safe = (0..n * n).filter(|&b| !clash(piece, row_and_col(a, n), row_and_col(b, n)));
+            let safe =
+                (0..n * n).filter(|&b| !in_conflict(piece, row_and_col(a, n), row_and_col(b, n)));
             safe.map(|b| 1 << b).sum::<Squares>()
         };
         Ok(Odometer {

@@ -8,7 +8,7 @@ use queens::{Chessboard, Piece, framed_board, print_chessboard};
 pub use crate::format::Format;
 use crate::format::{STAGE_HEADING, unsupported};
 use crate::odometer::{Odometer, Totals};
-use crate::pictures::{self, Sheet};
+use crate::pictures::{self, BoardGrid};
 use crate::solve::marking::MarkedBoard;
 use crate::solve::{Method, Solution};
 
@@ -21,7 +21,7 @@ pub struct SolutionWriter<'a> {
     format: Format,
     size: usize,
     written: u64,
-    sheet: Sheet,
+    sheet: BoardGrid,
 }
 
 impl SolutionWriter<'_> {
@@ -35,7 +35,7 @@ impl SolutionWriter<'_> {
             format,
             size,
             written: 0,
-            sheet: Sheet::default(),
+            sheet: BoardGrid::default(),
         })
     }
 

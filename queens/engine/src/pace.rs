@@ -33,8 +33,8 @@ impl Pace<'_> {
         let elapsed = self.began.elapsed();
         let seconds = elapsed.as_secs_f64() / done;
         // An estimate is rough, so only one well past the limit stops a run early.
-        let hopeless = elapsed > WARM_UP && seconds > 2.0 * self.limit.as_secs_f64();
-        if hopeless || elapsed > self.limit {
+        let will_not_finish = elapsed > WARM_UP && seconds > 2.0 * self.limit.as_secs_f64();
+        if will_not_finish || elapsed > self.limit {
             return Err(TooLong { seconds });
         }
         Ok(())

@@ -11,7 +11,7 @@ use svg::{Document, Node};
 
 use crate::attack::Square;
 
-/// The queens of a larger board would be specks.
+/// The queens of a larger board would be too small to see.
 const LARGEST_PICTURED: usize = 200;
 const MOST_BOARDS: usize = 100;
 
@@ -63,11 +63,11 @@ pub(crate) fn placed(picture: &Picture, left: usize, top: usize, scale: f64) -> 
 
 /// Boards side by side, in rows.
 #[derive(Default)]
-pub(crate) struct Sheet {
+pub(crate) struct BoardGrid {
     pictures: Vec<Picture>,
 }
 
-impl Sheet {
+impl BoardGrid {
     pub fn add(&mut self, picture: Picture) -> io::Result<()> {
         if self.pictures.len() == MOST_BOARDS {
             return Err(too_much(format!("up to {MOST_BOARDS} boards")));

@@ -1,4 +1,4 @@
-//! The eight ways to turn or reflect a square board.
+//! The eight ways to rotate or reflect a square board.
 
 use crate::attack::Square;
 

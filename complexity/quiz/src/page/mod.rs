@@ -9,7 +9,7 @@ use crate::quiz::{Question, Quiz};
 use crate::sheet::{INSTRUCTIONS, TITLE};
 
 impl Quiz {
-    /// Writes a page on which to pick each class, be told at once, and open the working.
+    /// Writes a page on which to pick each class, be told at once, and open the explanation.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
         let page = Page {
             title: TITLE,

@@ -48,7 +48,7 @@ fn pairs(dice: &mut Dice) -> Draft {
 
 fn expensive_branch(dice: &mut Dice) -> Draft {
     let (inner, class) = dice.pick(&[(Log, LinearLog), (Root, LinearRoot), (Linear, Square)]);
-    // Trial runs at doubling sizes bear out a logarithm only if its base is 2.
+    // Trial runs at doubling sizes confirm a logarithm only if its base is 2.
     let expensive = match inner {
         Log => repeat("j", 1, "@ < n", "@ *= 2", [work()]),
         _ => loop_of(dice, inner, "j", work()),

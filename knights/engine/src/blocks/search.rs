@@ -5,7 +5,7 @@ use knights::{Board, get_neighbor, number_of_neighbors};
 use super::block::Block;
 use crate::point::Point;
 
-/// An attempt gives up after this many hops for each square, and the next breaks ties afresh.
+/// An attempt gives up after this many hops for each square, and the next breaks ties in a new way.
 const PATIENCE: usize = 3;
 
 /// Where a path may end.

@@ -23,7 +23,7 @@ pub(super) struct Checker {
     steps: u64,
     kept: Vec<Point>,
     last: Point,
-    came_home: bool,
+    repeats_start: bool,
     stop: Option<Stop>,
 }
 
@@ -47,7 +47,7 @@ impl Checker {
             steps: 0,
             kept: Vec::new(),
             last: Point::default(),
-            came_home: false,
+            repeats_start: false,
             stop: None,
         })
     }
@@ -77,9 +77,9 @@ impl Checker {
         let is_hop = self.steps == 0 || square.is_a_hop_from(self.last);
         if self.visited[word] & mask != 0 {
             // A closed tour is often written with its start at the end too.
-            let is_complete = self.steps == area(self.board) && !self.came_home;
+            let is_complete = self.steps == area(self.board) && !self.repeats_start;
             if is_complete && is_hop && square == self.kept[0] {
-                self.came_home = true;
+                self.repeats_start = true;
                 return Ok(());
             }
             return Err(FaultKind::Repeat);
@@ -121,7 +121,7 @@ impl Checker {
         if self.steps < area(self.board) {
             self.reject(FaultKind::TooShort, None, None);
         }
-        let step = self.steps + 1 + u64::from(self.came_home);
+        let step = self.steps + 1 + u64::from(self.repeats_start);
         let stopped_at = self.stop.as_ref().and_then(|stop| stop.square);
         if let (Some(from_one), Some(square)) = (self.showed_one, stopped_at)
             && square.is_on(self.board)
@@ -144,7 +144,7 @@ impl Checker {
             line,
             aside: "",
             origin,
-            came_home: self.came_home,
+            repeats_start: self.repeats_start,
             first_steps: self.kept.into_iter().map(from_zero).collect(),
             last: from_zero(self.last),
             fault: self.stop.map(|stop| Fault {

@@ -1,6 +1,6 @@
 //! Checks lists of squares, as pairs or in chess notation.
 
-use board_diagram::{Form as Found, Gap, Listed, Unread, Written, split_lists};
+use board_diagram::{Form as FoundForm, Gap, ListedSquare, ParseError, WrittenSquare, split_lists};
 use knights::Board;
 
 use super::checker::Checker;
@@ -11,7 +11,7 @@ use super::{Hints, MOST_KEPT_SQUARES, Origin, VerifyError, agreed_board};
 use crate::point::{Point, area};
 
 /// Past this many squares, a list whose board is known is checked as it comes.
-const MOST_KEPT_NEEDLESSLY: usize = 1 << 13;
+const STREAMING_THRESHOLD: usize = 1 << 13;
 
 /// A list with this many more squares than its board is read no further. It already has its fault.
 const MOST_EXTRA_SQUARES: u64 = 1_000_000;
@@ -21,14 +21,14 @@ const MOST_EXTRA_SQUARES: u64 = 1_000_000;
 pub(super) struct Lists {
     hints: Hints,
     /// The squares that are not checked yet, and the size that the file stated for them.
-    kept: Vec<Listed>,
+    kept: Vec<ListedSquare>,
     size: Option<(usize, usize)>,
     moves: Moves,
     /// How many of the squares that `moves` passed on have been checked.
     followed: u64,
     walk: Option<Walk>,
     /// Squares in remarks, each with the refusal to give if it is no label.
-    mentions: Vec<(Listed, Unread)>,
+    mentions: Vec<(ListedSquare, ParseError)>,
     reports: Vec<Report>,
     /// The memory that the reports take, counted in squares.
     held_squares: usize,
@@ -53,10 +53,10 @@ impl Lists {
     pub(super) fn add(&mut self, found: board_diagram::Found<u32>) -> Result<(), VerifyError> {
         let (line, gap, left_over) = (found.line, Gap::Line, found.left_over());
         let mut squares = match found.form {
-            Found::Squares(squares) => squares,
-            Found::Mention(square) => {
+            FoundForm::Squares(squares) => squares,
+            FoundForm::Mention(square) => {
                 self.mentions
-                    .push((Listed { line, square, gap }, left_over));
+                    .push((ListedSquare { line, square, gap }, left_over));
                 return Ok(());
             }
             _ => return Ok(()),
@@ -82,7 +82,7 @@ impl Lists {
         }
         self.kept.append(&mut squares);
         let is_known = self.hints.board.is_some() || self.size.is_some();
-        if self.walk.is_some() || is_known && self.kept.len() > MOST_KEPT_NEEDLESSLY {
+        if self.walk.is_some() || is_known && self.kept.len() > STREAMING_THRESHOLD {
             let kept = std::mem::take(&mut self.kept);
             return self.follow(&kept, false);
         }
@@ -96,7 +96,8 @@ impl Lists {
 
     /// The memory that the verdicts so far and the squares in remarks take, counted in squares.
     pub(super) fn held_squares(&self) -> usize {
-        self.held_squares + self.mentions.len() * size_of::<(Listed, Unread)>() / size_of::<Point>()
+        self.held_squares
+            + self.mentions.len() * size_of::<(ListedSquare, ParseError)>() / size_of::<Point>()
     }
 
     /// Tells whether the current list is so much longer than a tour that it may never end.
@@ -121,7 +122,7 @@ impl Lists {
         self.check_kept()?;
         let is_short =
             |report: &&Report| report.fault.is_some_and(|f| f.kind == FaultKind::TooShort);
-        let is_label = |mention: &Listed| {
+        let is_label = |mention: &ListedSquare| {
             let accounts = |report: &Report| report.accounts_for(mention);
             self.reports.iter().any(accounts) && self.reports.iter().filter(is_short).all(accounts)
         };
@@ -145,7 +146,7 @@ impl Lists {
 
     fn check_kept(&mut self) -> Result<(), VerifyError> {
         let (kept, hints) = (std::mem::take(&mut self.kept), self.hints);
-        let is_full = |list: &[Listed]| {
+        let is_full = |list: &[ListedSquare]| {
             let squares = || area(hints.board.unwrap_or_else(|| smallest_board(list, hints).0));
             list.len() >= FEWEST_SQUARES
                 && (list.len() as u64)
@@ -172,7 +173,7 @@ impl Lists {
     }
 
     /// Takes the steps of `list`, which is a whole tour or the next part of a long one.
-    fn follow(&mut self, mut list: &[Listed], is_whole: bool) -> Result<(), VerifyError> {
+    fn follow(&mut self, mut list: &[ListedSquare], is_whole: bool) -> Result<(), VerifyError> {
         self.followed += list.len() as u64;
         let mut walk = match self.walk.take() {
             Some(walk) => walk,
@@ -201,14 +202,19 @@ impl Lists {
         Ok(())
     }
 
-    fn start_walk(&mut self, list: &mut &[Listed], is_whole: bool) -> Result<Walk, VerifyError> {
+    fn start_walk(
+        &mut self,
+        list: &mut &[ListedSquare],
+        is_whole: bool,
+    ) -> Result<Walk, VerifyError> {
         // The first line may give the size of the board, as `8 8`.
         if let [first, second, ..] = **list {
             let board = self
                 .hints
                 .board
                 .unwrap_or_else(|| smallest_board(&list[1..], self.hints).0);
-            let is_size = first.square == Written::Pair(board.rows() as i64, board.cols() as i64);
+            let is_size =
+                first.square == WrittenSquare::Pair(board.rows() as i64, board.cols() as i64);
             *list = &list
                 [usize::from(is_size && first.line < second.line && !is_hop(&first, &second))..];
         }
@@ -223,7 +229,7 @@ impl Lists {
             .or(self.hints.board);
         let board_is_inferred = known.is_none() && is_whole;
         let (form, origin) = match list[0].square {
-            Written::Chess { .. } => (Form::Chess { board_is_inferred }, Some(Origin::Zero)),
+            WrittenSquare::Chess { .. } => (Form::Chess { board_is_inferred }, Some(Origin::Zero)),
             _ => (
                 Form::Pairs { board_is_inferred },
                 self.hints
@@ -244,7 +250,12 @@ impl Lists {
     }
 
     /// The square in a remark above or below `list` that the list lacks, a hop from its `end`.
-    fn take_mention(&mut self, list: &[Listed], end: &Listed, is_below: bool) -> Option<Listed> {
+    fn take_mention(
+        &mut self,
+        list: &[ListedSquare],
+        end: &ListedSquare,
+        is_below: bool,
+    ) -> Option<ListedSquare> {
         let after = self
             .mentions
             .partition_point(|(mention, _)| mention.line <= end.line);
@@ -274,8 +285,10 @@ impl Walk {
     }
 
     #[inline]
-    fn visit(&mut self, next: &Listed) -> Result<(), VerifyError> {
-        if matches!(next.square, Written::Chess { .. }) != matches!(self.form, Form::Chess { .. }) {
+    fn visit(&mut self, next: &ListedSquare) -> Result<(), VerifyError> {
+        if matches!(next.square, WrittenSquare::Chess { .. })
+            != matches!(self.form, Form::Chess { .. })
+        {
             return Err(VerifyError::MixedNotation { line: next.line });
         }
         self.steps += 1;
@@ -288,10 +301,10 @@ impl Walk {
 
 impl Report {
     /// Tells whether a square in a remark is an end of this tour, or could be no step of it.
-    fn accounts_for(&self, mention: &Listed) -> bool {
+    fn accounts_for(&self, mention: &ListedSquare) -> bool {
         let ends = [self.first_steps.first(), Some(&self.last)];
         let at = [0, 1].map(|origin| point(mention, self.board.rows(), origin));
-        let is_chess = matches!(mention.square, Written::Chess { .. });
+        let is_chess = matches!(mention.square, WrittenSquare::Chess { .. });
         at.iter().any(|at| ends.contains(&Some(at)))
             || at.iter().all(|at| !at.is_on(self.board))
             || is_chess != matches!(self.form, Form::Chess { .. })
@@ -300,19 +313,19 @@ impl Report {
 }
 
 #[inline]
-fn point(listed: &Listed, rows: usize, origin: i64) -> Point {
+fn point(listed: &ListedSquare, rows: usize, origin: i64) -> Point {
     let (row, col) = listed.square.row_and_col(rows, origin);
     Point::new(row, col)
 }
 
-fn is_hop(a: &Listed, b: &Listed) -> bool {
+fn is_hop(a: &ListedSquare, b: &ListedSquare) -> bool {
     let is_alike = std::mem::discriminant(&a.square) == std::mem::discriminant(&b.square);
     is_alike && point(a, 0, 0).is_a_hop_from(point(b, 0, 0))
 }
 
 /// Tells whether a list is of hops that do not join up, or goes square by square with its steps
 /// among the other numbers on a line like `first_line`.
-fn is_out_of_order(list: &[Listed], first_line: &str) -> bool {
+fn is_out_of_order(list: &[ListedSquare], first_line: &str) -> bool {
     let hops = |from: usize| {
         let pairs = list[from..].chunks_exact(2);
         pairs.filter(|pair| is_hop(&pair[0], &pair[1])).count()
@@ -347,12 +360,15 @@ pub(super) fn stated_board(
 }
 
 /// The smallest board that holds the squares. Pairs count from 1 unless they include a 0.
-fn smallest_board<'a>(list: impl IntoIterator<Item = &'a Listed>, hints: Hints) -> (Board, Origin) {
+fn smallest_board<'a>(
+    list: impl IntoIterator<Item = &'a ListedSquare>,
+    hints: Hints,
+) -> (Board, Origin) {
     let (mut rows, mut cols, mut least) = (0, 0, 1);
     for listed in list {
         let (row, col) = match listed.square {
-            Written::Pair(row, col) => (row, col),
-            Written::Chess { file, rank } => (rank.max(1), file + 1),
+            WrittenSquare::Pair(row, col) => (row, col),
+            WrittenSquare::Chess { file, rank } => (rank.max(1), file + 1),
         };
         (rows, cols, least) = (rows.max(row), cols.max(col), least.min(row).min(col));
     }

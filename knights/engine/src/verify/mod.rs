@@ -9,7 +9,7 @@ mod report;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use board_diagram::{Form, Reader, Unread};
+use board_diagram::{Form, ParseError, Reader};
 use knights::Board;
 
 use crate::output::LONGEST_DRAWN_SIDE;
@@ -125,17 +125,17 @@ pub enum VerifyError {
     #[error(r#"{0}; JSON should look like {{"rows": 3, "cols": 4, "squares": [[0, 0], [1, 2]]}}"#)]
     Json(String),
     #[error(transparent)]
-    Unread(Unread),
+    ParseError(ParseError),
     #[error("{0}")]
     Io(#[from] io::Error),
 }
 
-impl From<Unread> for VerifyError {
-    fn from(error: Unread) -> VerifyError {
+impl From<ParseError> for VerifyError {
+    fn from(error: ParseError) -> VerifyError {
         match error {
-            Unread::TooLarge => VerifyError::GridTooLarge,
-            Unread::UnclosedJson => VerifyError::Json(error.to_string()),
-            _ => VerifyError::Unread(error),
+            ParseError::TooLarge => VerifyError::GridTooLarge,
+            ParseError::UnclosedJson => VerifyError::Json(error.to_string()),
+            _ => VerifyError::ParseError(error),
         }
     }
 }

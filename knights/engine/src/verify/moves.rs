@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use board_diagram::{Gap, Listed, Written};
+use board_diagram::{Gap, ListedSquare, WrittenSquare};
 
 use super::VerifyError;
 
@@ -21,7 +21,7 @@ enum Expected {
     Square,
     EndOfMove,
     /// It must be the square on which the last move ended.
-    StartOfMove(Written),
+    StartOfMove(WrittenSquare),
 }
 
 /// What a list has shown of its layout.
@@ -31,7 +31,7 @@ pub(super) struct Moves {
     repeats: Vec<usize>,
     expected: Expected,
     /// Where the current list started, and whether its last move ended there.
-    start: Option<Written>,
+    start: Option<WrittenSquare>,
     is_closed: bool,
     /// How many squares have been passed on, in all of the file's paths.
     passed_on: u64,
@@ -41,7 +41,7 @@ pub(super) struct Moves {
 
 impl Moves {
     /// Takes the repeats out of `squares`, which is a list or the next part of a long one.
-    pub(super) fn make_path(&mut self, squares: &mut Vec<Listed>) -> Result<(), VerifyError> {
+    pub(super) fn make_path(&mut self, squares: &mut Vec<ListedSquare>) -> Result<(), VerifyError> {
         self.drop_repeats(squares)?;
         if squares.first().is_some_and(|at| at.gap == Gap::Heading) {
             self.expected = Expected::Square;
@@ -68,8 +68,8 @@ impl Moves {
 
     /// Reads the first square of `rest`. It is not new if it only repeats the end of the last move.
     #[inline]
-    fn is_new_square(&mut self, rest: &[Listed]) -> bool {
-        let Listed { square, gap, .. } = rest[0];
+    fn is_new_square(&mut self, rest: &[ListedSquare]) -> bool {
+        let ListedSquare { square, gap, .. } = rest[0];
         match self.expected {
             Expected::Square if gap == Gap::Heading => self.start_list(rest),
             Expected::Square => {}
@@ -92,7 +92,7 @@ impl Moves {
     }
 
     /// Finds the layout of a list from its first squares.
-    fn start_list(&mut self, list: &[Listed]) {
+    fn start_list(&mut self, list: &[ListedSquare]) {
         (self.start, self.is_closed) = (Some(list[0].square), false);
         self.expected = if are_moves(list) {
             Expected::EndOfMove
@@ -105,7 +105,7 @@ impl Moves {
     }
 
     /// Keeps each square of a line once, from where two lines in a row repeat theirs alike.
-    fn drop_repeats(&mut self, squares: &mut Vec<Listed>) -> Result<(), VerifyError> {
+    fn drop_repeats(&mut self, squares: &mut Vec<ListedSquare>) -> Result<(), VerifyError> {
         if squares.windows(2).all(|two| two[0].line != two[1].line) {
             return Ok(());
         }
@@ -144,7 +144,7 @@ impl Moves {
 
 /// Tells whether `list` opens with a move on one line, and at least half of its first moves start
 /// where the one before ended.
-fn are_moves(list: &[Listed]) -> bool {
+fn are_moves(list: &[ListedSquare]) -> bool {
     let [from, to, next, more @ ..] = list else {
         return false;
     };
@@ -156,11 +156,11 @@ fn are_moves(list: &[Listed]) -> bool {
 }
 
 /// The last place of each square on a line, if the line repeats one square or one move.
-fn repeats(line: &[Listed]) -> Option<Vec<usize>> {
+fn repeats(line: &[ListedSquare]) -> Option<Vec<usize>> {
     if !(2..=MOST_ON_A_LINE).contains(&line.len()) {
         return None;
     }
-    let last_place = |one: &Listed| line.iter().rposition(|other| other.square == one.square);
+    let last_place = |one: &ListedSquare| line.iter().rposition(|other| other.square == one.square);
     let places = Vec::from_iter(line.iter().filter_map(last_place));
     let different = (0..).zip(&places).filter(|&(at, &last)| at == last).count();
     (different < line.len() && different <= 2).then_some(places)

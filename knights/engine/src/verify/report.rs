@@ -24,7 +24,7 @@ pub struct Report {
     /// Where the file's rows and columns count from. The squares below count from 0.
     pub(super) origin: Origin,
     /// The file named its start again after the last step.
-    pub(super) came_home: bool,
+    pub(super) repeats_start: bool,
     /// The steps before any fault; all of them if the board can be drawn.
     pub(super) first_steps: Vec<Point>,
     /// The last step before any fault.
@@ -100,7 +100,7 @@ impl Report {
                 format!("squares numbered row by row from {}", from as u8)
             }
         };
-        if self.came_home {
+        if self.repeats_start {
             how += ", with the start named again at the end";
         }
         if let Form::Pairs { board_is_inferred } | Form::Chess { board_is_inferred } = self.form
@@ -111,7 +111,7 @@ impl Report {
         format!("Read as {how}{}.", self.aside)
     }
 
-    /// Stands for the `next` tour of the file too, if that is a later stage of this one, or the
+    /// Merges the `next` tour of the file into this report, if that is a later stage of this one, or the
     /// same again in another form.
     pub(super) fn absorb(&mut self, next: &Report) -> bool {
         let [is_grid, next_is_grid] =

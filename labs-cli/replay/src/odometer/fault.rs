@@ -1,34 +1,34 @@
 //! Says what is wrong with one call of the odometer.
 //!
-//! A carry and a clash both move an earlier piece, so one call cannot always tell which of them
+//! A carry and a conflict both move an earlier piece, so one call cannot always tell which of them
 //! went wrong. The other calls of the same function settle it.
 
-use super::{Call, Way, raised, raised_up_to};
+use super::{Call, StepFunction, raised, raised_up_to};
 
-pub(super) struct Fault {
+pub(super) struct WrongCall {
     /// The end of a sentence.
     pub what: String,
     /// The place of each piece that the sentence names, with a label.
     pub pieces: Vec<(usize, &'static str)>,
 }
 
-/// What is wrong with `calls[index]`. `fate` is what became of a call that never returned.
-pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option<Fault> {
+/// What is wrong with `calls[index]`. `failure` is what became of a call that never returned.
+pub(super) fn fault(calls: &[&Call], index: usize, failure: Option<&str>) -> Option<WrongCall> {
     let Call {
-        way,
+        stepper,
         before,
         answer,
     } = calls[index];
     let found = |what: String, pieces: &[(usize, &'static str)]| {
-        Some(Fault {
-            what: format!("{} {what}", way.function()),
+        Some(WrongCall {
+            what: format!("{} {what}", stepper.function()),
             pieces: pieces.into(),
         })
     };
     let Some((goes_on, after)) = answer else {
-        return found(format!("was given {before:?}, and {}", fate?), &[]);
+        return found(format!("was given {before:?}, and {}", failure?), &[]);
     };
-    let (side, pivot) = (before.len(), way.pivot(before));
+    let (side, pivot) = (before.len(), stepper.pivot(before));
     let last = side * side - 1;
     let expected = raised(before, pivot);
     let given = goes_on.then(|| after.clone());
@@ -40,18 +40,19 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
     let turning = before[..=pivot].iter().rposition(|&digit| digit < last);
     // A piece that had been accepted before is not refused now: the fault is in the carry.
     let moved = (0..side).rfind(|&place| raised(before, place) == given);
-    let was_accepted = moved.is_some_and(|place| accepts(&calls[..index], *way, &before[..=place]));
+    let was_accepted =
+        moved.is_some_and(|place| accepts(&calls[..index], *stepper, &before[..=place]));
     if let Some(place) = turning
         && given == raised_up_to(before, pivot, last - 1)
-        && (was_accepted || !reaches_the_last_square(calls, *way))
+        && (was_accepted || !reaches_the_last_square(calls, *stepper))
     {
-        let sequel = if *goes_on {
+        let consequence = if *goes_on {
             change
         } else {
             format!("it ended the search at {before:?}")
         };
         let what = format!(
-            "carried too early, so the piece on {} never got to the last square, which is {last}: {sequel}",
+            "carried too early, so the piece on {} never got to the last square, which is {last}: {consequence}",
             before[place]
         );
         return found(what, &[(place, "should move to the last square")]);
@@ -93,7 +94,7 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
         );
         return found(what, &[(place, "the piece that moved")]);
     }
-    match (moved, way.first_clash(before)) {
+    match (moved, stepper.first_conflict(before)) {
         (Some(moved), Some((later, earlier))) if moved > later => found(
             format!(
                 "missed an attack: the piece on {} conflicts with the earlier one on {}, but {change}",
@@ -104,7 +105,7 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
                 (earlier, "conflicts with it"),
             ],
         ),
-        (Some(moved), _) if *way != Way::Plain && !was_accepted => found(
+        (Some(moved), _) if *stepper != StepFunction::Plain && !was_accepted => found(
             format!(
                 "refused a safe square: no earlier piece attacks the one on {}, but {change}",
                 before[moved]
@@ -122,22 +123,25 @@ pub(super) fn fault(calls: &[&Call], index: usize, fate: Option<&str>) -> Option
     }
 }
 
-/// The digits before and after each of `calls` that was made in `way` and went on.
-fn changes<'a>(calls: &[&'a Call], way: Way) -> impl Iterator<Item = (&'a [usize], &'a [usize])> {
+/// The digits before and after each of `calls` that was made in `stepper` and went on.
+fn changes<'a>(
+    calls: &[&'a Call],
+    stepper: StepFunction,
+) -> impl Iterator<Item = (&'a [usize], &'a [usize])> {
     calls.iter().filter_map(move |call| match &call.answer {
-        Some((true, after)) if call.way == way => Some((&call.before[..], &after[..])),
+        Some((true, after)) if call.stepper == stepper => Some((&call.before[..], &after[..])),
         _ => None,
     })
 }
 
 /// Tells whether one of `calls` left the first `pieces` where they stood.
-fn accepts(calls: &[&Call], way: Way, pieces: &[usize]) -> bool {
-    changes(calls, way)
+fn accepts(calls: &[&Call], stepper: StepFunction, pieces: &[usize]) -> bool {
+    changes(calls, stepper)
         .any(|(before, after)| before.starts_with(pieces) && after.starts_with(pieces))
 }
 
-fn reaches_the_last_square(calls: &[&Call], way: Way) -> bool {
-    changes(calls, way).any(|(before, after)| {
+fn reaches_the_last_square(calls: &[&Call], stepper: StepFunction) -> bool {
+    changes(calls, stepper).any(|(before, after)| {
         let last = before.len() * before.len() - 1;
         before
             .iter()

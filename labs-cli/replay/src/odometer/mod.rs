@@ -7,11 +7,11 @@
 
 mod fault;
 
-use self::fault::{Fault, fault};
+use self::fault::{WrongCall, fault};
 use crate::board::{Board, Cell, Square};
-use crate::film::{Film, Pieces, Recorder};
 use crate::record::{self, Ending, Error};
 use crate::replay::{Counts, Finding, Replay};
+use crate::timeline::{Pieces, Recorder, Timeline};
 
 pub(crate) const LONGEST_SIDE: usize = 8;
 
@@ -23,14 +23,14 @@ const MOST_COMPARED_HOPS: u64 = 3_000_000;
 
 /// Which of the student's functions steps the odometer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum StepFunction {
     Plain,
     Queens,
     Knights,
 }
 
 struct Call {
-    way: Way,
+    stepper: StepFunction,
     before: Vec<usize>,
     /// Whether it goes on, and the digits that it left. `None` if it never returned.
     answer: Option<(bool, Vec<usize>)>,
@@ -38,24 +38,25 @@ struct Call {
 
 pub(crate) fn replay(
     side: usize,
-    way: Way,
+    stepper: StepFunction,
     record: &str,
     ending: &Ending,
 ) -> Result<Replay, Error> {
     let (lines, unfinished_line) = record::lines(record)?;
     // A student who has written only `advance` can still trace that.
-    let (fate, note) = match ending {
+    let (failure, note) = match ending {
         Ending::Unwritten(place) if unfinished_line.starts_with("pose ") => (
             None,
             Some(format!(
                 "the function with a `todo!` at {place} was not tried."
             )),
         ),
-        _ => (ending.fate()?, None),
+        _ => (ending.failure()?, None),
     };
     let (mut steps, mut posed) = (Vec::new(), Vec::new());
     for line in lines.chain(
-        fate.filter(|_| !unfinished_line.is_empty())
+        failure
+            .filter(|_| !unfinished_line.is_empty())
             .map(|_| unfinished_line),
     ) {
         match Call::read(side, line) {
@@ -67,9 +68,9 @@ pub(crate) fn replay(
 
     let board = Board::with_side(side);
     let calls = Vec::from_iter(steps.iter().chain(&posed));
-    let first_fault = (0..calls.len()).find_map(|at| Some((at, fault(&calls, at, fate)?)));
+    let first_fault = (0..calls.len()).find_map(|at| Some((at, fault(&calls, at, failure)?)));
     let mut shown = Vec::from_iter(steps.iter().map(|call| (call, "Looks at")));
-    let finding = first_fault.map(|(index, Fault { what, pieces })| {
+    let finding = first_fault.map(|(index, WrongCall { what, pieces })| {
         let finding = if index < steps.len() {
             Finding::at(index + 1, what)
         } else {
@@ -84,23 +85,23 @@ pub(crate) fn replay(
     let mut yours = Counts::default();
     for call in &steps {
         match &call.answer {
-            Some((true, after)) => count(&mut yours, call.way, &call.before, after),
+            Some((true, after)) => count(&mut yours, call.stepper, &call.before, after),
             Some((false, _)) => yours.finished = true,
             None => {}
         }
     }
     Ok(Replay {
-        title: format!("{} on the {board} board", way.function()),
-        outcome: match (steps.last().map(|call| &call.answer), fate) {
-            (Some(None), Some(fate)) => fate.into(),
+        title: format!("{} on the {board} board", stepper.function()),
+        outcome: match (steps.last().map(|call| &call.answer), failure) {
+            (Some(None), Some(failure)) => failure.into(),
             _ if yours.finished => "ran from all zeros until it gave false".into(),
             _ => "was still running when the trace stopped it".into(),
         },
         yours,
-        others: comparisons(side, way),
-        film: film(
+        others: comparisons(side, stepper),
+        timeline: timeline(
             board,
-            way,
+            stepper,
             &shown,
             finding.as_ref().map(|finding| finding.step),
         ),
@@ -109,48 +110,52 @@ pub(crate) fn replay(
     })
 }
 
-impl Way {
-    pub fn named(name: &str) -> Option<Way> {
-        let ways = [Way::Plain, Way::Queens, Way::Knights];
-        ways.into_iter().find(|way| way.name() == name)
+impl StepFunction {
+    pub fn named(name: &str) -> Option<StepFunction> {
+        let all = [
+            StepFunction::Plain,
+            StepFunction::Queens,
+            StepFunction::Knights,
+        ];
+        all.into_iter().find(|stepper| stepper.name() == name)
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Way::Plain => "plain",
-            Way::Queens => "queen",
-            Way::Knights => "knight",
+            StepFunction::Plain => "plain",
+            StepFunction::Queens => "queen",
+            StepFunction::Knights => "knight",
         }
     }
 
     fn function(self) -> &'static str {
         match self {
-            Way::Plain => "`advance`",
-            Way::Queens => "`skip_ahead` for queens",
-            Way::Knights => "`skip_ahead` for knights",
+            StepFunction::Plain => "`advance`",
+            StepFunction::Queens => "`skip_ahead` for queens",
+            StepFunction::Knights => "`skip_ahead` for knights",
         }
     }
 
     /// The place of the first piece that conflicts with an earlier one, and of that one.
-    fn first_clash(self, digits: &[usize]) -> Option<(usize, usize)> {
+    fn first_conflict(self, digits: &[usize]) -> Option<(usize, usize)> {
         let side = digits.len();
-        let clashes = |&(a, b): &(usize, usize)| {
+        let conflicts = |&(a, b): &(usize, usize)| {
             let (a, b) = (square(side, digits[a]), square(side, digits[b]));
             let (rows, cols) = a.distance(b);
             match self {
-                Way::Plain => false,
-                Way::Queens => rows == 0 || cols == 0 || rows == cols,
-                Way::Knights => a == b || a.is_a_hop_from(b),
+                StepFunction::Plain => false,
+                StepFunction::Queens => rows == 0 || cols == 0 || rows == cols,
+                StepFunction::Knights => a == b || a.is_a_hop_from(b),
             }
         };
         (0..side)
             .flat_map(|later| (0..later).map(move |earlier| (later, earlier)))
-            .find(clashes)
+            .find(conflicts)
     }
 
     /// The place of the digit that should go up.
     fn pivot(self, digits: &[usize]) -> usize {
-        self.first_clash(digits)
+        self.first_conflict(digits)
             .map_or(digits.len() - 1, |(later, _)| later)
     }
 }
@@ -160,16 +165,16 @@ impl Call {
         let digits = |text| record::numbers(text).filter(|digits| digits.len() == side);
         let (question, answer) = line.split_once(" ->")?;
         let (kind, rest) = record::first_word(question);
-        let (way, before) = record::first_word(rest);
+        let (stepper, before) = record::first_word(rest);
         let answer = match record::first_word(answer.trim_start()) {
             ("", _) => None,
             (goes_on, after) => Some((goes_on.parse().ok()?, digits(after)?)),
         };
-        let (way, before) = (Way::named(way)?, digits(before)?);
+        let (stepper, before) = (StepFunction::named(stepper)?, digits(before)?);
         Some((
             kind,
             Call {
-                way,
+                stepper,
                 before,
                 answer,
             },
@@ -205,27 +210,31 @@ fn raised_up_to(digits: &[usize], place: usize, last: usize) -> Option<Vec<usize
     Some(next)
 }
 
-fn count(counts: &mut Counts, way: Way, before: &[usize], after: &[usize]) {
-    let pivot = way.pivot(before);
+fn count(counts: &mut Counts, stepper: StepFunction, before: &[usize], after: &[usize]) {
+    let pivot = stepper.pivot(before);
     counts.hops += 1;
     counts.backtracks += u64::from(before[..pivot] != after[..pivot]);
 }
 
-fn comparisons(side: usize, way: Way) -> Vec<(&'static str, Counts)> {
+fn comparisons(side: usize, stepper: StepFunction) -> Vec<(&'static str, Counts)> {
     let configurations = |digits: usize| ((side * side) as u64).pow(digits as u32);
     let plain = Counts {
         hops: configurations(side) - 1,
         backtracks: configurations(side - 1) - 1,
         finished: true,
     };
-    let way = if way == Way::Plain { Way::Queens } else { way };
+    let stepper = if stepper == StepFunction::Plain {
+        StepFunction::Queens
+    } else {
+        stepper
+    };
     let (mut skipping, mut digits) = (Counts::default(), vec![0; side]);
     while skipping.hops < MOST_COMPARED_HOPS {
-        let Some(next) = raised(&digits, way.pivot(&digits)) else {
+        let Some(next) = raised(&digits, stepper.pivot(&digits)) else {
             skipping.finished = true;
             break;
         };
-        count(&mut skipping, way, &digits, &next);
+        count(&mut skipping, stepper, &digits, &next);
         digits = next;
     }
     vec![
@@ -234,24 +243,32 @@ fn comparisons(side: usize, way: Way) -> Vec<(&'static str, Counts)> {
     ]
 }
 
-fn film(board: Board, way: Way, shown: &[(&Call, &str)], finding: Option<usize>) -> Film {
+fn timeline(
+    board: Board,
+    stepper: StepFunction,
+    shown: &[(&Call, &str)],
+    finding: Option<usize>,
+) -> Timeline {
     // A question that was posed afterwards may be about the other piece.
-    let pieces = match shown.last().map_or(way, |(call, _)| call.way) {
-        Way::Knights => Pieces::Knights,
+    let pieces = match shown.last().map_or(stepper, |(call, _)| call.stepper) {
+        StepFunction::Knights => Pieces::Knights,
         _ => Pieces::Queens,
     };
     let mut recorder = Recorder::new(board, pieces, shown.len(), board.rows, finding);
     for (call, verb) in shown {
-        let clash = call.way.first_clash(&call.before).map(|(later, _)| later);
-        let remark = match (clash, call.way) {
+        let conflict = call
+            .stepper
+            .first_conflict(&call.before)
+            .map(|(later, _)| later);
+        let remark = match (conflict, call.stepper) {
             (Some(later), _) => format!(": piece {} conflicts with an earlier one", later + 1),
-            (None, Way::Plain) => String::new(),
+            (None, StepFunction::Plain) => String::new(),
             (None, _) => ": no two pieces conflict".into(),
         };
         recorder.record(
             &call.cells(board),
             &format!("{verb} {{digits}}{remark}."),
-            clash,
+            conflict,
         );
     }
     recorder.finish().with_numbered_squares()

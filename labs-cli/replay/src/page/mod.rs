@@ -6,22 +6,22 @@ use labs_page::Page;
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
-use crate::film::Film;
 use crate::replay::{Conclusion, Finding, Replay};
+use crate::timeline::Timeline;
 
 /// What the script is given.
 #[derive(Serialize)]
-struct Data<'a> {
-    film: &'a Film,
+struct PageData<'a> {
+    timeline: &'a Timeline,
     finding: &'a Option<Finding>,
 }
 
 impl Replay {
     /// Writes a page, of less than 2 MB, on which to step through the search.
     pub fn write_html(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (film, finding) = (&self.film, &self.finding);
+        let (timeline, finding) = (&self.timeline, &self.finding);
         // A panic's message could otherwise close the script element.
-        let data = serde_json::to_string(&Data { film, finding })?.replace('<', "\\u003c");
+        let data = serde_json::to_string(&PageData { timeline, finding })?.replace('<', "\\u003c");
         let title = self.title.replace('`', "");
         let page = Page {
             title: &format!("Replay of {title}"),

@@ -1,15 +1,15 @@
 // @ts-check
-// Plays a film: draws the board, the search tree and the plot of depth for one frame at a time.
+// Plays a timeline: draws the board, the search tree and the plot of depth for one frame at a time.
 
 /**
- * @typedef {{ text: string, clash: number | null }} Caption
- * @typedef {{ first: number, before: number[], frames: number[][] }} Reel
- * @typedef {object} Film
+ * @typedef {{ text: string, conflict: number | null }} Caption
+ * @typedef {{ first: number, before: number[], frames: number[][] }} Segment
+ * @typedef {object} Timeline
  * @property {{ rows: number, cols: number }} board
  * @property {"path" | "queens" | "knights"} pieces
  * @property {boolean} has_numbered_squares
  * @property {number} steps
- * @property {Reel[]} reels
+ * @property {Segment[]} segments
  * @property {Caption[]} captions
  * @property {[number, number][]} depths
  * @typedef {{ step: number, marks: [number, string][] }} Finding
@@ -30,9 +30,9 @@ const PAGE_OF_STEPS = 100;
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{ film: Film, finding: Finding | null }} */
-const { film, finding } = JSON.parse(byId("data").textContent ?? "");
-const { rows, cols } = film.board;
+/** @type {{ timeline: Timeline, finding: Finding | null }} */
+const { timeline, finding } = JSON.parse(byId("data").textContent ?? "");
+const { rows, cols } = timeline.board;
 const slider = /** @type {HTMLInputElement} */ (byId("slider"));
 const speed = /** @type {HTMLSelectElement} */ (byId("speed"));
 const frames = unroll();
@@ -50,13 +50,13 @@ function unroll() {
   const push = (below, cell) => ({ cell, below, depth: (below?.depth ?? 0) + 1 });
   /** @type {Frame[]} */
   const all = [];
-  for (const reel of film.reels) {
-    let top = reel.before.reduce(push, null);
-    reel.frames.forEach(([caption, kept, ...added], index) => {
+  for (const segment of timeline.segments) {
+    let top = segment.before.reduce(push, null);
+    segment.frames.forEach(([caption, kept, ...added], index) => {
       const before = top;
       while (top && top.depth > kept) top = top.below;
       top = added.reduce(push, top);
-      all.push({ step: reel.first + index, caption: film.captions[caption], top, before });
+      all.push({ step: segment.first + index, caption: timeline.captions[caption], top, before });
     });
   }
   return all;
@@ -122,12 +122,12 @@ function drawSquares() {
   }
   draw(svg, "path", { class: "dark", d: dark });
   const axis = { class: "axis", "font-size": Math.min(4.5, 1.5 + Math.max(rows, cols) / 5) };
-  for (let cell = 0; film.has_numbered_squares && cell < rows * (cols + 1); cell++) {
+  for (let cell = 0; timeline.has_numbered_squares && cell < rows * (cols + 1); cell++) {
     const { number, isOnBoard, x, y } = place(cell);
     const corner = { class: "number", x: x - 4.2, y: y - 3, "font-size": 2.4 };
     if (isOnBoard) draw(svg, "text", corner, number);
   }
-  const hasAxes = isNumbered && !film.has_numbered_squares;
+  const hasAxes = isNumbered && !timeline.has_numbered_squares;
   for (let index = 0; hasAxes && index < Math.max(rows, cols); index++) {
     const middle = (index + 0.5) * SQUARE;
     if (index < rows) draw(svg, "text", { ...axis, x: -MARGIN / 2, y: middle }, index);
@@ -141,7 +141,7 @@ const pieces = drawSquares();
 function drawPieces(frame) {
   pieces.replaceChildren();
   const places = stack(frame.top).map((entry) => place(entry.cell));
-  if (film.pieces === "path") {
+  if (timeline.pieces === "path") {
     // A dot is a square that has been on the path. Those still on it are drawn over.
     for (const [cell, index] of firstVisits) {
       const { x, y } = place(cell);
@@ -160,14 +160,14 @@ function drawPieces(frame) {
     });
     return;
   }
-  const glyph = film.pieces === "queens" ? "♛" : "♞";
-  const isClash = (/** @type {number} */ index) => index === frame.caption.clash;
-  // The piece that clashes goes on top, as others may share its square.
-  const order = [...places.keys()].sort((a, b) => Number(isClash(a)) - Number(isClash(b)));
+  const glyph = timeline.pieces === "queens" ? "♛" : "♞";
+  const isConflict = (/** @type {number} */ index) => index === frame.caption.conflict;
+  // The piece that conflicts goes on top, as others may share its square.
+  const order = [...places.keys()].sort((a, b) => Number(isConflict(a)) - Number(isConflict(b)));
   for (const index of order) {
     const { x, y } = places[index];
     // A piece stands a little low, clear of its square's number.
-    const look = { class: isClash(index) ? "clash" : "", "font-size": 7 };
+    const look = { class: isConflict(index) ? "conflict" : "", "font-size": 7 };
     draw(pieces, "text", { ...look, x, y: y + 0.9 }, glyph);
   }
   const cells = stack(frame.top).map((entry) => entry.cell);
@@ -191,7 +191,7 @@ function drawMarks() {
       textContent: label,
     });
   });
-  if (film.pieces === "path" && isNumbered) {
+  if (timeline.pieces === "path" && isNumbered) {
     const dot = { className: "visited", textContent: "was on the path earlier" };
     labels.push(Object.assign(document.createElement("span"), dot));
   }
@@ -202,9 +202,9 @@ function drawMarks() {
 const grouped = (count) => count.toLocaleString("en");
 
 /** The first and the last step of each stretch that the page leaves out. */
-const gaps = film.reels.slice(1).map((reel, index) => {
-  const { first, frames } = film.reels[index];
-  return { from: first + frames.length, to: reel.first - 1 };
+const gaps = timeline.segments.slice(1).map((segment, index) => {
+  const { first, frames } = timeline.segments[index];
+  return { from: first + frames.length, to: segment.first - 1 };
 });
 
 /**
@@ -222,7 +222,7 @@ function describe(frame, previous) {
     const { number, isOnBoard } = place(entry.cell);
     return isOnBoard ? number : "?";
   };
-  const [step, steps] = [frame.step, film.steps].map(grouped);
+  const [step, steps] = [frame.step, timeline.steps].map(grouped);
   byId("step").textContent = `Step ${step} of ${steps}.`;
   const [low, high] = [frame.step, previous.step].sort((a, b) => a - b);
   const crossed = gaps.filter(({ from, to }) => low < from && to < high);
@@ -242,10 +242,10 @@ function treeStart() {
 }
 
 /**
- * How deep the search is in `frame`. The odometer does not look beyond the first piece that clashes.
+ * How deep the search is in `frame`. The odometer does not look beyond the first piece that conflicts.
  * @param {Frame} frame
  */
-const depthOf = ({ top, caption }) => Math.min(top?.depth ?? 0, (caption.clash ?? Infinity) + 1);
+const depthOf = ({ top, caption }) => Math.min(top?.depth ?? 0, (caption.conflict ?? Infinity) + 1);
 
 /** Each bar is one stay on a square: steps run across, and its continuations hang below it. */
 function drawTree() {
@@ -271,7 +271,7 @@ function drawTree() {
     const [width, height] = [(to - from + 1) * TREE_STEP - 2, TREE_LEVEL - 3];
     draw(bar, "rect", { x, y, width, height, rx: 3 });
     const { row, col, number, isOnBoard } = place(entry.cell);
-    const name = film.has_numbered_squares ? String(number) : `${row},${col}`;
+    const name = timeline.has_numbered_squares ? String(number) : `${row},${col}`;
     const label = isOnBoard ? name : "off";
     const size = label.length > 3 ? 9 : 11;
     draw(bar, "text", { x: x + width / 2, y: y + height / 2, "font-size": size }, label);
@@ -285,18 +285,18 @@ function drawTree() {
 }
 
 /** How far across the plot `step` is. */
-const across = (/** @type {number} */ step) => `${(100 * (step + 0.5)) / (film.steps + 1)}%`;
+const across = (/** @type {number} */ step) => `${(100 * (step + 0.5)) / (timeline.steps + 1)}%`;
 
 /** Draws the depths, and gives the line that follows the step. */
 function drawPlot() {
   const svg = byId("plot");
-  const deepest = Math.max(1, ...film.depths.map(([, most]) => most));
+  const deepest = Math.max(1, ...timeline.depths.map(([, most]) => most));
   // A third more than the deepest leaves room for the label.
-  const viewBox = `0 0 ${film.depths.length} ${(deepest * 4) / 3}`;
+  const viewBox = `0 0 ${timeline.depths.length} ${(deepest * 4) / 3}`;
   const area = draw(svg, "svg", { viewBox, preserveAspectRatio: "none" });
   /** @param {0 | 1} bound */
   const outline = (bound) => {
-    const tops = film.depths.map((depth, x) => `V${(deepest * 4) / 3 - depth[bound]}H${x + 1}`);
+    const tops = timeline.depths.map((depth, x) => `V${(deepest * 4) / 3 - depth[bound]}H${x + 1}`);
     return `M0 ${2 * deepest}${tops.join("")}V${2 * deepest}z`;
   };
   draw(area, "path", { class: "depth", d: outline(0), opacity: 0.45 });
@@ -414,7 +414,7 @@ byId("tree").addEventListener("click", (event) => {
   go(treeStart() + Math.floor(pixelsInto(event, "tree") / TREE_STEP));
 });
 byId("plot").addEventListener("click", (event) => {
-  const step = Math.floor((pixelsInto(event, "plot") / byId("plot").clientWidth) * (film.steps + 1));
+  const step = Math.floor((pixelsInto(event, "plot") / byId("plot").clientWidth) * (timeline.steps + 1));
   go(frames.findLastIndex((frame) => frame.step <= step));
 });
 window.addEventListener("resize", drawTree);

@@ -2,9 +2,9 @@
 
 use super::cycles;
 use super::graph::Graph;
-use super::run::{Outcome, Run, first_broken_rule};
+use super::observations::{Observations, Violation, ViolationKind};
+use super::run::{Outcome, TourRun, first_broken_rule};
 use super::skips::Skips;
-use super::survey::{Survey, Violation, ViolationKind};
 use crate::board::{Board, Square};
 use crate::replay::{Finding, grouped};
 
@@ -14,43 +14,55 @@ const USUAL_START: Square = Square { row: 1, col: 1 };
 /// Trying every path from every square of a board with no tour takes fewer hops than this.
 const HOPS_TO_RULE_OUT_A_TOUR: u64 = 500_000;
 
-pub(super) fn first_fault(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
+pub(super) fn first_fault(
+    graph: &Graph,
+    run: &TourRun,
+    observations: &Observations,
+) -> Option<Finding> {
     let board = graph.board;
-    let skips = Skips { graph, run, survey };
-    let mut findings = Vec::from_iter(violation(board, run, survey));
+    let skips = Skips {
+        graph,
+        run,
+        observations,
+    };
+    let mut findings = Vec::from_iter(violation(board, run, observations));
     if run.is_right {
         // With paths that break the rules, it may be only the call of `watch` that is wrong.
-        findings.extend(skips.habit().filter(|_| !survey.builds_on_a_breach));
+        findings.extend(
+            skips
+                .habit()
+                .filter(|_| !observations.builds_on_a_violation),
+        );
     } else {
-        findings.extend(wrong_start(board, run, survey));
-        findings.extend(tour_thrown_away(board, run, survey));
+        findings.extend(wrong_start(board, run, observations));
+        findings.extend(tour_thrown_away(board, run, observations));
         if let Some(cycle) = cycle(run) {
             // It will never try what it has left out, so the cause may lie there.
             findings.push(cycle);
             findings.extend(skips.only_blind_spot().filter(|_| run.start.is_some()));
         }
         // A broken path soon skips squares too, but that is not what went wrong with it.
-        if gave_up(board, run) && !survey.builds_on_a_breach {
+        if gave_up(board, run) && !observations.builds_on_a_violation {
             findings.extend(skips.cause_of_giving_up());
-        } else if !survey.builds_on_a_breach {
+        } else if !observations.builds_on_a_violation {
             findings.extend(skips.habit().or_else(|| skips.one_short()));
         }
     }
     let first = findings.into_iter().min_by_key(|finding| finding.step);
-    first.or_else(|| bad_ending(graph, run, survey))
+    first.or_else(|| bad_ending(graph, run, observations))
 }
 
 /// Tells whether the search returned well short of a tour that exists.
-fn gave_up(board: Board, run: &Run) -> bool {
+fn gave_up(board: Board, run: &TourRun) -> bool {
     let is_short = |answer: &[Square]| answer.is_empty() || answer.len() + 1 < board.squares();
     run.start.is_some() && matches!(&run.outcome, Outcome::Answered(answer) if is_short(answer))
 }
 
-fn violation(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
-    let stays = survey.ends_on_a_breach && run.outcome != Outcome::Stopped;
+fn violation(board: Board, run: &TourRun, observations: &Observations) -> Option<Finding> {
+    let stays = observations.ends_on_a_violation && run.outcome != Outcome::Stopped;
     let is_the_real_path =
         !run.has_leaps && matches!(&run.outcome, Outcome::Answered(answer) if *answer == run.path);
-    if !(survey.builds_on_a_breach || stays) || run.is_right && !is_the_real_path {
+    if !(observations.builds_on_a_violation || stays) || run.is_right && !is_the_real_path {
         return None;
     }
     let Violation {
@@ -58,7 +70,7 @@ fn violation(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
         from,
         to,
         kind,
-    } = survey.first_breach?;
+    } = observations.first_violation?;
     let square = board.square(to);
     let no_hop = || {
         let from = board.square(from.unwrap_or(to));
@@ -87,11 +99,11 @@ fn violation(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
     })
 }
 
-fn wrong_start(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
-    let (start, first) = (run.start?, *survey.starts.first()?);
+fn wrong_start(board: Board, run: &TourRun, observations: &Observations) -> Option<Finding> {
+    let (start, first) = (run.start?, *observations.starts.first()?);
     let might_go_on =
         board.square(first) == USUAL_START && !matches!(run.outcome, Outcome::Answered(_));
-    if survey.starts.contains(&board.cell(start)) || might_go_on {
+    if observations.starts.contains(&board.cell(start)) || might_go_on {
         return None;
     }
     let what = format!(
@@ -101,8 +113,8 @@ fn wrong_start(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
     Some(Finding::at(1, what).mark(first, "started here"))
 }
 
-fn tour_thrown_away(board: Board, run: &Run, survey: &Survey) -> Option<Finding> {
-    let (step, last) = survey.leaves_a_tour?;
+fn tour_thrown_away(board: Board, run: &TourRun, observations: &Observations) -> Option<Finding> {
+    let (step, last) = observations.leaves_a_tour?;
     let what = match &run.outcome {
         Outcome::Answered(answer) if !answer.is_empty() && answer.len() + 1 == board.squares() => {
             "the search had a whole tour, but returned it with one square missing"
@@ -112,7 +124,7 @@ fn tour_thrown_away(board: Board, run: &Run, survey: &Survey) -> Option<Finding>
     Some(Finding::at(step, what).mark(last, "the tour's last square"))
 }
 
-fn cycle(run: &Run) -> Option<Finding> {
+fn cycle(run: &TourRun) -> Option<Finding> {
     if run.outcome != Outcome::Stopped {
         return None;
     }
@@ -134,7 +146,7 @@ fn cycle(run: &Run) -> Option<Finding> {
 }
 
 /// What to say of a search that took no wrong step, but ended badly.
-fn bad_ending(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
+fn bad_ending(graph: &Graph, run: &TourRun, observations: &Observations) -> Option<Finding> {
     let what = match &run.outcome {
         _ if run.is_right => return None,
         Outcome::Answered(answer) => wrong_answer(graph, run, answer),
@@ -144,7 +156,7 @@ fn bad_ending(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
                            loop that makes no hop, or it does not call `watch` for its hops"
                 .into()
         }
-        Outcome::Stopped if run.start.is_none() && survey.hops > HOPS_TO_RULE_OUT_A_TOUR => {
+        Outcome::Stopped if run.start.is_none() && observations.hops > HOPS_TO_RULE_OUT_A_TOUR => {
             "the search was still repeating itself on a board that has no tour".into()
         }
         Outcome::Stopped => return None,
@@ -156,7 +168,7 @@ fn bad_ending(graph: &Graph, run: &Run, survey: &Survey) -> Option<Finding> {
     })
 }
 
-fn wrong_answer(graph: &Graph, run: &Run, answer: &[Square]) -> String {
+fn wrong_answer(graph: &Graph, run: &TourRun, answer: &[Square]) -> String {
     let (board, found) = (graph.board, answer.len());
     let Some(start) = run.start else {
         return "the search returned a path, but this board has no tour, so the answer is an empty \

@@ -6,18 +6,18 @@
 mod cycles;
 mod diagnosis;
 mod graph;
+mod observations;
 mod run;
 mod skips;
-mod survey;
 mod walk;
 
 use crate::board::Board;
-use crate::film::{Film, Pieces, Recorder};
 use crate::record::{Ending, Error};
 use crate::replay::{Counts, Replay};
+use crate::timeline::{Pieces, Recorder, Timeline};
 use graph::{Graph, Order};
-use run::{Outcome, Run};
-use survey::Survey;
+use observations::Observations;
+use run::{Outcome, TourRun};
 use walk::{Step, Walk};
 
 pub(crate) const LONGEST_SIDE: usize = 100;
@@ -30,9 +30,9 @@ const MOST_COMPARED_HOPS: u64 = 10_000_000;
 
 pub(crate) fn replay(board: Board, record: &str, ending: &Ending) -> Result<Replay, Error> {
     let graph = Graph::new(board);
-    let run = Run::read(board, record, ending)?;
-    let survey = Survey::of(&graph, &run);
-    let finding = diagnosis::first_fault(&graph, &run, &survey);
+    let run = TourRun::read(board, record, ending)?;
+    let observations = Observations::of(&graph, &run);
+    let finding = diagnosis::first_fault(&graph, &run, &observations);
 
     let compared = |order| match run.start {
         Some(start) => {
@@ -46,8 +46,8 @@ pub(crate) fn replay(board: Board, record: &str, ending: &Ending) -> Result<Repl
         },
     };
     let plain = compared(Order::Numbered);
-    let mut notes = Vec::from_iter(note_on_watch(board, &run, &survey, finding.is_some()));
-    if run.outcome == Outcome::Stopped && finding.is_none() && plain.hops > survey.hops {
+    let mut notes = Vec::from_iter(note_on_watch(board, &run, &observations, finding.is_some()));
+    if run.outcome == Outcome::Stopped && finding.is_none() && plain.hops > observations.hops {
         notes.push(
             "a correct search can take very long here, if an early hop cuts a square off. The order in \
              which it tries the neighbors decides that; see \"Larger boards\" on the sheet.",
@@ -57,8 +57,8 @@ pub(crate) fn replay(board: Board, record: &str, ending: &Ending) -> Result<Repl
         title: format!("knights_tour({}, {})", board.rows, board.cols),
         outcome: outcome(board, &run),
         yours: Counts {
-            hops: survey.hops,
-            backtracks: survey.backtracks,
+            hops: observations.hops,
+            backtracks: observations.backtracks,
             finished: matches!(run.outcome, Outcome::Answered(_)),
         },
         others: vec![
@@ -66,12 +66,12 @@ pub(crate) fn replay(board: Board, record: &str, ending: &Ending) -> Result<Repl
             ("an ordered search", compared(Order::FewestWaysOut)),
         ],
         notes: notes.into_iter().map(String::from).collect(),
-        film: film(&graph, &run, finding.as_ref().map(|finding| finding.step)),
+        timeline: timeline(&graph, &run, finding.as_ref().map(|finding| finding.step)),
         finding,
     })
 }
 
-fn outcome(board: Board, run: &Run) -> String {
+fn outcome(board: Board, run: &TourRun) -> String {
     match &run.outcome {
         Outcome::Answered(answer) => match (answer.len(), run.is_right) {
             (0, true) => "returned an empty vector, as this board has no tour".into(),
@@ -90,8 +90,8 @@ fn outcome(board: Board, run: &Run) -> String {
 /// Says so if the calls of `watch` did not show the search as it was.
 fn note_on_watch(
     board: Board,
-    run: &Run,
-    survey: &Survey,
+    run: &TourRun,
+    observations: &Observations,
     has_finding: bool,
 ) -> Option<&'static str> {
     let found_a_tour = run.is_right && run.start.is_some();
@@ -100,7 +100,7 @@ fn note_on_watch(
             "`watch` never saw the whole tour, so your counts may be too low. Call it each time \
              that you add a square to the path, just after adding it.",
         )
-    } else if run.is_right && survey.builds_on_a_breach && !has_finding {
+    } else if run.is_right && observations.builds_on_a_violation && !has_finding {
         Some(
             "what `watch` was given is not always the path so far, so the replay and your counts \
              may not show what the search did.",
@@ -115,7 +115,7 @@ fn note_on_watch(
     }
 }
 
-fn film(graph: &Graph, run: &Run, finding: Option<usize>) -> Film {
+fn timeline(graph: &Graph, run: &TourRun, finding: Option<usize>) -> Timeline {
     let mut recorder = Recorder::new(graph.board, Pieces::Path, run.steps.len(), 1, finding);
     let mut walk = Walk::new(graph);
     for &step in &run.steps {

@@ -32,7 +32,7 @@ pub(super) struct Report {
     pub steps: u32,
 }
 
-pub(super) struct Run {
+pub(super) struct TourRun {
     pub start: Option<Square>,
     /// These end with the steps that the answer implies, such as backing all the way out.
     pub steps: Vec<Step>,
@@ -48,13 +48,13 @@ pub(super) struct Run {
     pub first_off_the_board: Option<Square>,
 }
 
-impl Run {
-    pub fn read(board: Board, record: &str, ending: &Ending) -> Result<Run, Error> {
-        let mut run = Run {
+impl TourRun {
+    pub fn read(board: Board, record: &str, ending: &Ending) -> Result<TourRun, Error> {
+        let mut run = TourRun {
             start: None,
             steps: Vec::new(),
             reports: Vec::new(),
-            outcome: match (ending, ending.fate()?) {
+            outcome: match (ending, ending.failure()?) {
                 (Ending::Stuck, _) => Outcome::Stuck,
                 (_, Some(how)) => Outcome::Crashed(how.into()),
                 (_, None) => Outcome::Stopped,

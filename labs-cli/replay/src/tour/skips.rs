@@ -5,8 +5,8 @@
 //! habit that has nothing to do with the state of the board.
 
 use super::graph::{DIRECTIONS, Graph, Hop, Order};
-use super::run::Run;
-use super::survey::{Skip, Survey};
+use super::observations::{Observations, Skip};
+use super::run::TourRun;
 use super::walk::{Step, Walk};
 use crate::replay::Finding;
 
@@ -23,7 +23,7 @@ const HOPS_FOR_ALL_SKIPS: u64 = 20_000_000;
 
 /// A kind of hop that a search may never take.
 #[derive(Clone, Copy)]
-enum BlindSpot {
+enum SkipPattern {
     Last,
     First,
     Direction(u8),
@@ -31,19 +31,19 @@ enum BlindSpot {
 
 pub(super) struct Skips<'a> {
     pub graph: &'a Graph,
-    pub run: &'a Run,
-    pub survey: &'a Survey,
+    pub run: &'a TourRun,
+    pub observations: &'a Observations,
 }
 
 impl Skips<'_> {
     /// The first skip of a habit that no right search has.
     pub fn habit(&self) -> Option<Finding> {
-        let is_blind_to = |&spot: &BlindSpot| {
+        let is_blind_to = |&spot: &SkipPattern| {
             let skips = self.skips_in(spot);
             skips >= TELLING_HOPS
-                && (skips == self.survey.skips().count() || self.went_all_round(spot))
+                && (skips == self.observations.skips().count() || self.went_all_round(spot))
         };
-        let mut spots = self.blind_spots();
+        let mut spots = self.skip_patterns();
         let finding = spots.find(is_blind_to).and_then(|spot| self.blame(spot));
         finding.or_else(|| self.always_one(TELLING_EXITS))
     }
@@ -51,16 +51,20 @@ impl Skips<'_> {
     /// The skip to blame when the search gave up although there is a tour. The explanations that
     /// account for every skip come first.
     pub fn cause_of_giving_up(&self) -> Option<Finding> {
-        let survey = self.survey;
-        let first = survey.skips().min_by_key(|skip| skip.step)?;
+        let observations = self.observations;
+        let first = observations.skips().min_by_key(|skip| skip.step)?;
         let spot = self.spot_of_every_skip();
-        if !matches!(spot, Some(BlindSpot::Last))
+        if !matches!(spot, Some(SkipPattern::Last))
             && let Some(finding) = self.always_one(FEWEST_EXITS)
         {
             return Some(finding);
         }
-        let forgets_no_square = !survey.enters_a_skipped_square || !survey.reenters_a_left_square;
-        if forgets_no_square && !survey.skips_a_new_square && survey.skips_before_the_end {
+        let forgets_no_square =
+            !observations.enters_a_skipped_square || !observations.reenters_a_left_square;
+        if forgets_no_square
+            && !observations.skips_a_new_square
+            && observations.skips_before_the_end
+        {
             return self.old_square();
         }
         if let Some(spot) = spot {
@@ -69,12 +73,17 @@ impl Skips<'_> {
         if let Some(finding) = self.one_short() {
             return Some(finding);
         }
-        if survey.last_hop_step < first.step && survey.last_hop_step as u64 == survey.hops + 1 {
+        if observations.last_hop_step < first.step
+            && observations.last_hop_step as u64 == observations.hops + 1
+        {
             let why = "and it gave up at its first dead end instead of trying another way";
             return Some(self.finding(first, why));
         }
-        let went_on = |skip: Skip| skip.step < survey.last_hop_step;
-        if !survey.reenters_a_left_square && survey.first_skip_of_an_old_square.is_some_and(went_on)
+        let went_on = |skip: Skip| skip.step < observations.last_hop_step;
+        if !observations.reenters_a_left_square
+            && observations
+                .first_skip_of_an_old_square
+                .is_some_and(went_on)
         {
             return self.old_square();
         }
@@ -85,9 +94,9 @@ impl Skips<'_> {
 
     /// The first skip, if all are of the square that would have finished a tour.
     pub fn one_short(&self) -> Option<Finding> {
-        let first = self.survey.skips().min_by_key(|skip| skip.step)?;
+        let first = self.observations.skips().min_by_key(|skip| skip.step)?;
         let why = "the only square left, so it stopped one square too early for a tour";
-        (!self.survey.skips_before_the_end).then(|| self.finding(first, why))
+        (!self.observations.skips_before_the_end).then(|| self.finding(first, why))
     }
 
     /// The first skip, if all are of one kind of hop that was never taken.
@@ -95,19 +104,19 @@ impl Skips<'_> {
         self.blame(self.spot_of_every_skip()?)
     }
 
-    fn spot_of_every_skip(&self) -> Option<BlindSpot> {
-        let skips = self.survey.skips().count();
-        let mut spots = self.blind_spots();
+    fn spot_of_every_skip(&self) -> Option<SkipPattern> {
+        let skips = self.observations.skips().count();
+        let mut spots = self.skip_patterns();
         // One skip lies in some direction, whatever its cause.
         spots
             .find(|&spot| self.skips_in(spot) == skips)
-            .filter(|spot| skips > 1 || matches!(spot, BlindSpot::Last))
+            .filter(|spot| skips > 1 || matches!(spot, SkipPattern::Last))
     }
 
     /// The kinds of hop that were never taken.
-    fn blind_spots(&self) -> impl Iterator<Item = BlindSpot> {
-        let directions = (0..DIRECTIONS.len() as u8).map(BlindSpot::Direction);
-        let spots = [BlindSpot::Last, BlindSpot::First]
+    fn skip_patterns(&self) -> impl Iterator<Item = SkipPattern> {
+        let directions = (0..DIRECTIONS.len() as u8).map(SkipPattern::Direction);
+        let spots = [SkipPattern::Last, SkipPattern::First]
             .into_iter()
             .chain(directions);
         spots.filter(|&spot| {
@@ -118,42 +127,44 @@ impl Skips<'_> {
         })
     }
 
-    fn is_in(&self, spot: BlindSpot, hop: Hop) -> bool {
+    fn is_in(&self, spot: SkipPattern, hop: Hop) -> bool {
         let hops = self.graph.hops_from(hop.from);
         match spot {
-            BlindSpot::Last => hops.last() == Some(&hop),
-            BlindSpot::First => hops.first() == Some(&hop),
-            BlindSpot::Direction(direction) => hop.direction == direction,
+            SkipPattern::Last => hops.last() == Some(&hop),
+            SkipPattern::First => hops.first() == Some(&hop),
+            SkipPattern::Direction(direction) => hop.direction == direction,
         }
     }
 
     fn is_taken(&self, hop: Hop) -> bool {
-        self.survey.is_taken[hop.number()]
+        self.observations.is_taken[hop.number()]
     }
 
-    fn skips_in(&self, spot: BlindSpot) -> usize {
-        let skips = self.survey.skips();
+    fn skips_in(&self, spot: SkipPattern) -> usize {
+        let skips = self.observations.skips();
         skips.filter(|skip| self.is_in(spot, skip.hop)).count()
     }
 
     /// Tells whether the search took three quarters of all the other hops on the board.
-    fn went_all_round(&self, spot: BlindSpot) -> bool {
+    fn went_all_round(&self, spot: SkipPattern) -> bool {
         let others = || self.graph.every_hop().filter(|&hop| !self.is_in(spot, hop));
         4 * others().filter(|&hop| self.is_taken(hop)).count() >= 3 * others().count()
     }
 
-    fn blame(&self, spot: BlindSpot) -> Option<Finding> {
+    fn blame(&self, spot: SkipPattern) -> Option<Finding> {
         let skips = self
-            .survey
+            .observations
             .skips()
             .filter(|skip| self.is_in(spot, skip.hop));
         let first = skips.min_by_key(|skip| skip.step)?;
         let why = match spot {
-            BlindSpot::Last => "its last one: the last neighbor of a square is never tried".into(),
-            BlindSpot::First => {
+            SkipPattern::Last => {
+                "its last one: the last neighbor of a square is never tried".into()
+            }
+            SkipPattern::First => {
                 "its first one: the first neighbor of a square is never tried".into()
             }
-            BlindSpot::Direction(direction) => {
+            SkipPattern::Direction(direction) => {
                 let (rows, cols) = DIRECTIONS[usize::from(direction)];
                 format!(
                     "which is {} {} and {} {}: no hop ever goes that way",
@@ -169,15 +180,16 @@ impl Skips<'_> {
 
     fn old_square(&self) -> Option<Finding> {
         let why = "which had been on the path earlier and is still treated as taken";
-        Some(self.finding(self.survey.first_skip_of_an_old_square?, why))
+        Some(self.finding(self.observations.first_skip_of_an_old_square?, why))
     }
 
     /// A search that lists the free neighbors in an order of its own, and drops one from each list.
     fn always_one(&self, fewest_exits: u64) -> Option<Finding> {
-        let survey = self.survey;
-        let first = survey.skips().min_by_key(|skip| skip.step)?;
+        let observations = self.observations;
+        let first = observations.skips().min_by_key(|skip| skip.step)?;
         let why = "and it always leaves out just one, probably the last one in its list";
-        (survey.exits >= fewest_exits && survey.exits == survey.exits_with_one_skip)
+        (observations.exits >= fewest_exits
+            && observations.exits == observations.exits_with_one_skip)
             .then(|| self.finding(first, why))
     }
 
@@ -185,12 +197,14 @@ impl Skips<'_> {
     fn same_one_each_time(&self, first: Skip) -> Option<Finding> {
         let is_alone = |skip: Skip| {
             let siblings = self.graph.hops_from(skip.hop.from).iter();
-            let skipped = siblings.filter(|hop| self.survey.first_skips[hop.number()].is_some());
+            let skipped =
+                siblings.filter(|hop| self.observations.first_skips[hop.number()].is_some());
             !self.is_taken(skip.hop) && skipped.count() == 1
         };
         let why = "and each square has one neighbor that is never tried, probably the last one in its list";
-        (self.survey.skips().count() >= TELLING_HOPS && self.survey.skips().all(is_alone))
-            .then(|| self.finding(first, why))
+        (self.observations.skips().count() >= TELLING_HOPS
+            && self.observations.skips().all(is_alone))
+        .then(|| self.finding(first, why))
     }
 
     /// The first skip behind which a tour can be found.

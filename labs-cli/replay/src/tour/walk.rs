@@ -1,4 +1,4 @@
-//! Follows a search step by step, and knows what it has yet to try.
+//! Follows a search step by step, and records the neighbors that it has not tried.
 
 use super::graph::{Graph, Hop};
 use crate::board::Cell;

@@ -22,7 +22,7 @@ const LOCK: &str = ".labs/unfinished-update/lock";
 const FORMAT: u32 = 1;
 
 /// A path in the workspace, and its new contents, or none to remove it.
-pub(super) type Step = (String, Option<Vec<u8>>);
+pub(super) type FileChange = (String, Option<Vec<u8>>);
 
 #[derive(Serialize, Deserialize)]
 struct Index {
@@ -44,7 +44,7 @@ pub(super) fn read(root: &Path, path: &str) -> Result<Option<Vec<u8>>> {
     }
 }
 
-pub(super) fn apply(root: &Path, steps: &[Step]) -> Result<()> {
+pub(super) fn apply(root: &Path, steps: &[FileChange]) -> Result<()> {
     if steps.is_empty() {
         return Ok(());
     }
@@ -82,7 +82,7 @@ fn copy_path(number: usize, age: &str) -> String {
     format!("{FOLDER}/{number}.{age}")
 }
 
-fn prepare(root: &Path, steps: &[Step]) -> Result<()> {
+fn prepare(root: &Path, steps: &[FileChange]) -> Result<()> {
     for (number, (path, contents)) in steps.iter().enumerate() {
         put(
             root,
@@ -169,7 +169,7 @@ mod tests {
 
     use super::*;
 
-    fn workspace() -> (tempfile::TempDir, Vec<Step>) {
+    fn workspace() -> (tempfile::TempDir, Vec<FileChange>) {
         let root = tempfile::tempdir().unwrap();
         let files =
             [".labs/record", "changed", "gone", "last"].map(|path| (path.into(), b"old".into()));

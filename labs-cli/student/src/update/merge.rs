@@ -10,7 +10,7 @@ use labs_handout::{is_of_module, page_of, readme};
 use syn::Item;
 use toml_edit::{Array, Item as TomlItem, table, value};
 
-use super::source::Edition;
+use super::source::HandoutVersion;
 
 pub(super) struct Merged {
     pub course: Course,
@@ -22,7 +22,7 @@ pub(super) struct Merged {
     pub not_covered: Vec<String>,
 }
 
-pub(super) fn merge(old: &Edition, new: &Edition) -> Result<Merged> {
+pub(super) fn merge(old: &HandoutVersion, new: &HandoutVersion) -> Result<Merged> {
     let mut files = new.course.files.clone();
     let outside = |path: &&String| path.contains('/') && !new.has_lab_of(path);
     let mut carried: Vec<String> = old.record.paths().filter(outside).cloned().collect();
@@ -75,8 +75,13 @@ pub(super) fn merge(old: &Edition, new: &Edition) -> Result<Merged> {
 
 /// Declares again the test modules of `lab` that `new` leaves out only because it does not assign
 /// their parts, and gives their files.
-fn carry_tests(lab: &Lab, old: &Edition, new: &Edition, files: &mut Files) -> Result<Vec<String>> {
-    let root = |edition: &Edition| {
+fn carry_tests(
+    lab: &Lab,
+    old: &HandoutVersion,
+    new: &HandoutVersion,
+    files: &mut Files,
+) -> Result<Vec<String>> {
+    let root = |edition: &HandoutVersion| {
         edition
             .course
             .files
@@ -113,7 +118,12 @@ fn carry_tests(lab: &Lab, old: &Edition, new: &Edition, files: &mut Files) -> Re
 }
 
 /// The pages that depend on which parts are assigned.
-fn pages(course: &Course, assigned: &[String], old: &Edition, new: &Edition) -> Files {
+fn pages(
+    course: &Course,
+    assigned: &[String],
+    old: &HandoutVersion,
+    new: &HandoutVersion,
+) -> Files {
     let parts: Vec<_> = course
         .parts()
         .filter(|part| assigned.contains(&part.name))

@@ -14,7 +14,7 @@ use labs_handout::{RECORD_FILE, Record};
 
 pub(super) use self::journal::undo_unfinished;
 use self::plan::Plan;
-use self::source::Edition;
+use self::source::HandoutVersion;
 use super::{Workspace, root_around};
 
 impl Workspace {
@@ -33,7 +33,10 @@ impl Workspace {
                 root.display()
             )));
         };
-        let (old, new) = (Edition::recorded(record)?, Edition::read(handout, root)?);
+        let (old, new) = (
+            HandoutVersion::recorded(record)?,
+            HandoutVersion::read(handout, root)?,
+        );
         let plan = Plan::new(root, &old, &new)?;
         journal::apply(root, &plan.steps)?;
         Ok(plan.news.to_string())

@@ -8,7 +8,7 @@ use labs_files::text::printable;
 use labs_runner::verdict::signature::changes;
 
 use super::merge::Merged;
-use super::source::Edition;
+use super::source::HandoutVersion;
 
 #[derive(Default)]
 pub(super) struct News {
@@ -25,7 +25,7 @@ pub(super) struct News {
 }
 
 impl News {
-    pub fn between(old: &Edition, new: &Edition, merged: &Merged) -> News {
+    pub fn between(old: &HandoutVersion, new: &HandoutVersion, merged: &Merged) -> News {
         let labs = new.course.labs.iter().map(|lab| lab.name.clone());
         let new_labs: Vec<String> = labs.filter(|name| old.course.lab(name).is_err()).collect();
         let only_in = |these: &[String], those: &[String]| {

@@ -6,10 +6,10 @@ use jiff::tz::TimeZone;
 use labs_course::{Error, Result};
 use labs_handout::{Issue, Origin};
 
-use super::source::Edition;
+use super::source::HandoutVersion;
 
 /// The origin of a workspace that had `old`, once it has taken in `new`.
-pub(super) fn after_update(old: &Edition, new: &Edition) -> Result<Origin> {
+pub(super) fn after_update(old: &HandoutVersion, new: &HandoutVersion) -> Result<Origin> {
     let (mut ours, theirs) = (origin_of(old), origin_of(new));
     let [our_names, their_names] = [old, new].map(course_names);
     if ours.parts.is_disjoint(&theirs.parts)
@@ -42,15 +42,16 @@ pub(super) fn after_update(old: &Edition, new: &Edition) -> Result<Origin> {
 }
 
 /// Tells whether `old` and `new` share a lab that has a date in neither.
-pub(super) fn is_order_unknown(old: &Edition, new: &Edition) -> bool {
+pub(super) fn is_order_unknown(old: &HandoutVersion, new: &HandoutVersion) -> bool {
     new.course.labs.iter().any(|lab| {
-        let is_dated = |edition: &Edition| edition.record.origin.labs.contains_key(&lab.name);
+        let is_dated =
+            |edition: &HandoutVersion| edition.record.origin.labs.contains_key(&lab.name);
         old.course.lab(&lab.name).is_ok() && !is_dated(old) && !is_dated(new)
     })
 }
 
-fn origin_of(edition: &Edition) -> Origin {
-    let Edition { course, record, .. } = edition;
+fn origin_of(edition: &HandoutVersion) -> Origin {
+    let HandoutVersion { course, record, .. } = edition;
     let mut origin = record.origin.clone();
     // A record of an earlier format knows no parts but its own.
     origin.parts.extend(Origin::parts_of(course));
@@ -66,7 +67,7 @@ fn origin_of(edition: &Edition) -> Origin {
     origin
 }
 
-fn course_names(edition: &Edition) -> Vec<&str> {
+fn course_names(edition: &HandoutVersion) -> Vec<&str> {
     let names = edition.course.labs.iter().map(|lab| &*lab.course);
     names.filter(|name| !name.is_empty()).collect()
 }

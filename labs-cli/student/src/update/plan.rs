@@ -7,20 +7,20 @@ use labs_course::{Course, Lab, Part, Result, lab_files};
 use labs_files::text::decode;
 use labs_handout::{RECORD_FILE, Record};
 
-use super::journal::{Step, read};
+use super::journal::{FileChange, read};
 use super::merge::{Merged, merge, widened_lock, widened_manifest};
 use super::news::News;
 use super::origin;
-use super::source::Edition;
+use super::source::HandoutVersion;
 use crate::help::backup_path;
 
 pub(super) struct Plan {
-    pub steps: Vec<Step>,
+    pub steps: Vec<FileChange>,
     pub news: News,
 }
 
 impl Plan {
-    pub fn new(root: &Path, old: &Edition, new: &Edition) -> Result<Plan> {
+    pub fn new(root: &Path, old: &HandoutVersion, new: &HandoutVersion) -> Result<Plan> {
         let origin = origin::after_update(old, new)?;
         let mut merged = merge(old, new)?;
         widen_cargo_files(root, old, new, &mut merged.course)?;
@@ -79,7 +79,12 @@ impl Plan {
 }
 
 /// Where the workspace has labs that `new` lacks, the files that list all labs must keep them.
-fn widen_cargo_files(root: &Path, old: &Edition, new: &Edition, course: &mut Course) -> Result<()> {
+fn widen_cargo_files(
+    root: &Path,
+    old: &HandoutVersion,
+    new: &HandoutVersion,
+    course: &mut Course,
+) -> Result<()> {
     if course.labs.len() == new.course.labs.len() {
         return Ok(());
     }
@@ -97,7 +102,7 @@ fn widen_cargo_files(root: &Path, old: &Edition, new: &Edition, course: &mut Cou
 
 struct Planner<'a> {
     root: &'a Path,
-    old: &'a Edition,
+    old: &'a HandoutVersion,
     merged: &'a Merged,
     /// What the workspace will remember.
     record: Record,

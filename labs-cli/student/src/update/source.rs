@@ -14,7 +14,7 @@ const LARGEST_UNPACKED: u64 = 256 << 20;
 const DEEPEST_WRAPPING: usize = 3;
 
 /// One version of a handout.
-pub(super) struct Edition {
+pub(super) struct HandoutVersion {
     /// Its files, those of the top folder too.
     pub course: Course,
     pub record: Record,
@@ -22,10 +22,10 @@ pub(super) struct Edition {
     pub strays: Vec<String>,
 }
 
-impl Edition {
-    pub fn recorded(record: Record) -> Result<Edition> {
+impl HandoutVersion {
+    pub fn recorded(record: Record) -> Result<HandoutVersion> {
         let known = |path: &String| Some((path.clone(), record.contents(path)?.to_vec()));
-        Ok(Edition {
+        Ok(HandoutVersion {
             course: Course::new(record.paths().filter_map(known).collect())?,
             record,
             strays: Vec::new(),
@@ -33,7 +33,7 @@ impl Edition {
     }
 
     /// Reads the handout at `path`, for the workspace in `workspace`.
-    pub fn read(path: &Path, workspace: &Path) -> Result<Edition> {
+    pub fn read(path: &Path, workspace: &Path) -> Result<HandoutVersion> {
         let fault = |problem: &dyn ToString| Error::in_file(path, problem.to_string());
         let unpacked = tempfile::tempdir()?;
         let folder = if path.is_dir() {
@@ -63,10 +63,10 @@ impl Edition {
         if root.canonicalize()? == workspace.canonicalize()? {
             return Err(fault(&"that is your own workspace; name the newer handout"));
         }
-        Edition::in_folder(&root).map_err(|error| fault(&error))
+        HandoutVersion::in_folder(&root).map_err(|error| fault(&error))
     }
 
-    fn in_folder(root: &Path) -> Result<Edition> {
+    fn in_folder(root: &Path) -> Result<HandoutVersion> {
         let record =
             Record::read(root)?.ok_or_else(|| Error::in_file(RECORD_FILE, "it cannot be read"))?;
         let mut course = Course::open(root)?;
@@ -116,7 +116,7 @@ impl Edition {
             let problem = "somebody has edited it; use the handout as it came from your instructor";
             return Err(Error::in_file(path, problem));
         }
-        Ok(Edition {
+        Ok(HandoutVersion {
             course,
             record,
             strays,

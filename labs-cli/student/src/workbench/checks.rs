@@ -15,7 +15,7 @@ pub(super) struct Outline {
     pub parts: Vec<Part>,
     /// Whether those are all of the student's parts, so that the work can be handed in.
     pub is_everything: bool,
-    pub questions: Vec<Written>,
+    pub questions: Vec<WrittenQuestion>,
     /// What else the hand-in would lack.
     pub gaps: Vec<String>,
     pub has_primer: bool,
@@ -25,7 +25,7 @@ pub(super) struct Outline {
 
 /// One written question.
 #[derive(Debug)]
-pub(super) struct Written {
+pub(super) struct WrittenQuestion {
     pub file: String,
     pub heading: String,
     pub prompt: String,
@@ -46,7 +46,7 @@ pub(super) fn outline(workspace: &Workspace, names: &[String]) -> Result<Outline
     let (course, parts) = (&workspace.course, workspace.select(names)?);
     let questions = course.questions_for(&parts).into_iter().map(|question| {
         let (prompt, answer) = workspace.answer(question);
-        Written {
+        WrittenQuestion {
             file: question.file(),
             heading: question.heading.clone(),
             prompt,

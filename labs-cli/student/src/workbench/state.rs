@@ -11,7 +11,7 @@ use super::checks::{Outline, Progress};
 use crate::current::next_part;
 use crate::help::Hints;
 use crate::own_tests::OwnTests;
-use crate::report::Standing;
+use crate::report::PartReport;
 
 /// Longer than anybody's name, and short enough for a line.
 const LONGEST_NAME: usize = 60;
@@ -52,7 +52,7 @@ pub(super) enum Action {
 
 pub(super) struct State {
     pub outline: Outline,
-    pub standings: BTreeMap<String, Standing>,
+    pub part_reports: BTreeMap<String, PartReport>,
     pub warnings: Vec<String>,
     /// By their file.
     own_tests: BTreeMap<String, OwnTests>,
@@ -80,7 +80,7 @@ impl State {
     pub fn new(outline: Outline, remembered: Option<String>) -> State {
         State {
             outline,
-            standings: BTreeMap::new(),
+            part_reports: BTreeMap::new(),
             warnings: Vec::new(),
             own_tests: BTreeMap::new(),
             pending: BTreeSet::new(),
@@ -121,8 +121,8 @@ impl State {
         self.outline.parts.iter().find(|part| part.name == *name)
     }
 
-    pub fn standing(&self) -> Option<&Standing> {
-        self.standings.get(&self.part()?.name)
+    pub fn part_report(&self) -> Option<&PartReport> {
+        self.part_reports.get(&self.part()?.name)
     }
 
     /// How the student's own tests of the current part's lab went.
@@ -134,7 +134,7 @@ impl State {
     pub fn is_done(&self, step: &Step) -> bool {
         match step {
             Step::Part(name) => {
-                (self.standings.get(name)).is_some_and(|it| it.status == Status::Passed)
+                (self.part_reports.get(name)).is_some_and(|it| it.status == Status::Passed)
             }
             Step::Answers => {
                 self.outline.gaps.is_empty()
@@ -148,7 +148,7 @@ impl State {
     /// part, it comes round to the earlier parts before it goes on to the answers.
     pub fn next(&self) -> Option<Step> {
         let steps = self.steps();
-        let blocker = self.standing().and_then(|it| it.blocked_by.clone());
+        let blocker = self.part_report().and_then(|it| it.blocked_by.clone());
         if let Some(blocker) = blocker.map(Step::Part).filter(|it| steps.contains(it)) {
             return Some(blocker);
         }
@@ -176,9 +176,10 @@ impl State {
             }
             Progress::Checking(parts) => self.pending = parts,
             Progress::Checked(report) => {
-                for standing in report.standings {
-                    self.pending.remove(&standing.part.name);
-                    self.standings.insert(standing.part.name.clone(), standing);
+                for part_report in report.part_reports {
+                    self.pending.remove(&part_report.part.name);
+                    self.part_reports
+                        .insert(part_report.part.name.clone(), part_report);
                 }
                 self.warnings = report.warnings;
                 for own in report.own_tests {
@@ -201,8 +202,8 @@ impl State {
 
     fn first_step(&self) -> Option<Step> {
         let parts = self.outline.parts.iter();
-        let standings = parts.filter_map(|it| self.standings.get(&it.name));
-        let part = next_part(standings, self.remembered.as_deref());
+        let part_reports = parts.filter_map(|it| self.part_reports.get(&it.name));
+        let part = next_part(part_reports, self.remembered.as_deref());
         let part = part.map(|it| Step::Part(it.part.name.clone()));
         let steps = self.steps();
         let unfinished = steps.iter().find(|step| !self.is_done(step));
@@ -257,8 +258,8 @@ impl State {
             }
             (_, KeyCode::Char('t')) => {
                 let failure = self
-                    .standing()
-                    .map(Standing::explanation)
+                    .part_report()
+                    .map(PartReport::explanation)
                     .unwrap_or_default();
                 return Some(Action::Trace {
                     part: part?,
@@ -321,7 +322,7 @@ impl State {
         (self.page, self.scroll) = (Page::Hints(hints.into()), usize::MAX);
     }
 
-    /// A reset saves the part's file, and what it says must outlast the check that follows.
+    /// A reset saves the part's file, and what it says must stay on the screen during the check that follows.
     pub fn show_reset(&mut self, text: String) {
         (self.notice, self.is_reset_pending) = (Some(text), true);
     }

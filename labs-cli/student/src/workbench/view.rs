@@ -5,7 +5,7 @@ use labs_runner::harness::outcome::Status;
 use super::state::{Page, State, Step};
 use super::text::{Line, Tone, wrapped};
 use crate::advice;
-use crate::report::Standing;
+use crate::report::PartReport;
 
 /// The heading, the keys, and a rule between each and the page.
 const FIXED_LINES: usize = 6;
@@ -39,7 +39,7 @@ fn progress(state: &State, width: usize) -> Line {
     let (mut earned, mut most, mut passed) = (0.0, 0.0, 0);
     for part in &state.outline.parts {
         let (points, max) = state
-            .standings
+            .part_reports
             .get(&part.name)
             .map_or((0.0, part.points), points);
         (earned, most) = (earned + points, most + max);
@@ -63,8 +63,8 @@ fn progress(state: &State, width: usize) -> Line {
         .and(Tone::Plain, counts)
 }
 
-fn points(standing: &Standing) -> (f64, f64) {
-    (standing.points(), standing.max())
+fn points(part_report: &PartReport) -> (f64, f64) {
+    (part_report.points(), part_report.max())
 }
 
 fn tidy(points: f64) -> f64 {
@@ -87,13 +87,13 @@ fn title(state: &State) -> Line {
     }
 }
 
-/// How `step` stands, in a few words.
+/// The status of `step`, in a few words.
 fn verdict(state: &State, step: &Step) -> (Tone, String) {
     let questions = &state.outline.questions;
     match step {
         Step::Part(name) => {
             state
-                .standings
+                .part_reports
                 .get(name)
                 .map_or((Tone::Quiet, "not checked yet".into()), |it| {
                     let tone = match it.status {
@@ -132,7 +132,9 @@ fn status(state: &State) -> Line {
     if let Some((tone, words)) = state.step.as_ref().map(|step| verdict(state, step)) {
         line = line.and(tone, words + "  ");
     }
-    let from_the_compiler = state.standing().map_or(0, |it| it.compiler_warnings.len());
+    let from_the_compiler = state
+        .part_report()
+        .map_or(0, |it| it.compiler_warnings.len());
     match state.warnings.len() + from_the_compiler {
         0 => {}
         1 => line = line.and(Tone::Caution, "1 warning  "),
@@ -141,10 +143,10 @@ fn status(state: &State) -> Line {
     let Some(since) = state.busy_since else {
         return line;
     };
-    let activity = match (state.part(), state.standing()) {
-        _ if state.standings.is_empty() => "building; the first time takes a minute",
+    let activity = match (state.part(), state.part_report()) {
+        _ if state.part_reports.is_empty() => "building; the first time takes a minute",
         (Some(part), _) if state.pending.contains(&part.name) => "checking",
-        (_, Some(standing)) if standing.has_bonus_to_try() => "trying the bonus",
+        (_, Some(part_report)) if part_report.has_bonus_to_try() => "trying the bonus",
         _ => return line.and(Tone::Quiet, "checking the rest"),
     };
     match since.elapsed().as_secs() {
@@ -180,7 +182,7 @@ fn keys(state: &State) -> Line {
                 (("h", "hint"), part.is_some()),
                 (
                     ("t", "trace"),
-                    state.standing().is_some_and(|it| it.has_trace),
+                    state.part_report().is_some_and(|it| it.has_trace),
                 ),
                 (("l", "list"), true),
                 (("n", "next"), state.next().is_some()),
@@ -249,7 +251,7 @@ fn list(state: &State, cursor: usize) -> Vec<Line> {
         } else {
             (" ", Tone::Plain)
         };
-        let score = match state.standings.get(name).map(points) {
+        let score = match state.part_reports.get(name).map(points) {
             Some((earned, max)) => format!("{}/{}", tidy(earned), tidy(max)),
             None => String::new(),
         };
@@ -273,10 +275,10 @@ fn step(state: &State) -> Vec<(Tone, String)> {
             .iter()
             .map(|it| (Tone::Bad, format!("Cannot check: {it}"))),
     );
-    match (&state.step, state.standing()) {
+    match (&state.step, state.part_report()) {
         (Some(Step::Answers), _) => paragraphs.extend(answers(state)),
         (Some(Step::HandIn), _) => paragraphs.extend(hand_in(state)),
-        (_, Some(standing)) => paragraphs.extend(part(state, standing)),
+        (_, Some(part_report)) => paragraphs.extend(part(state, part_report)),
         (_, None) => paragraphs.push((
             Tone::Plain,
             "Open this folder in your editor. Each time that you save, the tests run here.".into(),
@@ -301,14 +303,14 @@ fn way_on(state: &State) -> (Tone, String) {
     (Tone::Strong, words)
 }
 
-fn part(state: &State, standing: &Standing) -> Vec<(Tone, String)> {
-    let part = &standing.part;
+fn part(state: &State, part_report: &PartReport) -> Vec<(Tone, String)> {
+    let part = &part_report.part;
     // The heading names the part already, and without that a test's name fits on one line.
-    let failure = standing
+    let failure = part_report
         .explanation()
         .replacen(&format!("Test {}::", part.name), "Test ", 1);
     let failure = (Tone::Plain, failure);
-    let mut paragraphs = match (standing.status, &standing.blocked_by) {
+    let mut paragraphs = match (part_report.status, &part_report.blocked_by) {
         (Status::Passed, _) => vec![(Tone::Good, "Every test passes.".into()), way_on(state)],
         (_, Some(blocker)) => {
             let words = format!("This part cannot be tested until {blocker} works.");
@@ -324,14 +326,14 @@ fn part(state: &State, standing: &Standing) -> Vec<(Tone, String)> {
         }
         _ => vec![failure],
     };
-    let pointer = advice::primer_pointer(standing).filter(|_| state.outline.has_primer);
+    let pointer = advice::primer_pointer(part_report).filter(|_| state.outline.has_primer);
     let asides = [
-        (Tone::Caution, advice::compiler_warnings(standing)),
+        (Tone::Caution, advice::compiler_warnings(part_report)),
         (Tone::Strong, pointer),
-        (Tone::Plain, standing.missed_bonus()),
-        (Tone::Plain, Some(standing.missed_style().join("\n\n"))),
+        (Tone::Plain, part_report.missed_bonus()),
+        (Tone::Plain, Some(part_report.missed_style().join("\n\n"))),
         (Tone::Plain, state.own_tests().map(advice::own_tests)),
-        (Tone::Plain, advice::printed(standing)),
+        (Tone::Plain, advice::printed(part_report)),
     ];
     paragraphs.extend(
         asides
@@ -365,7 +367,7 @@ fn answers(state: &State) -> Vec<(Tone, String)> {
 fn hand_in(state: &State) -> Vec<(Tone, String)> {
     let steps = unfinished(state);
     let names = Vec::from_iter(steps.iter().map(name_of)).join(", ");
-    let standing = if steps.is_empty() {
+    let part_report = if steps.is_empty() {
         (Tone::Good, "Everything is done.".into())
     } else {
         (
@@ -374,5 +376,5 @@ fn hand_in(state: &State) -> Vec<(Tone, String)> {
         )
     };
     let task = "Press Enter to pack your work and its printout into one zip.";
-    vec![standing, (Tone::Strong, task.into())]
+    vec![part_report, (Tone::Strong, task.into())]
 }

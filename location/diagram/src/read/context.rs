@@ -1,4 +1,4 @@
-//! Settles what a line leaves open, by the lines above it and the next few.
+//! Resolves an ambiguous line, using the lines above it and the next few.
 
 use super::classify::Test;
 use super::row::{Marks, RowLabel};

@@ -1,7 +1,7 @@
 //! What the reader gives, and why it may give nothing.
 
 use crate::grid::Grid;
-use crate::list::{Listed, Written};
+use crate::list::{ListedSquare, WrittenSquare};
 
 /// Something in the text that is not known to be a label.
 #[derive(Clone, Debug)]
@@ -20,26 +20,26 @@ pub struct Found<T> {
 pub enum Form<T> {
     Grid(Grid<T>),
     /// One list or several. A long one comes in parts, and then the next has no heading.
-    Squares(Vec<Listed>),
+    Squares(Vec<ListedSquare>),
     /// A line of numbers that is no row of a grid. A blank such as `_` is -1.
     Numbers(Vec<i64>),
     /// Forsyth–Edwards notation, such as `1Q2/3Q/Q3/2Q1`.
     Fen(String),
     /// A square in a remark. It is a label only if it repeats what a board says.
-    Mention(Written),
+    Mention(WrittenSquare),
 }
 
 impl<T> Found<T> {
     /// The refusal to give if this can be neither used nor taken for a label.
-    pub fn left_over(&self) -> Unread {
+    pub fn left_over(&self) -> ParseError {
         let (line, text) = (self.line, self.text.clone());
-        Unread::LeftOver { line, text }
+        ParseError::LeftOver { line, text }
     }
 }
 
 /// Why a text could not be read. Lines count from 1.
 #[derive(Debug, thiserror::Error)]
-pub enum Unread {
+pub enum ParseError {
     #[error(
         "line {line} is a row of {found}, but the others have {expected} squares; make the rows \
          equally long, and mark an empty one with a dot"

@@ -1,6 +1,6 @@
 //! A heading such as `step,row,col`, which says where the lines below it keep their squares.
 
-use super::found::Unread;
+use super::found::ParseError;
 use crate::typed::{excerpt, is_among, separator};
 
 const STEPS: &str = "step move turn order visit";
@@ -117,14 +117,14 @@ impl HalfHeading {
     }
 
     /// Refuses a `line` whose square would be made of the numbers in two of its fields.
-    pub(super) fn check(&self, line: &str) -> Result<(), Unread> {
+    pub(super) fn check(&self, line: &str) -> Result<(), ParseError> {
         let fields = fields(line);
         let numbers = fields.iter().filter(|field| field.parse::<f64>().is_ok());
         if fields.len() != self.width || numbers.count() < 2 {
             return Ok(());
         }
         let HalfHeading { line, missing, .. } = *self;
-        Err(Unread::HalfAHeading {
+        Err(ParseError::HalfAHeading {
             line,
             text: self.text.clone(),
             missing,

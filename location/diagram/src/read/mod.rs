@@ -1,12 +1,12 @@
-//! The one reader of boards and lists, which uses each number and mark, or knows it for a label.
+//! The one reader of boards and lists, which either uses each number and mark, or recognises it as a label.
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Bytes become even lines | `source` |
+//! | Bytes become normalised lines | `source` |
 //! | A line by itself is a row of fields, or a phrase with squares and sizes in it | `classify`, `row`, `pattern`, `phrase` |
-//! | The lines around it settle what that leaves open | `context`, `heading` |
-//! | A state machine adds it to the rows or to the list before it | `sorter`, `gathered` |
-//! | Rows become grids, or lines of numbers | `sheet`, `frame`, `table` |
+//! | The lines around it resolve what is ambiguous | `context`, `heading` |
+//! | A state machine adds it to the rows or to the list before it | `parser`, `list_builder` |
+//! | Rows become grids, or lines of numbers | `grid_builder`, `frame`, `table` |
 //!
 //! None of them knows the rules of a game.
 
@@ -15,22 +15,22 @@ mod context;
 mod fold;
 mod found;
 mod frame;
-mod gathered;
+mod grid_builder;
 mod heading;
+mod list_builder;
+mod parser;
 mod pattern;
 mod phrase;
 mod row;
-mod sheet;
-mod sorter;
 mod source;
 mod table;
 mod tokens;
 
 use std::io::Read;
 
-pub use found::{Form, Found, Unread};
-use sheet::Sheet;
-use sorter::Sorter;
+pub use found::{Form, Found, ParseError};
+use grid_builder::GridBuilder;
+use parser::Parser;
 use source::Source;
 
 /// A text is refused when this many bytes in a row hold no square and no row. A line that is not
@@ -54,9 +54,9 @@ const LINE_BYTES: usize = 64;
 pub struct Reader<'a, R, T> {
     input: Option<R>,
     source: Source,
-    sorter: Sorter<'a, T>,
+    parser: Parser<'a, T>,
     idle_bytes: usize,
-    failure: Option<Unread>,
+    failure: Option<ParseError>,
 }
 
 impl<'a, R: Read, T> Reader<'a, R, T> {
@@ -65,7 +65,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
         Reader {
             input: Some(input),
             source: Source::default(),
-            sorter: Sorter::new(Sheet::new(cell)),
+            parser: Parser::new(GridBuilder::new(cell)),
             idle_bytes: 0,
             failure: None,
         }
@@ -73,7 +73,7 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
 
     /// The rows and columns that the text has last stated, as by `n = 8` or `8x10`.
     pub fn size(&self) -> Option<(usize, usize)> {
-        self.sorter.size()
+        self.parser.size()
     }
 
     /// Tells whether the text is JSON with this program's keys.
@@ -81,45 +81,45 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
         self.source.json.is_some()
     }
 
-    fn read_more(&mut self, mut input: R) -> Result<(), Unread> {
-        let (source, sorter) = (&mut self.source, &mut self.sorter);
+    fn read_more(&mut self, mut input: R) -> Result<(), ParseError> {
+        let (source, parser) = (&mut self.source, &mut self.parser);
         let is_first = source.lines_ended == 0;
         let bytes = source.fill(&mut input)?;
         if bytes == 0 {
             let is_open = source.json.as_ref().is_some_and(|json| json.depth > 0);
             return if is_open {
-                Err(Unread::UnclosedJson)
+                Err(ParseError::UnclosedJson)
             } else {
-                sorter.finish()
+                parser.finish()
             };
         }
-        sorter.sheet.marks.is_json = source.json.is_some();
-        if is_first && !sorter.sheet.marks.is_numbered {
-            sorter.sheet.marks.look_for_digit_rows(source.rest());
+        parser.grid_builder.marks.is_json = source.json.is_some();
+        if is_first && !parser.grid_builder.marks.is_numbered {
+            parser.grid_builder.marks.look_for_digit_rows(source.rest());
         }
-        let mut last_used = sorter.last_used();
+        let mut last_used = parser.last_used();
         self.idle_bytes += bytes;
         while !source.rest().is_empty() && self.idle_bytes <= MOST_IDLE_BYTES {
-            if sorter.expects_plain_squares() {
-                source.take_plain_squares(|line, square| sorter.list.add(line, square));
+            if parser.expects_plain_squares() {
+                source.take_plain_squares(|line, square| parser.list.add(line, square));
             }
             let number = source.lines_ended + 1;
             if !source.rest().is_empty() {
                 let (line, ahead) = source.next_line();
-                sorter.accept(number, line, ahead)?;
+                parser.accept(number, line, ahead)?;
                 self.idle_bytes += LINE_BYTES * usize::from(!line.trim_ascii().is_empty());
             }
-            if sorter.last_used() > last_used || sorter.last_used() == number {
-                (last_used, self.idle_bytes) = (sorter.last_used(), 0);
+            if parser.last_used() > last_used || parser.last_used() == number {
+                (last_used, self.idle_bytes) = (parser.last_used(), 0);
             }
         }
         if self.idle_bytes > MOST_IDLE_BYTES {
-            return Err(Unread::Endless {
+            return Err(ParseError::Endless {
                 line: last_used + 1,
             });
         }
-        if sorter.list.can_pass_on() {
-            sorter.pass_on_list();
+        if parser.list.can_pass_on() {
+            parser.pass_on_list();
         }
         self.input = Some(input);
         Ok(())
@@ -127,13 +127,13 @@ impl<'a, R: Read, T> Reader<'a, R, T> {
 }
 
 impl<R: Read, T> Iterator for Reader<'_, R, T> {
-    type Item = Result<Found<T>, Unread>;
+    type Item = Result<Found<T>, ParseError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        while let Some(input) = self.input.take_if(|_| self.sorter.found.is_empty()) {
+        while let Some(input) = self.input.take_if(|_| self.parser.found.is_empty()) {
             self.failure = self.read_more(input).err();
         }
-        let found = self.sorter.found.pop_front();
+        let found = self.parser.found.pop_front();
         found.map(Ok).or_else(|| self.failure.take().map(Err))
     }
 }

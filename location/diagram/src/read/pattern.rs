@@ -1,6 +1,6 @@
 //! The shape of a drawn row, whatever its marks mean: `+Q++`, `~ ~ K ~` or `[None, 'Q', None, None]`.
 
-use super::found::Unread;
+use super::found::ParseError;
 use super::row::Marks;
 use crate::typed::{excerpt, has_digit};
 
@@ -78,17 +78,17 @@ impl<'t> Pattern<'t> {
     }
 
     /// Why the row on this `line` cannot be read.
-    pub(super) fn refusal<T>(&self, line: usize, text: &str, marks: &Marks<T>) -> Unread {
+    pub(super) fn refusal<T>(&self, line: usize, text: &str, marks: &Marks<T>) -> ParseError {
         match self.rare.filter(|rare| !marks.is_cell(rare)) {
-            _ if !marks.is_cell(self.common) => Unread::UnknownFiller {
+            _ if !marks.is_cell(self.common) => ParseError::UnknownFiller {
                 line,
                 token: excerpt(self.common),
             },
-            Some(rare) => Unread::UnknownCell {
+            Some(rare) => ParseError::UnknownCell {
                 line,
                 token: excerpt(rare),
             },
-            None => Unread::LeftOver {
+            None => ParseError::LeftOver {
                 line,
                 text: excerpt(text),
             },

@@ -3,7 +3,7 @@
 use super::tokens::Token::{self, Close, Joint, Number, Open, Sign, Square, Word};
 use super::tokens::tokens;
 use crate::argument::parse_size;
-use crate::list::{Gap, Written};
+use crate::list::{Gap, WrittenSquare};
 use crate::typed::{has_digit, has_word, is_among, is_half_a_pair, is_unfinished};
 
 /// Words that may stand beside a single square without making its line a remark.
@@ -17,14 +17,14 @@ pub(super) struct Phrase<'a> {
     /// It shares its line with a row.
     pub(super) is_aside: bool,
     /// Each square, with the brackets that close before it.
-    pub(super) squares: Vec<(Gap, Written)>,
+    pub(super) squares: Vec<(Gap, WrittenSquare)>,
     pub(super) closing: Option<Gap>,
     /// The squares under keys such as `"start"`, which a list may or may not repeat.
-    pub(super) ends: Vec<Written>,
+    pub(super) ends: Vec<WrittenSquare>,
     /// The numbers that are neither in a square nor a size.
     pub(super) numbers: Vec<i64>,
     /// Neighbouring numbers among those, which could be squares.
-    pub(super) loose_pairs: Vec<Written>,
+    pub(super) loose_pairs: Vec<WrittenSquare>,
     /// Three of them are neighbours, and could be a step and its square.
     has_loose_step: bool,
     words: Vec<&'a str>,
@@ -55,7 +55,7 @@ impl<'a> Phrase<'a> {
         let is_number = |token: &&Token| matches!(token, Number(_));
         for run in tokens.split(|token| !matches!(token, Number(_) | Joint(_) | Sign(','))) {
             match Vec::from_iter(run.iter().filter(is_number))[..] {
-                [&Number(a), &Number(b)] => phrase.loose_pairs.push(Written::Pair(a, b)),
+                [&Number(a), &Number(b)] => phrase.loose_pairs.push(WrittenSquare::Pair(a, b)),
                 [Number(_), Number(..1000), Number(..1000)] => phrase.has_loose_step = true,
                 _ => {}
             }
@@ -241,7 +241,7 @@ impl<'a> Phrase<'a> {
                     if before.last() != Some(&joint) && tokens.get(at + 1) != Some(&joint) =>
                 {
                     paired.truncate(before.len());
-                    paired.push(Square(Written::Pair(a, b)));
+                    paired.push(Square(WrittenSquare::Pair(a, b)));
                     continue;
                 }
                 (_, Open) => open = Some(paired.len() + 1),
@@ -258,7 +258,7 @@ impl<'a> Phrase<'a> {
                             let mut words = paired.split_off(start);
                             words.retain(|token| matches!(token, Word(_)));
                             paired.extend(words);
-                            paired.push(Square(Written::Pair(a, b)));
+                            paired.push(Square(WrittenSquare::Pair(a, b)));
                         }
                         [Number(_)] => self.is_broken |= has_comma,
                         [Number(_), Number(_), ..] => self.is_broken = true,
@@ -296,7 +296,7 @@ fn named_squares(tokens: Vec<Token>) -> Vec<Token> {
                     } else {
                         (number, other)
                     };
-                    named[at] = Square(Written::Pair(row, col));
+                    named[at] = Square(WrittenSquare::Pair(row, col));
                     continue;
                 }
                 half = axis.map(|axis| (named.len(), axis, number));
@@ -323,9 +323,10 @@ fn named_values(tokens: &[Token], has_braces: bool) -> Option<(Vec<(i64, i64)>, 
     let &(first, _) = items.first()?;
     let key = |(place, &(name, value)): (i64, &(Token, i64))| match (name, first) {
         (Number(key), Number(_)) => Some((key, value)),
-        (Square(Written::Chess { file, rank }), Square(Written::Chess { file: same, .. })) => {
-            (file == same).then_some((rank, value))
-        }
+        (
+            Square(WrittenSquare::Chess { file, rank }),
+            Square(WrittenSquare::Chess { file: same, .. }),
+        ) => (file == same).then_some((rank, value)),
         // Letters name rows only in their order: `m = 3, n = 4, r = 0, c = 0` is no board.
         (Word(word), _) if word.len() == 1 && items.len() > 3 => {
             let is_later = |&(last, _): &(Token, i64)| matches!(last, Word(last) if last < word);

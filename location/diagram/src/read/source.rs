@@ -1,10 +1,10 @@
-//! Hands out the text a line at a time, evened out, while holding only a little of it.
+//! Reads the text in chunks, normalises it, and yields it a line at a time.
 
 use std::io::Read;
 
 use super::fold::{OPENERS, fold_lists, is_item};
-use super::found::Unread;
-use crate::list::Written;
+use super::found::ParseError;
+use crate::list::WrittenSquare;
 use crate::typed::plain;
 
 const CHUNK_BYTES: usize = 1 << 16;
@@ -33,7 +33,7 @@ impl Source {
     }
 
     /// Takes in the next chunk, and gives its length, which is 0 at the end.
-    pub(super) fn fill(&mut self, input: &mut dyn Read) -> Result<usize, Unread> {
+    pub(super) fn fill(&mut self, input: &mut dyn Read) -> Result<usize, ParseError> {
         let mut bytes = std::mem::take(&mut self.carried);
         loop {
             let more = CHUNK_BYTES.max(bytes.len());
@@ -44,7 +44,7 @@ impl Source {
                 self.carried = bytes.split_off(cut);
                 break;
             } else if bytes.len() >= LONGEST_LINE {
-                return Err(Unread::Endless {
+                return Err(ParseError::Endless {
                     line: self.lines_ended + 1,
                 });
             }
@@ -83,7 +83,7 @@ impl Source {
 
     /// The fast path for long lists: passes on each `1 2` that fills a line, and each `(1, 2)`
     /// that only a comma or a line end follows, with its line.
-    pub(super) fn take_plain_squares(&mut self, mut take: impl FnMut(usize, Written)) {
+    pub(super) fn take_plain_squares(&mut self, mut take: impl FnMut(usize, WrittenSquare)) {
         let mut rest = &self.text.as_bytes()[self.at..];
         while let Some((square, after)) = plain_square(rest) {
             take(self.lines_ended + 1, square);
@@ -110,7 +110,7 @@ fn cut(bytes: &[u8]) -> Option<usize> {
 }
 
 #[inline]
-fn plain_square(bytes: &[u8]) -> Option<(Written, &[u8])> {
+fn plain_square(bytes: &[u8]) -> Option<(WrittenSquare, &[u8])> {
     let (bytes, is_bracketed) = match bytes {
         [b'(' | b'[', rest @ ..] | [b',', b'(' | b'[', rest @ ..] => (rest, true),
         [b',', b' ', b'(' | b'[', rest @ ..] => (rest, true),
@@ -121,9 +121,9 @@ fn plain_square(bytes: &[u8]) -> Option<(Written, &[u8])> {
         return None;
     };
     match (leading_number(rest)?, is_bracketed) {
-        ((col, rest @ [b'\n', ..]), false) => Some((Written::Pair(row, col), rest)),
+        ((col, rest @ [b'\n', ..]), false) => Some((WrittenSquare::Pair(row, col), rest)),
         ((col, [b')' | b']', rest @ ..]), true) => {
-            matches!(rest, [] | [b'\n' | b',', ..]).then_some((Written::Pair(row, col), rest))
+            matches!(rest, [] | [b'\n' | b',', ..]).then_some((WrittenSquare::Pair(row, col), rest))
         }
         _ => None,
     }

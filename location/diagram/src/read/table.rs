@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::found::{Form, Unread};
+use super::found::{Form, ParseError};
 use super::row::{Marks, label_value, period};
 use crate::grid::Grid;
 use crate::typed::{excerpt, whole_number};
@@ -87,7 +87,7 @@ pub(super) enum Kind {
     Gap,
     /// The labels of columns.
     Labels,
-    /// Words, with up to this many values in a row. It has fields if it may be a spoilt row.
+    /// Words, with up to this many values in a row. It has fields if it may be a malformed row.
     Remark(usize),
 }
 
@@ -261,7 +261,7 @@ impl<T> Table<'_, T> {
     pub(super) fn read(
         &self,
         mut rows: Vec<Line>,
-    ) -> Result<Vec<(usize, String, Form<T>)>, Unread> {
+    ) -> Result<Vec<(usize, String, Form<T>)>, ParseError> {
         let (width, side) = (rows[0].fields.len(), rows[0].fields.len().isqrt());
         let is_varied = |fields: &[Field]| fields.iter().any(|&field| field != fields[0]);
         let is_flat = |row: &Line| {
@@ -273,7 +273,7 @@ impl<T> Table<'_, T> {
             if rows.len() == side {
                 // Each line could be a whole board, or a row of each of several side by side.
                 let (line, text) = (rows[0].number, rows[0].text.clone());
-                return Err(Unread::LeftOver { line, text });
+                return Err(ParseError::LeftOver { line, text });
             }
             let folded = rows.iter().flat_map(|row| {
                 row.fields.chunks(side).map(|fields| Line {
@@ -323,10 +323,10 @@ impl<T> Table<'_, T> {
         row: &Line,
         fields: &[Field],
         read: &dyn Fn(&str) -> Option<U>,
-    ) -> Result<Vec<U>, Unread> {
+    ) -> Result<Vec<U>, ParseError> {
         let mut values = Vec::with_capacity(fields.len());
         for text in fields.iter().map(|&field| self.spellings.spell(field)) {
-            let unknown = || Unread::UnknownCell {
+            let unknown = || ParseError::UnknownCell {
                 line: row.number,
                 token: excerpt(&text),
             };

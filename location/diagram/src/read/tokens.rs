@@ -1,12 +1,12 @@
 //! Breaks a line into numbers, chess squares, brackets, words and signs.
 
-use crate::list::Written;
+use crate::list::WrittenSquare;
 use crate::typed::whole_number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
     Number(i64),
-    Square(Written),
+    Square(WrittenSquare),
     Open,
     Close(char),
     /// What ties two numbers together, as in `1,2 3,4` or `1/2, 3/4, 5/6`.
@@ -77,12 +77,12 @@ fn has_decimal_commas(line: &str) -> bool {
 }
 
 /// Reads `b3`, `B3`, `Nb3` or `Qb3`.
-fn chess_square(text: &str) -> Option<Written> {
+fn chess_square(text: &str) -> Option<WrittenSquare> {
     let (letters, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
     let (&[file] | &[b'N' | b'Q', file]) = letters.as_bytes() else {
         return None;
     };
-    Some(Written::Chess {
+    Some(WrittenSquare::Chess {
         file: i64::from(file.to_ascii_lowercase().checked_sub(b'a')?),
         rank: digits.parse().ok()?,
     })

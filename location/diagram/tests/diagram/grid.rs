@@ -1,7 +1,7 @@
-use board_diagram::{Form, Grid, Reader, Unread};
+use board_diagram::{Form, Grid, ParseError, Reader};
 use rstest::rstest;
 
-fn grids<T>(text: &str, cell: fn(&str) -> Option<T>) -> Result<Vec<Grid<T>>, Unread> {
+fn grids<T>(text: &str, cell: fn(&str) -> Option<T>) -> Result<Vec<Grid<T>>, ParseError> {
     let mut grids = Vec::new();
     for found in Reader::new(text.as_bytes(), &cell) {
         if let Form::Grid(grid) = found?.form {

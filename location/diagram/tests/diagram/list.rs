@@ -1,13 +1,13 @@
-use board_diagram::{Form, Found, Reader, Unread};
+use board_diagram::{Form, Found, ParseError, Reader};
 use rstest::rstest;
 
 /// Reads `text` as a game does whose grids hold steps.
-fn found(text: &str) -> Result<Vec<Found<u32>>, Unread> {
+fn found(text: &str) -> Result<Vec<Found<u32>>, ParseError> {
     Reader::new(text.as_bytes(), &|step| step.parse().ok()).collect()
 }
 
 /// The squares that `text` lists, on a board of three rows.
-fn read(text: &str) -> Result<Vec<(i64, i64)>, Unread> {
+fn read(text: &str) -> Result<Vec<(i64, i64)>, ParseError> {
     let squares = found(text)?.into_iter().flat_map(|found| match found.form {
         Form::Squares(squares) => squares,
         Form::Mention(_) => Vec::new(),
@@ -19,7 +19,7 @@ fn read(text: &str) -> Result<Vec<(i64, i64)>, Unread> {
 #[rstest]
 #[case::clean("0 0\n1 2\n2 0\n")]
 #[case::no_last_newline("0\t0\r\n\r\n 1  2 \r\n2 0")]
-#[case::sheet("My tour;;\nrow;col;\n\"0\";\"0\";\n1.0;2.0;\n;;\n2;0;\n")]
+#[case::grid_builder("My tour;;\nrow;col;\n\"0\";\"0\";\n1.0;2.0;\n;;\n2;0;\n")]
 #[case::decimal_commas("0,00;0,00\n1,00;2,00\n2,00;0,00")]
 #[case::columns_first("col,row\n0,0\n2,1\n0,2\n")]
 #[case::steps_first("step,row,col\n1,0,0\n2,1,2\n3,2,0\n")]
@@ -65,7 +65,7 @@ fn nothing_is_lost_between_buffers(#[case] write: fn(i64) -> String) {
 }
 
 #[test]
-fn a_spoilt_line_is_refused_or_left_for_the_game_to_judge() {
+fn a_malformed_line_is_refused_or_left_for_the_game_to_judge() {
     let texts = [
         "0 0\n1\n2 0",
         "0 0\n1 z",
@@ -100,7 +100,7 @@ fn a_spoilt_line_is_refused_or_left_for_the_game_to_judge() {
 #[test]
 fn a_million_remarks_in_a_row_are_refused() {
     let text = "# y\n".repeat(1_000_000) + "0 0\n1 2\n";
-    assert!(matches!(read(&text), Err(Unread::Endless { line: 1 })));
+    assert!(matches!(read(&text), Err(ParseError::Endless { line: 1 })));
     assert_eq!(read(&text[400_000..]).unwrap(), [(0, 0), (1, 2)]);
 }
 
@@ -111,7 +111,7 @@ fn a_stream_that_holds_nothing_is_refused(#[case] byte: u8) {
     let stream = std::io::Read::chain(&b"0 0\n1 2\n"[..], std::io::repeat(byte));
     let last = Reader::new(stream, &|step| step.parse::<u32>().ok()).last();
     assert!(
-        matches!(last, Some(Err(Unread::Endless { line: 3 }))),
+        matches!(last, Some(Err(ParseError::Endless { line: 3 }))),
         "{last:?}"
     );
 }

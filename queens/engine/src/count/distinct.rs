@@ -4,7 +4,7 @@
 use queens::Piece;
 use rayon::prelude::*;
 
-use crate::attack::{Square, clash};
+use crate::attack::{Square, in_conflict};
 use crate::bits::members;
 use crate::symmetry::Symmetry;
 
@@ -13,7 +13,7 @@ pub(super) fn unchanged(n: usize, piece: Piece) -> u64 {
     match piece {
         Piece::Queen if n > 1 => {
             // A queen and her mirror image would share a line, so only the turns are left.
-            let fixed_by = |turn| Turning::new(n, turn).count(Lines::default());
+            let fixed_by = |turn| RotationSearch::new(n, turn).count(Lines::default());
             fixed_by(Symmetry::HALF_TURN) + 2 * fixed_by(Symmetry::QUARTER_TURN)
         }
         _ => {
@@ -57,15 +57,15 @@ impl Lines {
     }
 }
 
-/// A row-by-row search that places each queen together with her images under a turn.
-struct Turning {
+/// A row-by-row search that places each queen together with its images under a rotation.
+struct RotationSearch {
     n: usize,
     /// For each square, the lines of those queens, unless they attack each other.
     orbits: Vec<Option<Lines>>,
 }
 
-impl Turning {
-    fn new(n: usize, turn: Symmetry) -> Turning {
+impl RotationSearch {
+    fn new(n: usize, turn: Symmetry) -> RotationSearch {
         let lines = |square| {
             let mut orbit = turn.orbit(n, (square / n, square % n));
             orbit.try_fold(Lines::default(), |lines, queen| {
@@ -73,7 +73,7 @@ impl Turning {
             })
         };
         let orbits = (0..n * n).map(lines).collect();
-        Turning { n, orbits }
+        RotationSearch { n, orbits }
     }
 
     fn count(&self, used: Lines) -> u64 {
@@ -100,7 +100,7 @@ struct Orbits {
 impl Orbits {
     fn new(n: usize, piece: Piece, symmetry: Symmetry) -> Orbits {
         let attack = |ours: &[Square], theirs: &[Square]| {
-            let attacks = |&a: &Square| theirs.iter().any(|&b| a != b && clash(piece, a, b));
+            let attacks = |&a: &Square| theirs.iter().any(|&b| a != b && in_conflict(piece, a, b));
             ours.iter().any(attacks)
         };
         let orbit = |square| Vec::from_iter(symmetry.orbit(n, (square / n, square % n)));

@@ -178,7 +178,7 @@ impl Lister {
 
 /// Writes the union of each disjoint pair to `joined`, and gives their number.
 ///
-/// No branch could guess which pairs clash. So every union is written, and the next one
+/// No branch could guess which pairs conflict. So every union is written, and the next one
 /// overwrites it unless it was good.
 #[inline(always)]
 fn join<S: Simd>(simd: S, inner: &[Mask], outer: &[Mask], joined: &mut [Mask]) -> usize {

@@ -1,7 +1,7 @@
 //! Boards in Forsyth–Edwards notation, such as `1Q2/3Q/Q3/2Q1`: the rows from the top, with a
 //! number for each run of empty squares.
 
-use board_diagram::Unread;
+use board_diagram::ParseError;
 use queens::Piece;
 
 use super::{Board, Hints, ReadError};
@@ -20,7 +20,7 @@ pub(super) fn board(line: usize, fen: &str, hints: &Hints) -> Result<Board, Read
                 None => continue,
                 Some(found) if found.eq_ignore_ascii_case(&letter) => pieces.push((row, col)),
                 Some(found) => {
-                    return Err(Unread::UnknownCell {
+                    return Err(ParseError::UnknownCell {
                         line,
                         token: found.into(),
                     }

@@ -1,6 +1,6 @@
 //! Boards written as a list of squares, which states neither its size nor where it counts from.
 
-use board_diagram::{Form, Gap, Listed, Written, split_lists};
+use board_diagram::{Form, Gap, ListedSquare, WrittenSquare, split_lists};
 
 use super::{Board, Found, Hints, Numbering, ReadError};
 
@@ -33,20 +33,20 @@ pub(super) fn join_parts(mut all: Vec<Found>) -> Vec<Found> {
 
 pub(super) fn boards(
     found: &Found,
-    squares: &[Listed],
+    squares: &[ListedSquare],
     hints: &Hints,
 ) -> Result<Vec<Board>, ReadError> {
     let squares = &*without_names(found, squares)?;
     if hints.size.is_none() && may_open_with_its_size(found, squares) {
         return Err(found.left_over().into());
     }
-    let is_full = |list: &[Listed]| {
+    let is_full = |list: &[ListedSquare]| {
         list.len() > 1 && list.len() == hints.size.unwrap_or_else(|| reach(list, hints))
     };
     let lists = split_lists(squares, is_full);
     let cuts = || lists.iter().skip(1).map(|list| list[0].gap);
     if lists.len() > 1 && lists.iter().all(|list| is_full(list)) {
-        let full = |list: &&[Listed]| {
+        let full = |list: &&[ListedSquare]| {
             board(
                 list,
                 &Hints {
@@ -60,7 +60,7 @@ pub(super) fn boards(
         return lists.iter().map(|list| board(list, hints)).collect();
     }
     // After a full board, a gap may end it, or be nothing.
-    let is_solution = |list: &&&[Listed]| list.len() >= SMALLEST_FULL && is_full(list);
+    let is_solution = |list: &&&[ListedSquare]| list.len() >= SMALLEST_FULL && is_full(list);
     match (
         lists.iter().find(is_solution),
         lists.iter().find(|list| !is_full(list)),
@@ -82,21 +82,21 @@ pub(super) fn boards(
 }
 
 /// `Q1`, `Q2` and so on look like chess squares, but name the queens.
-fn without_names(found: &Found, squares: &[Listed]) -> Result<Vec<Listed>, ReadError> {
-    let file = |listed: &Listed| match listed.square {
-        Written::Chess { file, .. } => Some(file),
-        Written::Pair(..) => None,
+fn without_names(found: &Found, squares: &[ListedSquare]) -> Result<Vec<ListedSquare>, ReadError> {
+    let file = |listed: &ListedSquare| match listed.square {
+        WrittenSquare::Chess { file, .. } => Some(file),
+        WrittenSquare::Pair(..) => None,
     };
     let name = squares
         .first()
         .and_then(file)
         .filter(|&file| file >= USUAL_SIZE as i64);
-    let is_name = |listed: &Listed| name.is_some() && file(listed) == name;
+    let is_name = |listed: &ListedSquare| name.is_some() && file(listed) == name;
     let names = squares.iter().filter(|listed| is_name(listed)).count();
     let is_named =
-        |pair: &[Listed]| matches!(pair, [name, square] if is_name(name) && !is_name(square));
+        |pair: &[ListedSquare]| matches!(pair, [name, square] if is_name(name) && !is_name(square));
     if names > 1 && squares.chunks(2).all(is_named) {
-        let named = |pair: &[Listed]| Listed {
+        let named = |pair: &[ListedSquare]| ListedSquare {
             gap: pair[0].gap,
             ..pair[1]
         };
@@ -109,7 +109,7 @@ fn without_names(found: &Found, squares: &[Listed]) -> Result<Vec<Listed>, ReadE
 }
 
 /// Tells whether the first line could be a size and a count, as `8 3` is above three squares.
-fn may_open_with_its_size(found: &Found, squares: &[Listed]) -> bool {
+fn may_open_with_its_size(found: &Found, squares: &[ListedSquare]) -> bool {
     let [first, rest @ ..] = squares else {
         return false;
     };
@@ -121,7 +121,7 @@ fn may_open_with_its_size(found: &Found, squares: &[Listed]) -> bool {
         && rest.is_sorted_by_key(|listed| listed.square.row_and_col(0, 0))
 }
 
-fn board(entries: &[Listed], hints: &Hints) -> Result<Board, ReadError> {
+fn board(entries: &[ListedSquare], hints: &Hints) -> Result<Board, ReadError> {
     let reach = reach(entries, hints);
     let is_full = reach == entries.len() && reach >= SMALLEST_FULL;
     let guess = if is_full {
@@ -142,25 +142,25 @@ fn board(entries: &[Listed], hints: &Hints) -> Result<Board, ReadError> {
     Ok(board)
 }
 
-fn pair_numbers(entries: &[Listed]) -> impl Iterator<Item = i64> + Clone {
+fn pair_numbers(entries: &[ListedSquare]) -> impl Iterator<Item = i64> + Clone {
     let pairs = entries.iter().filter_map(|entry| match entry.square {
-        Written::Pair(row, col) => Some([row, col]),
-        Written::Chess { .. } => None,
+        WrittenSquare::Pair(row, col) => Some([row, col]),
+        WrittenSquare::Chess { .. } => None,
     });
     pairs.flatten()
 }
 
 /// The side of the smallest board that holds this square.
-fn far_edge(entry: &Listed, origin: i64) -> usize {
+fn far_edge(entry: &ListedSquare, origin: i64) -> usize {
     let edge = match entry.square {
-        Written::Pair(row, col) => row.max(col).saturating_add(1 - origin),
-        Written::Chess { file, rank } => rank.max(file + 1),
+        WrittenSquare::Pair(row, col) => row.max(col).saturating_add(1 - origin),
+        WrittenSquare::Chess { file, rank } => rank.max(file + 1),
     };
     usize::try_from(edge.max(0)).unwrap_or(usize::MAX)
 }
 
 /// The side of the smallest board that could hold all the squares.
-fn reach(entries: &[Listed], hints: &Hints) -> usize {
+fn reach(entries: &[ListedSquare], hints: &Hints) -> usize {
     let origin = hints
         .origin()
         .unwrap_or_else(|| i64::from(!pair_numbers(entries).any(|number| number == 0)));
@@ -196,7 +196,11 @@ pub(super) fn origin(
 }
 
 /// Puts a queen on each square.
-pub(super) fn place(entries: &[Listed], size: usize, origin: i64) -> Result<Board, ReadError> {
+pub(super) fn place(
+    entries: &[ListedSquare],
+    size: usize,
+    origin: i64,
+) -> Result<Board, ReadError> {
     let on_board = |line: i64| usize::try_from(line).ok().filter(|&line| line < size);
     let (mut queens, mut form) = (
         Vec::new(),
@@ -206,9 +210,9 @@ pub(super) fn place(entries: &[Listed], size: usize, origin: i64) -> Result<Boar
         let (row, col) = entry.square.row_and_col(size, origin);
         let Some(queen) = on_board(row).zip(on_board(col)) else {
             let counting = match entry.square {
-                Written::Chess { .. } => "whose bottom left is a1",
-                Written::Pair(..) if origin == 0 => "counting from 0",
-                Written::Pair(..) => "counting from 1",
+                WrittenSquare::Chess { .. } => "whose bottom left is a1",
+                WrittenSquare::Pair(..) if origin == 0 => "counting from 0",
+                WrittenSquare::Pair(..) => "counting from 1",
             };
             return Err(ReadError::OffBoard {
                 line: entry.line,
@@ -236,9 +240,9 @@ pub(super) fn place(entries: &[Listed], size: usize, origin: i64) -> Result<Boar
     }
 }
 
-fn as_written(entry: &Listed) -> String {
+fn as_written(entry: &ListedSquare) -> String {
     match entry.square {
-        Written::Pair(row, col) => format!("({row}, {col})"),
-        Written::Chess { file, rank } => format!("{}{rank}", char::from(b'a' + file as u8)),
+        WrittenSquare::Pair(row, col) => format!("({row}, {col})"),
+        WrittenSquare::Chess { file, rank } => format!("{}{rank}", char::from(b'a' + file as u8)),
     }
 }

@@ -17,7 +17,7 @@ mod numbers;
 
 use std::collections::HashSet;
 
-use board_diagram::{Form, Reader, Unread, Written};
+use board_diagram::{Form, ParseError, Reader, WrittenSquare};
 use queens::Piece;
 
 use crate::attack::Square;
@@ -101,7 +101,7 @@ pub enum ReadError {
     #[error("found no board; draw one with Q and dots, or list its squares, like (0, 1) or b8")]
     NoBoard,
     #[error(transparent)]
-    Unread(Unread),
+    ParseError(ParseError),
     #[error(
         "found no board in this JSON: {0}; write it like {{\"size\": 4, \"queens\": [[0, 1]]}}"
     )]
@@ -163,11 +163,11 @@ pub enum ReadError {
     },
 }
 
-impl From<Unread> for ReadError {
-    fn from(error: Unread) -> ReadError {
+impl From<ParseError> for ReadError {
+    fn from(error: ParseError) -> ReadError {
         match error {
-            Unread::UnclosedJson => ReadError::Json(error.to_string()),
-            _ => ReadError::Unread(error),
+            ParseError::UnclosedJson => ReadError::Json(error.to_string()),
+            _ => ReadError::ParseError(error),
         }
     }
 }
@@ -175,7 +175,7 @@ impl From<Unread> for ReadError {
 /// Reads the boards in `text`, of which there is at least one.
 pub fn read_boards(text: &str, hints: &Hints) -> Result<Vec<Board>, ReadError> {
     let boards = match read(text, hints, None) {
-        Err(ReadError::Unread(Unread::UnknownFiller { token, .. })) => {
+        Err(ReadError::ParseError(ParseError::UnknownFiller { token, .. })) => {
             read(text, hints, Some(&token))
         }
         boards => boards,
@@ -338,11 +338,11 @@ fn could_be_another_piece(found: &Found, boards: &[Board]) -> bool {
                 .is_ok()
         };
         let is_far = match square {
-            Written::Pair(row, col) => {
+            WrittenSquare::Pair(row, col) => {
                 row.max(col) > 2 * side
                     || (row, col) == (side, side) && board.form.contains("drawing")
             }
-            Written::Chess { file, rank } => {
+            WrittenSquare::Chess { file, rank } => {
                 file.max(rank - 1) >= side || board.form.contains("from")
             }
         };

@@ -1,6 +1,6 @@
-//! Boards written as one number for each queen: her column, or her square on the odometer.
+//! Boards written as one number for each queen: its column, or its square on the odometer.
 
-use board_diagram::{Form, Gap, Listed, Written};
+use board_diagram::{Form, Gap, ListedSquare, WrittenSquare};
 use queens::row_and_col;
 
 use super::{Board, Found, Hints, Numbering, ReadError, listed};
@@ -18,9 +18,9 @@ pub(super) fn join_lines(mut all: Vec<Found>, is_odometer: bool) -> Result<Vec<F
                 if is_odometer
                     && pairs
                         .iter()
-                        .all(|one| matches!(one.square, Written::Pair(..4, ..4))) =>
+                        .all(|one| matches!(one.square, WrittenSquare::Pair(..4, ..4))) =>
             {
-                let run = |one: &Listed| {
+                let run = |one: &ListedSquare| {
                     Form::Numbers(<[i64; 2]>::from(one.square.row_and_col(0, 0)).into())
                 };
                 let runs = Vec::from_iter(pairs.iter().map(run));
@@ -103,9 +103,9 @@ pub(super) fn board(found: &Found, numbers: &[i64], hints: &Hints) -> Result<Boa
         .zip(numbers.iter().copied())
         .filter(|&(_, col)| col != VACANT);
     let origin = listed::origin(placed.clone().map(|(_, col)| col), size, hints)?;
-    let entry = |(row, col)| Listed {
+    let entry = |(row, col)| ListedSquare {
         line,
-        square: Written::Pair(row + origin, col),
+        square: WrittenSquare::Pair(row + origin, col),
         gap: Gap::None,
     };
     let mut board = listed::place(&Vec::from_iter(placed.map(entry)), size, origin)?;

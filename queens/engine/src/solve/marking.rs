@@ -1,11 +1,11 @@
-//! The method that the thread's asker proposed: put the first queen on a random square, mark what
-//! she attacks with X, put the next queen on the next unmarked square, and back up when stuck.
+//! The marking method: put the first queen on a random square, mark what
+//! it attacks with X, put the next queen on the next unmarked square, and back up when stuck.
 
 use std::ops::ControlFlow;
 
 use queens::Piece;
 
-use crate::attack::{Square, clash};
+use crate::attack::{Square, in_conflict};
 
 /// Visits each solution once, with its queens in the order in which they were placed.
 ///
@@ -59,7 +59,7 @@ impl MarkedBoard {
     fn mark(&mut self, queen: Square, change: i32) {
         for (row, marks) in self.marks.iter_mut().enumerate() {
             for (col, mark) in marks.iter_mut().enumerate() {
-                let attacked = clash(Piece::Queen, queen, (row, col));
+                let attacked = in_conflict(Piece::Queen, queen, (row, col));
                 *mark = mark.wrapping_add_signed(change * i32::from(attacked));
             }
         }

@@ -1,4 +1,4 @@
-//! Finds solved boards: by the lab's and the thread's methods, by formula, or from a given start.
+//! Finds solved boards: by the lab's searches, by marking, by formula, or from a given start.
 //!
 //! ```
 //! use std::ops::ControlFlow;
@@ -119,11 +119,11 @@ impl Solution {
 pub struct Solver {
     n: usize,
     wanted: Wanted,
-    search: Search,
+    strategy: Strategy,
 }
 
 #[derive(Clone, Debug)]
-enum Search {
+enum Strategy {
     Position,
     Odometer(Odometer),
     Marking {
@@ -132,13 +132,13 @@ enum Search {
     Construct,
     Complete(Vacancies),
     /// The given queens attack each other, as this says.
-    Hopeless(String),
+    Impossible(String),
 }
 
 impl Solver {
     /// Checks that `method` can be tried on an empty n×n board.
     pub fn new(n: usize, method: Method, wanted: Wanted) -> Result<Solver, SolveError> {
-        let search = match (method, wanted) {
+        let strategy = match (method, wanted) {
             (Method::Auto, Wanted::One) if n > LARGEST_SMALL => {
                 return Solver::new(n, Method::Construct, wanted);
             }
@@ -146,37 +146,45 @@ impl Solver {
                 return Err(SolveError::TooManyMissing(n));
             }
             (Method::Auto, Wanted::All) if n > LARGEST_SMALL => {
-                Search::Complete(Vacancies::new(n, &[]))
+                Strategy::Complete(Vacancies::new(n, &[]))
             }
             (Method::Construct, _) if !(1..=LARGEST_CONSTRUCTED).contains(&n) => {
                 return Err(SolveError::ConstructSize(n));
             }
-            (Method::Construct, Wanted::One) => Search::Construct,
+            (Method::Construct, Wanted::One) => Strategy::Construct,
             (Method::Construct, _) => return Err(SolveError::ConstructsOne),
             (Method::Odometer(piece), _) => {
-                Search::Odometer(Odometer::new(n, piece, Rule::SkipAhead)?)
+                Strategy::Odometer(Odometer::new(n, piece, Rule::SkipAhead)?)
             }
             _ if !(1..=LARGEST_SEARCHED).contains(&n) => return Err(SolveError::Size(n)),
-            (Method::Marking { seed }, _) => Search::Marking { seed },
-            (Method::Auto | Method::Position, _) => Search::Position,
+            (Method::Marking { seed }, _) => Strategy::Marking { seed },
+            (Method::Auto | Method::Position, _) => Strategy::Position,
         };
-        Ok(Solver { n, wanted, search })
+        Ok(Solver {
+            n,
+            wanted,
+            strategy,
+        })
     }
 
     /// A search for the solutions that keep the queens of `board` where they stand.
     pub fn completing(board: &Board, wanted: Wanted) -> Result<Solver, SolveError> {
         let n = board.size;
         let missing = n.saturating_sub(board.pieces.len());
-        let search = match (Report::new(board).conflicts.first(), wanted) {
+        let strategy = match (Report::new(board).conflicts.first(), wanted) {
             _ if board.piece != Piece::Queen => return Err(SolveError::CompletesQueens),
             (_, Wanted::Distinct) => return Err(SolveError::DistinctCompletions),
-            (Some(conflict), _) => Search::Hopeless(conflict.to_string()),
+            (Some(conflict), _) => Strategy::Impossible(conflict.to_string()),
             (_, Wanted::All) if missing > MOST_SEARCHED => {
                 return Err(SolveError::TooManyMissing(missing));
             }
-            _ => Search::Complete(Vacancies::new(n, &board.pieces)),
+            _ => Strategy::Complete(Vacancies::new(n, &board.pieces)),
         };
-        Ok(Solver { n, wanted, search })
+        Ok(Solver {
+            n,
+            wanted,
+            strategy,
+        })
     }
 
     /// The side of the board.
@@ -187,9 +195,9 @@ impl Solver {
     /// What to tell a reader if the search ends without a solution.
     pub fn why_none(&self) -> String {
         let n = self.n;
-        match &self.search {
-            Search::Hopeless(conflict) => format!("The board cannot be completed: {conflict}."),
-            Search::Complete(board) if !board.given.is_empty() => {
+        match &self.strategy {
+            Strategy::Impossible(conflict) => format!("The board cannot be completed: {conflict}."),
+            Strategy::Complete(board) if !board.given.is_empty() => {
                 format!("No solution of the {n}x{n} board has all of these queens.")
             }
             _ => format!("The {n}x{n} board has no solution."),
@@ -208,38 +216,38 @@ impl Solver {
             Wanted::Distinct if !is_first_of_its_kind(n, pieces) => ControlFlow::Continue(()),
             Wanted::All | Wanted::Distinct => visit(self.solution(pieces)),
         };
-        _ = self.search(visit);
+        _ = self.strategy(visit);
     }
 
-    fn search(&self, visit: Visit) -> ControlFlow<()> {
+    fn strategy(&self, visit: Visit) -> ControlFlow<()> {
         let n = self.n;
-        let only = match (&self.search, self.wanted) {
-            (Search::Position, Wanted::All) => return rows::each_solution(n, n, visit),
+        let only = match (&self.strategy, self.wanted) {
+            (Strategy::Position, Wanted::All) => return rows::each_solution(n, n, visit),
             // A board whose top queen is right of the centre comes after its mirror image.
-            (Search::Position, Wanted::Distinct) => {
+            (Strategy::Position, Wanted::Distinct) => {
                 return rows::each_solution(n, n.div_ceil(2), visit);
             }
-            (Search::Complete(board), Wanted::All) => return complete::each(board, visit),
-            (&Search::Marking { seed }, _) => return marking::each_solution(n, seed, visit),
-            (Search::Odometer(odometer), _) => {
+            (Strategy::Complete(board), Wanted::All) => return complete::each(board, visit),
+            (&Strategy::Marking { seed }, _) => return marking::each_solution(n, seed, visit),
+            (Strategy::Odometer(odometer), _) => {
                 return odometer.each_solution(&mut |numbers| {
                     visit(&Vec::from_iter(numbers.iter().map(|&s| row_and_col(s, n))))
                 });
             }
-            (Search::Position, Wanted::One) => first_by_position(n),
-            (Search::Complete(board), _) => complete::first(board),
+            (Strategy::Position, Wanted::One) => first_by_position(n),
+            (Strategy::Complete(board), _) => complete::first(board),
             // Its queens are worked out as they are read.
-            (Search::Construct, _) => (n != 2 && n != 3).then(Vec::new),
-            (Search::Hopeless(_), _) => None,
+            (Strategy::Construct, _) => (n != 2 && n != 3).then(Vec::new),
+            (Strategy::Impossible(_), _) => None,
         };
         only.map_or(ControlFlow::Continue(()), |queens| visit(&queens))
     }
 
     fn solution(&self, placed: &[Square]) -> Solution {
-        let (method, given) = match &self.search {
-            Search::Odometer(odometer) => (Method::Odometer(odometer.piece()), 0),
-            &Search::Marking { seed } => (Method::Marking { seed }, 0),
-            Search::Complete(board) => (Method::Auto, board.given.len()),
+        let (method, given) = match &self.strategy {
+            Strategy::Odometer(odometer) => (Method::Odometer(odometer.piece()), 0),
+            &Strategy::Marking { seed } => (Method::Marking { seed }, 0),
+            Strategy::Complete(board) => (Method::Auto, board.given.len()),
             _ => (Method::Auto, 0),
         };
         Solution {

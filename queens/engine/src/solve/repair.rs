@@ -1,6 +1,6 @@
 //! Completes a board by repair, after Sosič and Gu (1991).
 //!
-//! Each empty row gets one of the empty columns, so that only diagonals can clash. Then a queen
+//! Each empty row gets one of the empty columns, so that only diagonals can conflict. Then a queen
 //! who is attacked swaps columns with another, whenever that makes the board no worse.
 
 use fastrand::Rng;

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::{Node, Outcome, Tree};
-use crate::attack::{Square, clash};
+use crate::attack::{Square, in_conflict};
 
 pub(super) fn write(out: &mut dyn Write, tree: &Tree) -> io::Result<()> {
-    let [title, totals, moral] = tree.summary();
+    let [title, totals, conclusion] = tree.summary();
     writeln!(out, "{title}\n")?;
     if tree.top.is_empty() {
         write_by_depth(out, tree)?;
@@ -14,7 +14,7 @@ pub(super) fn write(out: &mut dyn Write, tree: &Tree) -> io::Result<()> {
         writeln!(out, "empty board")?;
         write_nodes(out, &tree.top, "", &mut Vec::new())?;
     }
-    writeln!(out, "\n{totals}\n{moral}")
+    writeln!(out, "\n{totals}\n{conclusion}")
 }
 
 /// Writes the squares that were tried below the queens of `path`.
@@ -28,8 +28,8 @@ fn write_nodes(
         let square = (path.len(), col);
         let attacker = path
             .iter()
-            .find(|&&queen| clash(queens::Piece::Queen, queen, square));
-        let fate = match (node.outcome, attacker) {
+            .find(|&&queen| in_conflict(queens::Piece::Queen, queen, square));
+        let outcome = match (node.outcome, attacker) {
             (Outcome::Kept, _) => "<== kept".into(),
             (Outcome::Attacked, Some(queen)) => format!("attacked by {queen:?}"),
             _ => "safe, but a dead end".into(),
@@ -38,7 +38,7 @@ fn write_nodes(
             true => ("└─", "   "),
             false => ("├─", "│  "),
         };
-        writeln!(out, "{margin}{branch} {square:?} {fate}")?;
+        writeln!(out, "{margin}{branch} {square:?} {outcome}")?;
         path.push(square);
         write_nodes(out, &node.children, &format!("{margin}{below}"), path)?;
         path.pop();

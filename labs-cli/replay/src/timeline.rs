@@ -1,7 +1,7 @@
 //! The steps of a search as the page plays them, in a bounded space.
 //!
 //! Every search here is a stack of squares, and a *frame* is that stack after one step. Of a long
-//! search only three *reels* of frames are kept: its start, its end, and the steps around the
+//! search only three *segments* of frames are kept: its start, its end, and the steps around the
 //! finding. Its depth is kept throughout, for the plot.
 
 use std::collections::HashMap;
@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::board::{Board, Cell};
 
-/// The frames' share of a page of 2 MB. The rest is for the stack at the start of each reel.
+/// The frames' share of a page of 2 MB. The rest is for the stack at the start of each segment.
 const FRAME_BYTES: usize = 1_500_000;
 
 /// The depth is kept for this many stretches of steps.
@@ -33,11 +33,11 @@ pub(crate) enum Pieces {
 struct Caption {
     text: String,
     /// The place in the stack of a piece that may not stay.
-    clash: Option<usize>,
+    conflict: Option<usize>,
 }
 
 #[derive(Debug, Serialize)]
-struct Clip {
+struct Segment {
     /// The step of its first frame.
     first: usize,
     /// The stack before that step.
@@ -47,14 +47,14 @@ struct Clip {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Film {
+pub(crate) struct Timeline {
     pub board: Board,
     pub pieces: Pieces,
     /// Whether a square is known by the odometer's number for it, and not by its row and column.
     pub has_numbered_squares: bool,
     /// The number of the last step. Step 0 is the empty board.
     steps: usize,
-    reels: Vec<Clip>,
+    segments: Vec<Segment>,
     captions: Vec<Caption>,
     /// The least and the greatest depth in each stretch.
     depths: Vec<[usize; 2]>,
@@ -62,20 +62,20 @@ pub(crate) struct Film {
     pub stack_at_finding: Vec<Cell>,
 }
 
-impl Film {
-    pub fn with_numbered_squares(mut self) -> Film {
+impl Timeline {
+    pub fn with_numbered_squares(mut self) -> Timeline {
         self.has_numbered_squares = true;
         self
     }
 }
 
-/// Makes a film, from one call of [`Recorder::record`] for each step.
+/// Makes a timeline, from one call of [`Recorder::record`] for each step.
 pub(crate) struct Recorder {
-    film: Film,
+    timeline: Timeline,
     kept: [Range<usize>; 3],
     finding: Option<usize>,
     step: usize,
-    /// The stack of the last frame that was kept, or that comes just before a reel.
+    /// The stack of the last frame that was kept, or that comes just before a segment.
     stack: Vec<Cell>,
     caption_numbers: HashMap<Caption, usize>,
 }
@@ -93,25 +93,27 @@ impl Recorder {
         let width = |number: usize| number.to_string().len() + ",".len();
         let caption = if pieces == Pieces::Path { 9 } else { 999 };
         let numbers = width(caption) + width(2 * board.cells()) + most_added * width(board.cells());
-        let reel = FRAME_BYTES / (numbers + "[]".len()) / 3;
-        // With no finding near its own, the middle reel just lengthens the first.
-        let middle = finding.map_or(0, |step| step.saturating_sub(reel / 2));
-        let middle = middle.min((steps + 1).saturating_sub(2 * reel)).max(reel);
+        let segment = FRAME_BYTES / (numbers + "[]".len()) / 3;
+        // With no finding near its own, the middle segment just lengthens the first.
+        let middle = finding.map_or(0, |step| step.saturating_sub(segment / 2));
+        let middle = middle
+            .min((steps + 1).saturating_sub(2 * segment))
+            .max(segment);
         let mut recorder = Recorder {
-            film: Film {
+            timeline: Timeline {
                 board,
                 pieces,
                 has_numbered_squares: false,
                 steps,
-                reels: Vec::new(),
+                segments: Vec::new(),
                 captions: Vec::new(),
                 depths: Vec::new(),
                 stack_at_finding: Vec::new(),
             },
             kept: [
-                0..reel,
-                middle..middle + reel,
-                (steps + 1).saturating_sub(reel)..steps + 1,
+                0..segment,
+                middle..middle + segment,
+                (steps + 1).saturating_sub(segment)..steps + 1,
             ],
             finding,
             step: 0,
@@ -122,23 +124,23 @@ impl Recorder {
         recorder
     }
 
-    /// Takes the next step, which leaves `stack`. Pieces from `clash` on add nothing to its depth.
-    pub fn record(&mut self, stack: &[Cell], caption: &str, clash: Option<usize>) {
-        self.note_depth(clash.unwrap_or(stack.len()));
+    /// Takes the next step, which leaves `stack`. Pieces from `conflict` on add nothing to its depth.
+    pub fn record(&mut self, stack: &[Cell], caption: &str, conflict: Option<usize>) {
+        self.note_depth(conflict.unwrap_or(stack.len()));
         if self.finding == Some(self.step) {
-            self.film.stack_at_finding = stack.to_vec();
+            self.timeline.stack_at_finding = stack.to_vec();
         }
         if self.keeps(self.step) {
             let text = caption.into();
-            self.add_frame(stack, Caption { text, clash });
+            self.add_frame(stack, Caption { text, conflict });
         } else if self.keeps(self.step + 1) {
             self.stack = stack.to_vec();
         }
         self.step += 1;
     }
 
-    pub fn finish(self) -> Film {
-        self.film
+    pub fn finish(self) -> Timeline {
+        self.timeline
     }
 
     fn keeps(&self, step: usize) -> bool {
@@ -146,23 +148,23 @@ impl Recorder {
     }
 
     fn note_depth(&mut self, depth: usize) {
-        let frames = self.film.steps as u64 + 1;
+        let frames = self.timeline.steps as u64 + 1;
         let stretch = self.step as u64 * frames.min(STRETCHES as u64) / frames;
-        match self.film.depths.get_mut(stretch as usize) {
+        match self.timeline.depths.get_mut(stretch as usize) {
             Some([least, most]) => (*least, *most) = (depth.min(*least), depth.max(*most)),
-            None => self.film.depths.push([depth, depth]),
+            None => self.timeline.depths.push([depth, depth]),
         }
     }
 
     fn add_frame(&mut self, stack: &[Cell], caption: Caption) {
         if self.step == 0 || !self.keeps(self.step - 1) {
-            self.film.reels.push(Clip {
+            self.timeline.segments.push(Segment {
                 first: self.step,
                 before: self.stack.clone(),
                 frames: Vec::new(),
             });
         }
-        let captions = &mut self.film.captions;
+        let captions = &mut self.timeline.captions;
         let number = *self
             .caption_numbers
             .entry(caption)
@@ -177,7 +179,11 @@ impl Recorder {
 
         let mut frame = vec![number, kept];
         frame.extend(stack[kept..].iter().map(|cell| cell.index()));
-        let reel = self.film.reels.last_mut().expect("step 0 starts a reel");
-        reel.frames.push(frame);
+        let segment = self
+            .timeline
+            .segments
+            .last_mut()
+            .expect("step 0 starts a segment");
+        segment.frames.push(frame);
     }
 }

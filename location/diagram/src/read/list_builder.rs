@@ -5,7 +5,7 @@ use std::mem::take;
 use super::fold::CLOSERS;
 use super::heading::Heading;
 use super::phrase::Phrase;
-use crate::list::{Gap, Listed, Written};
+use crate::list::{Gap, ListedSquare, WrittenSquare};
 use crate::typed::{excerpt, is_unfinished};
 
 /// A list this long has shown its layout, and is passed on in parts.
@@ -15,8 +15,8 @@ const LONG: usize = 1000;
 const LONGEST_SORTED: usize = 4_000_000;
 
 #[derive(Default)]
-pub(super) struct Gathered {
-    squares: Vec<Listed>,
+pub(super) struct ListBuilder {
+    squares: Vec<ListedSquare>,
     /// The number beside each square, as long as each has one.
     steps: Vec<i64>,
     count: usize,
@@ -32,7 +32,7 @@ pub(super) struct Gathered {
     is_unfinished: bool,
 }
 
-impl Gathered {
+impl ListBuilder {
     pub(super) fn is_long(&self) -> bool {
         self.count >= LONG
     }
@@ -60,10 +60,10 @@ impl Gathered {
             }
         };
         // Among lines that open with a step, `2,1` has lost a number.
-        let is_dressed = |c: char| c.is_alphabetic() || CLOSERS.contains(&c);
+        let is_decoration = |c: char| c.is_alphabetic() || CLOSERS.contains(&c);
         let has_steps = is_headed || self.last_step.is_some();
         phrase.is_broken |=
-            has_steps && phrase.numbers.is_empty() && !phrase.text.contains(is_dressed);
+            has_steps && phrase.numbers.is_empty() && !phrase.text.contains(is_decoration);
         let is_other = phrase.is_aside || phrase.states_size || phrase.is_broken;
         let (step, row, col) = match phrase.numbers[..] {
             _ if is_other || !phrase.squares.is_empty() || phrase.is_prose() => return phrase,
@@ -71,7 +71,9 @@ impl Gathered {
             [step, row, col] if is_headed || counts_on(step) => (Some(step), row, col),
             _ => return phrase,
         };
-        phrase.squares.push((Gap::None, Written::Pair(row, col)));
+        phrase
+            .squares
+            .push((Gap::None, WrittenSquare::Pair(row, col)));
         (phrase.numbers, phrase.loose_pairs) = (Vec::from_iter(step), Vec::new());
         self.last_step = step;
         phrase
@@ -93,7 +95,7 @@ impl Gathered {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, line: usize, square: Written) {
+    pub(super) fn add(&mut self, line: usize, square: WrittenSquare) {
         let gap = match line - self.last_line {
             _ if self.count == 0 => Gap::Heading,
             0 => Gap::None,
@@ -101,13 +103,13 @@ impl Gathered {
             _ => Gap::Blank,
         };
         let gap = self.gap.take().map_or(gap, |marked| marked.max(gap));
-        self.squares.push(Listed { line, square, gap });
+        self.squares.push(ListedSquare { line, square, gap });
         (self.last_line, self.count) = (line, self.count + 1);
     }
 
     /// Takes the squares so far. If each has a number beside it, those may be steps, out of order
     /// or starting again for each board, or may be 1 where a piece stands and 0 elsewhere.
-    pub(super) fn take(&mut self) -> Vec<Listed> {
+    pub(super) fn take(&mut self) -> Vec<ListedSquare> {
         let (mut squares, steps) = (take(&mut self.squares), take(&mut self.steps));
         if steps.len() != squares.len() || steps.is_sorted() {
             return squares;

@@ -1,10 +1,10 @@
-//! Goes through a search once, and gathers the facts that the diagnosis weighs.
+//! Goes through a search once, and collects the facts that the diagnosis uses.
 //!
-//! A *breach* is a step that breaks the rules of a path. A *skip* is a hop to a free neighbor that
+//! A *violation* is a step that breaks the rules of a path. A *skip* is a hop to a free neighbor that
 //! the search had not tried when it backed out of a square.
 
 use super::graph::{Graph, Hop};
-use super::run::Run;
+use super::run::TourRun;
 use super::walk::{Step, Walk};
 use crate::board::Cell;
 
@@ -33,16 +33,16 @@ pub(super) struct Skip {
 }
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct Observations {
     pub hops: u64,
     pub backtracks: u64,
     /// The squares that it started on.
     pub starts: Vec<Cell>,
     pub last_hop_step: usize,
-    pub first_breach: Option<Violation>,
+    pub first_violation: Option<Violation>,
     /// A right search may put a square on its path and only then look whether it may stay.
-    pub builds_on_a_breach: bool,
-    pub ends_on_a_breach: bool,
+    pub builds_on_a_violation: bool,
+    pub ends_on_a_violation: bool,
     /// The first step that backed out of a whole tour, and the tour's last square.
     pub leaves_a_tour: Option<(usize, Cell)>,
 
@@ -64,15 +64,15 @@ pub(super) struct Survey {
     pub enters_a_skipped_square: bool,
 }
 
-impl Survey {
-    pub fn of(graph: &Graph, run: &Run) -> Survey {
+impl Observations {
+    pub fn of(graph: &Graph, run: &TourRun) -> Observations {
         let cells = vec![false; graph.board.cells()];
-        let mut surveyor = Surveyor {
+        let mut observer = Observer {
             graph,
-            survey: Survey {
+            observations: Observations {
                 is_taken: vec![false; graph.hop_numbers()],
                 first_skips: vec![None; graph.hop_numbers()],
-                ..Survey::default()
+                ..Observations::default()
             },
             walk: Walk::new(graph),
             violation_depth: None,
@@ -83,13 +83,13 @@ impl Survey {
         };
         for (number, &step) in (1..).zip(&run.steps) {
             match step {
-                Step::Onto(cell) => surveyor.before_entering(number, cell),
-                Step::Back => surveyor.before_leaving(number),
+                Step::Onto(cell) => observer.before_entering(number, cell),
+                Step::Back => observer.before_leaving(number),
             }
-            surveyor.walk.take(step);
+            observer.walk.take(step);
         }
-        surveyor.survey.ends_on_a_breach = surveyor.violation_depth.is_some();
-        surveyor.survey
+        observer.observations.ends_on_a_violation = observer.violation_depth.is_some();
+        observer.observations
     }
 
     /// The first skip of each hop that was ever skipped.
@@ -98,11 +98,11 @@ impl Survey {
     }
 }
 
-struct Surveyor<'a> {
+struct Observer<'a> {
     graph: &'a Graph,
-    survey: Survey,
+    observations: Observations,
     walk: Walk<'a>,
-    /// The length that the path had just after the earliest breach that is still in it.
+    /// The length that the path had just after the earliest violation that is still in it.
     violation_depth: Option<usize>,
     /// The step on which each square of the path was entered.
     entered: Vec<usize>,
@@ -112,36 +112,38 @@ struct Surveyor<'a> {
     was_skipped: Vec<bool>,
 }
 
-impl Surveyor<'_> {
+impl Observer<'_> {
     fn before_entering(&mut self, step: usize, to: Cell) {
-        let (survey, walk, board) = (&mut self.survey, &self.walk, self.graph.board);
+        let (observations, walk, board) = (&mut self.observations, &self.walk, self.graph.board);
         let (from, hop) = (walk.path.last().copied(), walk.hop_to(to));
         if from.is_some() {
-            survey.hops += 1;
-            survey.last_hop_step = step;
+            observations.hops += 1;
+            observations.last_hop_step = step;
         } else {
-            survey.starts.push(to);
+            observations.starts.push(to);
             self.first_left.fill(usize::MAX);
             self.was_skipped.fill(false);
         }
         if let Some(hop) = hop {
-            survey.is_taken[hop.number()] = true;
+            observations.is_taken[hop.number()] = true;
         }
         let choice = self.entered.last().copied().unwrap_or(step);
         self.entered.push(step);
-        survey.reenters_a_left_square |= self.first_left[to.index()] < choice;
-        survey.enters_a_skipped_square |= self.was_skipped[to.index()];
-        survey.builds_on_a_breach |= self.violation_depth.is_some();
+        observations.reenters_a_left_square |= self.first_left[to.index()] < choice;
+        observations.enters_a_skipped_square |= self.was_skipped[to.index()];
+        observations.builds_on_a_violation |= self.violation_depth.is_some();
 
         let is_a_move = hop.is_some() || from.is_none() && board.contains(board.square(to));
         if !is_a_move || walk.is_on_path(to) {
             self.violation_depth.get_or_insert(walk.path.len() + 1);
-            survey.first_breach.get_or_insert_with(|| Violation {
-                step,
-                from,
-                to,
-                kind: breach_kind(self.graph, walk, to),
-            });
+            observations
+                .first_violation
+                .get_or_insert_with(|| Violation {
+                    step,
+                    from,
+                    to,
+                    kind: violation_kind(self.graph, walk, to),
+                });
         }
     }
 
@@ -149,36 +151,36 @@ impl Surveyor<'_> {
         let depth = self.walk.path.len();
         let at = self.walk.path[depth - 1];
         self.entered.pop();
-        self.survey.backtracks += u64::from(depth > 1);
+        self.observations.backtracks += u64::from(depth > 1);
         if let Some(violation_depth) = self.violation_depth {
             self.violation_depth = (violation_depth < depth).then_some(violation_depth);
             return;
         }
-        let (survey, squares) = (&mut self.survey, self.graph.board.squares());
+        let (observations, squares) = (&mut self.observations, self.graph.board.squares());
         if depth == squares {
-            survey.leaves_a_tour.get_or_insert((step, at));
+            observations.leaves_a_tour.get_or_insert((step, at));
         }
         let mut skips = 0;
         for hop in self.walk.untried() {
             let skip = Skip { step, hop };
-            survey.first_skips[hop.number()].get_or_insert(skip);
+            observations.first_skips[hop.number()].get_or_insert(skip);
             if self.was_ever_left[hop.to.index()] {
-                survey.first_skip_of_an_old_square.get_or_insert(skip);
+                observations.first_skip_of_an_old_square.get_or_insert(skip);
             } else {
-                survey.skips_a_new_square = true;
+                observations.skips_a_new_square = true;
             }
-            survey.skips_before_the_end |= depth + 1 < squares;
+            observations.skips_before_the_end |= depth + 1 < squares;
             self.was_skipped[hop.to.index()] = true;
             skips += 1;
         }
-        survey.exits += u64::from(self.walk.free_neighbors().next().is_some());
-        survey.exits_with_one_skip += u64::from(skips == 1);
+        observations.exits += u64::from(self.walk.free_neighbors().next().is_some());
+        observations.exits_with_one_skip += u64::from(skips == 1);
         self.was_ever_left[at.index()] = true;
         self.first_left[at.index()] = self.first_left[at.index()].min(step);
     }
 }
 
-fn breach_kind(graph: &Graph, walk: &Walk, to: Cell) -> ViolationKind {
+fn violation_kind(graph: &Graph, walk: &Walk, to: Cell) -> ViolationKind {
     if !graph.board.contains(graph.board.square(to)) {
         return ViolationKind::OffTheBoard;
     }

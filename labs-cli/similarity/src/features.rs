@@ -1,4 +1,4 @@
-//! Describes an answer by its *traits*: small facts about it, each as a hash, that a copy keeps.
+//! Describes an answer by its *features*: small facts about it, each as a hash, that a copy keeps.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -16,13 +16,13 @@ const LONGEST_CODE: usize = 100_000;
 const DEEPEST_BRACKETS: usize = 40;
 const LONGEST_EXPRESSION: usize = 500;
 
-/// A written answer's traits are its runs of this many words.
+/// A written answer's features are its runs of this many words.
 pub(crate) const WORDS_IN_A_RUN: usize = 3;
 
 /// The skeleton of a function is described in runs of this many statements.
 const STATEMENTS_IN_A_RUN: usize = 6;
 
-pub(crate) struct Trait {
+pub(crate) struct Feature {
     pub hash: u64,
     /// Where it shows, from 0, in the files laid end to end.
     pub lines: Range<usize>,
@@ -33,9 +33,9 @@ pub(crate) struct Trait {
 }
 
 #[derive(Default)]
-pub(crate) struct Traits {
+pub(crate) struct Features {
     /// No two have the same hash.
-    pub all: Vec<Trait>,
+    pub all: Vec<Feature>,
     /// The lines of each function, or of a whole written answer.
     pub sections: Vec<Range<usize>>,
     /// How many times each fact has come up.
@@ -93,13 +93,13 @@ fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-impl Traits {
+impl Features {
     /// Gives `None` if the files are not Rust.
-    pub fn of_code(files: &[String], given: &HashSet<String>) -> Option<Traits> {
+    pub fn of_code(files: &[String], given: &HashSet<String>) -> Option<Features> {
         let (text, files) = (joined(files), parse(files)?);
         let mut functions = functions(&files, &(&declared(&files) - given));
         simplify(&mut functions, given);
-        let mut traits = Traits::default();
+        let mut features = Features::default();
         for Function {
             parameters,
             body,
@@ -107,20 +107,20 @@ impl Traits {
             ..
         } in &functions
         {
-            traits.sections.push(lines.clone());
+            features.sections.push(lines.clone());
             let origins = parameters
                 .iter()
                 .map(|&it| (it, hash("parameter")))
                 .collect();
             Walk {
-                traits: &mut traits,
+                features: &mut features,
                 origins,
                 skeleton: Vec::new(),
             }
             .block(body, 0, 0);
         }
-        traits.add_wording(&text, wording(&text, &files));
-        Some(traits)
+        features.add_wording(&text, wording(&text, &files));
+        Some(features)
     }
 
     fn add_wording(&mut self, source: &str, wording: Vec<Wording>) {
@@ -139,7 +139,7 @@ impl Traits {
             };
             let hash = self.counted((kind, text));
             let wording = Some((kind, bytes));
-            self.all.push(Trait {
+            self.all.push(Feature {
                 hash,
                 lines,
                 section,
@@ -149,7 +149,7 @@ impl Traits {
     }
 
     /// Numbers are left out, since honest runs of one program give the same tables.
-    pub fn of_prose(files: &[String]) -> Traits {
+    pub fn of_prose(files: &[String]) -> Features {
         let (text, mut words) = (joined(files), Vec::new());
         for (line, text) in text.lines().enumerate() {
             let all = text
@@ -160,18 +160,18 @@ impl Traits {
                 words.extend(plain.into_iter().map(|word| (line, word.to_lowercase())));
             }
         }
-        let mut traits = Traits::default();
-        traits.sections.push(0..text.lines().count());
+        let mut features = Features::default();
+        features.sections.push(0..text.lines().count());
         for run in words.windows(WORDS_IN_A_RUN) {
             let fact = Vec::from_iter(run.iter().map(|(_, word)| word));
-            traits.add(fact, &(run[0].0..run[WORDS_IN_A_RUN - 1].0 + 1));
+            features.add(fact, &(run[0].0..run[WORDS_IN_A_RUN - 1].0 + 1));
         }
-        traits
+        features
     }
 
     fn add(&mut self, fact: impl Hash, lines: &Range<usize>) {
         let (hash, section) = (self.counted(fact), self.sections.len() - 1);
-        self.all.push(Trait {
+        self.all.push(Feature {
             hash,
             lines: lines.clone(),
             section,
@@ -189,7 +189,7 @@ impl Traits {
 }
 
 /// The kind of a statement: its form, and what it calls or names first. Other statements refer to it
-/// only by this, so that a small edit to it costs its own traits and not theirs.
+/// only by this, so that a small edit to it costs its own features and not theirs.
 fn outline(node: &Node) -> u64 {
     match node.parts() {
         ("let", [_, value, ..]) => hash(("let", outline(value))),
@@ -208,7 +208,7 @@ fn outline(node: &Node) -> u64 {
 }
 
 struct Walk<'a> {
-    traits: &'a mut Traits,
+    features: &'a mut Features,
     /// The outline of the statement that binds each variable.
     origins: HashMap<usize, u64>,
     /// For each statement so far, its form and how deep it is. A small edit leaves these alone.
@@ -226,11 +226,11 @@ impl Walk<'_> {
                 lines.end = lines.end.min(lines.start + 1);
             }
             let (shape, _) = self.expression(statement, &lines, &mut blocks);
-            self.traits.add(("within", within, shape), &lines);
-            self.traits.add(("after", previous, shape), &lines);
+            self.features.add(("within", within, shape), &lines);
+            self.features.add(("after", previous, shape), &lines);
             self.skeleton.push((hash(statement.parts().0), depth));
             let start = self.skeleton.len().saturating_sub(STATEMENTS_IN_A_RUN);
-            self.traits
+            self.features
                 .add(("skeleton", &self.skeleton[start..]), &lines);
             previous = outline(statement);
             for variable in statement.variables() {
@@ -260,7 +260,7 @@ impl Walk<'_> {
                 blocks.push(node);
                 return (2, 2);
             }
-            // A table of constants is dictated by the task, however long it is.
+            // A table of constants is given by the task, however long it is.
             Label::Form("array") if is_table() => return (3, 3),
             label => hash(label),
         };
@@ -280,7 +280,7 @@ impl Walk<'_> {
         }
         let both = (hash((label, shapes)), hash((label, flows)));
         if !node.children.is_empty() {
-            self.traits.add(("flow", both.1), lines);
+            self.features.add(("flow", both.1), lines);
         }
         both
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::found::{Form, Found, Unread};
+use super::found::{Form, Found, ParseError};
 use super::frame::{drop_column_labels, settle_rules};
 use super::row::Marks;
 use super::table::{Field, Kind, Line, Spellings, Table};
@@ -12,17 +12,17 @@ use crate::typed::{excerpt, has_digit};
 const MOST_FIELDS: usize = 40_000_000;
 const LINE_COST: usize = 16;
 
-pub(super) struct Sheet<'a, T> {
+pub(super) struct GridBuilder<'a, T> {
     pub(super) marks: Marks<'a, T>,
     spellings: Spellings,
     lines: Vec<Line>,
     fields: usize,
     has_grid: bool,
-    /// The refusal of a line that could only be a spoilt square, so does no harm beside a grid.
-    refusal: Option<Unread>,
+    /// The refusal of a line that could only be a malformed square, so does no harm beside a grid.
+    refusal: Option<ParseError>,
 }
 
-impl<'a, T> Sheet<'a, T> {
+impl<'a, T> GridBuilder<'a, T> {
     pub(super) fn new(cell: &'a dyn Fn(&str) -> Option<T>) -> Self {
         // No game has a mark 23, unless any number is one.
         let marks = Marks {
@@ -32,7 +32,7 @@ impl<'a, T> Sheet<'a, T> {
             is_json: false,
             inner_bars: None,
         };
-        Sheet {
+        GridBuilder {
             marks,
             spellings: Spellings::default(),
             lines: Vec::new(),
@@ -48,13 +48,13 @@ impl<'a, T> Sheet<'a, T> {
         text: &str,
         fields: &[&str],
         kind: Kind,
-    ) -> Result<(), Unread> {
+    ) -> Result<(), ParseError> {
         if self.lines.is_empty() && matches!(kind, Kind::Gap | Kind::Remark(..=2)) {
             return Ok(());
         }
         self.fields += fields.len() + LINE_COST;
         if self.fields > MOST_FIELDS {
-            return Err(Unread::TooLarge);
+            return Err(ParseError::TooLarge);
         }
         let is_numbered = self.marks.is_numbered;
         let fields = Vec::from_iter(
@@ -71,7 +71,7 @@ impl<'a, T> Sheet<'a, T> {
         Ok(())
     }
 
-    pub(super) fn refuse_without_grid(&mut self, refusal: Unread) {
+    pub(super) fn refuse_without_grid(&mut self, refusal: ParseError) {
         self.refusal.get_or_insert(refusal);
     }
 
@@ -80,7 +80,7 @@ impl<'a, T> Sheet<'a, T> {
         &mut self,
         size: Option<(usize, usize)>,
         found: &mut VecDeque<Found<T>>,
-    ) -> Result<(), Unread> {
+    ) -> Result<(), ParseError> {
         if std::mem::take(&mut self.fields) > 0 {
             for (line, text, form) in self.read()? {
                 self.has_grid |= matches!(form, Form::Grid(_));
@@ -96,7 +96,7 @@ impl<'a, T> Sheet<'a, T> {
         refusal.map_or(Ok(()), Err)
     }
 
-    fn read(&mut self) -> Result<Vec<(usize, String, Form<T>)>, Unread> {
+    fn read(&mut self) -> Result<Vec<(usize, String, Form<T>)>, ParseError> {
         let mut lines = std::mem::take(&mut self.lines);
         let twos = |line: &Line| line.fields.iter().filter(|f| f.number() == Some(2)).count();
         let table = Table {
@@ -134,8 +134,8 @@ fn settle_blanks(lines: &mut [Line]) {
     }
 }
 
-/// Takes a spoilt row for a row, and a size, a count or a flag for a remark.
-fn settle_remarks<T>(lines: &mut [Line], table: &Table<T>) -> Result<(), Unread> {
+/// Treats a malformed row as a row, and a size, a count or a flag as a remark.
+fn settle_remarks<T>(lines: &mut [Line], table: &Table<T>) -> Result<(), ParseError> {
     let rows = || lines.iter().filter(|line| line.is_row());
     let width = commonest_width(rows()).unwrap_or(0);
     let height = rows().filter(|row| row.fields.len() == width).count();
@@ -160,7 +160,7 @@ fn settle_remarks<T>(lines: &mut [Line], table: &Table<T>) -> Result<(), Unread>
                     && (width > 2 || has_digit(&line.text)) =>
             {
                 let (line, text) = (line.number, line.text.clone());
-                return Err(Unread::LeftOver { line, text });
+                return Err(ParseError::LeftOver { line, text });
             }
             (Kind::Headed, _) => height > 1 && line.fields.len() + 1 < width && has_marks,
             (Kind::Row, &[Some(n)]) if width > 1 => !above || below || is_side(n) || is_no_cell(n),
@@ -192,7 +192,7 @@ fn commonest_width<'a>(rows: impl Iterator<Item = &'a Line>) -> Option<usize> {
 type Block = (Option<Line>, Vec<Line>);
 
 /// Groups the rows. Blocks of one width belong together, unless each is a board of its own.
-fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, Unread> {
+fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, ParseError> {
     let (mut blocks, mut remark, mut last): (Vec<Block>, _, _) = (Vec::new(), None, None);
     for line in lines {
         let is_run = line.is_row().then(|| table.is_run(&line));
@@ -215,7 +215,7 @@ fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, Unrea
         if let Some(row) = rows.iter().find(|row| row.fields.len() != width) {
             let labels = table.labelled_edges(rows).iter().sum::<usize>();
             let [found, expected] = [row.fields.len(), width].map(|all| all.saturating_sub(labels));
-            return Err(Unread::Ragged {
+            return Err(ParseError::Ragged {
                 line: row.number,
                 found,
                 expected,
@@ -239,11 +239,11 @@ fn tables<T>(lines: Vec<Line>, table: &Table<T>) -> Result<Vec<Vec<Line>>, Unrea
         match group[1..].iter_mut().find_map(|(remark, _)| remark.take()) {
             _ if table.cut(&rows).is_some() => {}
             _ if has_board && !table.is_board(&rows) => {
-                return Err(Unread::LeftOver { line, text });
+                return Err(ParseError::LeftOver { line, text });
             }
             Some(Line {
                 number: line, text, ..
-            }) => return Err(Unread::Interrupted { line, text }),
+            }) => return Err(ParseError::Interrupted { line, text }),
             None => {}
         }
         tables.push(rows);

@@ -14,14 +14,14 @@ use std::collections::VecDeque;
 use super::classify::{Class, SHORT_LINE, classify};
 use super::context::Context;
 use super::fold::CLOSERS;
-use super::found::{Form, Found, Unread};
-use super::gathered::Gathered;
+use super::found::{Form, Found, ParseError};
+use super::grid_builder::GridBuilder;
 use super::heading::{HalfHeading, Heading};
+use super::list_builder::ListBuilder;
 use super::phrase::Phrase;
 use super::row::{RowLabel, period, unboxed};
-use super::sheet::Sheet;
 use super::table::Kind;
-use crate::list::{Gap, Written};
+use crate::list::{Gap, WrittenSquare};
 use crate::typed::{excerpt, has_digit, has_missing_value, has_word, separator};
 
 /// Words with which a remark inside a list opens another board.
@@ -37,15 +37,15 @@ enum State {
     /// The line above was a `^`, or the numbers that belong to one.
     UnderPointer,
     List,
-    /// A line after the list may be a spoilt square. This is the refusal if the list goes on.
-    Interrupted(Unread),
+    /// A line after the list may be a malformed square. This is the refusal if the list goes on.
+    Interrupted(ParseError),
 }
 
-pub(super) struct Sorter<'a, T> {
+pub(super) struct Parser<'a, T> {
     state: State,
     pub(super) found: VecDeque<Found<T>>,
-    pub(super) sheet: Sheet<'a, T>,
-    pub(super) list: Gathered,
+    pub(super) grid_builder: GridBuilder<'a, T>,
+    pub(super) list: ListBuilder,
     /// The size and the heading that the text has last stated.
     size: [Option<usize>; 2],
     heading: Option<Heading>,
@@ -57,13 +57,13 @@ pub(super) struct Sorter<'a, T> {
     above: String,
 }
 
-impl<'a, T> Sorter<'a, T> {
-    pub(super) fn new(sheet: Sheet<'a, T>) -> Self {
+impl<'a, T> Parser<'a, T> {
+    pub(super) fn new(grid_builder: GridBuilder<'a, T>) -> Self {
         let (found, list, size, heading, half_heading, line, last_row, above) = Default::default();
-        Sorter {
+        Parser {
             state: State::Outside,
             found,
-            sheet,
+            grid_builder,
             list,
             size,
             heading,
@@ -97,11 +97,16 @@ impl<'a, T> Sorter<'a, T> {
     }
 
     /// Takes the next line. `ahead` is some of the text after it.
-    pub(super) fn accept(&mut self, line: usize, text: &str, ahead: &str) -> Result<(), Unread> {
+    pub(super) fn accept(
+        &mut self,
+        line: usize,
+        text: &str,
+        ahead: &str,
+    ) -> Result<(), ParseError> {
         self.line = line;
-        let text = self.sheet.marks.without_comment(text);
+        let text = self.grid_builder.marks.without_comment(text);
         if text.trim_matches(' ').is_empty() {
-            self.sheet.marks.inner_bars = None;
+            self.grid_builder.marks.inner_bars = None;
             return self.add_line("", &[], Kind::Gap);
         } else if !has_digit(text) {
             if let Some(heading) = Heading::read(text) {
@@ -129,7 +134,7 @@ impl<'a, T> Sorter<'a, T> {
         }
         let unboxed = unboxed(text);
         let redrawn = unboxed.as_deref().unwrap_or(text);
-        for class in classify(redrawn, &self.sheet.marks) {
+        for class in classify(redrawn, &self.grid_builder.marks) {
             self.step(class, redrawn, ahead)?;
         }
         self.above.clear();
@@ -138,7 +143,7 @@ impl<'a, T> Sorter<'a, T> {
     }
 
     /// Takes a line as the heading above it says, and tells whether that gave a square.
-    fn accept_fields(&mut self, text: &str) -> Result<bool, Unread> {
+    fn accept_fields(&mut self, text: &str) -> Result<bool, ParseError> {
         let Some(fields) = self
             .heading
             .as_ref()
@@ -169,7 +174,7 @@ impl<'a, T> Sorter<'a, T> {
         Ok(true)
     }
 
-    fn step(&mut self, class: Class, text: &str, ahead: &str) -> Result<(), Unread> {
+    fn step(&mut self, class: Class, text: &str, ahead: &str) -> Result<(), ParseError> {
         match class {
             Class::Either(test, classes) => {
                 let ([yes, no], passes) = (*classes, self.context(text, ahead).passes(&test));
@@ -177,18 +182,18 @@ impl<'a, T> Sorter<'a, T> {
             }
             Class::Pointer if !self.is_in_list() => {
                 self.state = State::UnderPointer;
-                self.sheet.push(self.line, "", &[], Kind::Gap)
+                self.grid_builder.push(self.line, "", &[], Kind::Gap)
             }
             Class::Gap | Class::Pointer => self.add_line("", &[], Kind::Gap),
             Class::Labels => self.add_line(text, &[], Kind::Labels),
-            Class::Close => self.sheet.push(self.line, "", &[], Kind::Gap),
+            Class::Close => self.grid_builder.push(self.line, "", &[], Kind::Gap),
             Class::Fen(fen) => {
                 self.finish()?;
                 self.emit(text, Form::Fen(fen.into()));
                 Ok(())
             }
             Class::Rule(fields) => {
-                self.sheet.marks.follow_rule(text);
+                self.grid_builder.marks.follow_rule(text);
                 let gap = text.contains(CLOSERS).then_some(Gap::Bracket);
                 self.list.gap = self.list.gap.max(gap);
                 self.add_line(text, &fields, Kind::Rule)
@@ -199,7 +204,9 @@ impl<'a, T> Sorter<'a, T> {
                 }
                 self.add_line(row.text, &row.fields, row.kind)
             }
-            Class::Unreadable(pattern) => Err(pattern.refusal(self.line, text, &self.sheet.marks)),
+            Class::Unreadable(pattern) => {
+                Err(pattern.refusal(self.line, text, &self.grid_builder.marks))
+            }
             Class::Phrase(phrase) if phrase.is_aside => self.accept_phrase(phrase, ""),
             Class::Phrase(phrase) => self.accept_phrase(phrase, ahead),
         }
@@ -207,7 +214,7 @@ impl<'a, T> Sorter<'a, T> {
 
     fn context<'c>(&'c self, line: &'c str, ahead: &'c str) -> Context<'c, T> {
         Context {
-            marks: &self.sheet.marks,
+            marks: &self.grid_builder.marks,
             above: &self.above,
             line,
             ahead,
@@ -221,7 +228,7 @@ impl<'a, T> Sorter<'a, T> {
         }
     }
 
-    fn accept_phrase(&mut self, mut phrase: Phrase, ahead: &str) -> Result<(), Unread> {
+    fn accept_phrase(&mut self, mut phrase: Phrase, ahead: &str) -> Result<(), ParseError> {
         let text = phrase.text;
         if let Some((values, is_bare)) = phrase.values.take() {
             if !text.contains("}, {") {
@@ -236,7 +243,7 @@ impl<'a, T> Sorter<'a, T> {
         if phrase.states_size {
             self.state_size(phrase.size)?;
         }
-        if self.sheet.marks.is_json && phrase.says("queens squares") {
+        if self.grid_builder.marks.is_json && phrase.says("queens squares") {
             self.list.gap = Some(Gap::Heading);
             if phrase.squares.is_empty() && text.replace(' ', "").contains(":[]") {
                 self.emit(text, Form::Squares(Vec::new()));
@@ -245,9 +252,11 @@ impl<'a, T> Sorter<'a, T> {
         let mut phrase = self.list.pair_bare_numbers(phrase, self.heading.as_ref());
         if phrase.is_plain_list(self.list.awaits(self.line)) {
             self.list.wording.clear();
-        } else if let Some(wording) =
-            phrase.as_sentence(&self.list.wording, ahead, self.sheet.marks.is_numbered)
-        {
+        } else if let Some(wording) = phrase.as_sentence(
+            &self.list.wording,
+            ahead,
+            self.grid_builder.marks.is_numbered,
+        ) {
             self.list.wording = wording;
         } else {
             return self.add_remark(&phrase, ahead);
@@ -255,8 +264,8 @@ impl<'a, T> Sorter<'a, T> {
         self.add_squares(&phrase, text)
     }
 
-    /// Passes on the squares in a remark, and refuses one that looks like a spoilt part of a list.
-    fn add_remark(&mut self, phrase: &Phrase, ahead: &str) -> Result<(), Unread> {
+    /// Passes on the squares in a remark, and refuses one that looks like a malformed part of a list.
+    fn add_remark(&mut self, phrase: &Phrase, ahead: &str) -> Result<(), ParseError> {
         let (text, squares) = (phrase.text, phrase.squares.iter().map(|(_, square)| square));
         for &square in squares.chain(&phrase.loose_pairs) {
             self.emit(text, Form::Mention(square));
@@ -279,10 +288,13 @@ impl<'a, T> Sorter<'a, T> {
             (State::List, false) if self.list.gap < Some(Gap::Bracket) => {
                 self.state = State::Interrupted(refusal);
             }
-            (_, true) => self.sheet.refuse_without_grid(refusal),
+            (_, true) => self.grid_builder.refuse_without_grid(refusal),
             (_, false) => {}
         }
-        let (marks, run) = (&self.sheet.marks, self.sheet.marks.longest_run(text));
+        let (marks, run) = (
+            &self.grid_builder.marks,
+            self.grid_builder.marks.longest_run(text),
+        );
         if !phrase.is_aside {
             self.add_line(text, &marks.damaged_row(text), Kind::Remark(run))
         } else if run > 2 {
@@ -298,22 +310,22 @@ impl<'a, T> Sorter<'a, T> {
         mut values: Vec<(i64, i64)>,
         is_bare: bool,
         text: &str,
-    ) -> Result<(), Unread> {
+    ) -> Result<(), ParseError> {
         values.sort_unstable();
         let counts = period(values.iter().map(|&(name, _)| Some(name))) == Some(values.len());
-        if counts && (!is_bare || self.sheet.marks.is_numbered) {
+        if counts && (!is_bare || self.grid_builder.marks.is_numbered) {
             let fields = Vec::from_iter(values.iter().map(|(_, value)| value.to_string()));
             let fields = Vec::from_iter(fields.iter().map(String::as_str));
             return self.add_line(text, &fields, Kind::Row);
         }
         let mut phrase = Phrase::default();
-        let square = |&(row, col)| (Gap::None, Written::Pair(row, col));
+        let square = |&(row, col)| (Gap::None, WrittenSquare::Pair(row, col));
         phrase.squares.extend(values.iter().map(square));
         phrase.closing = text.contains('}').then_some(Gap::Heading);
         self.add_squares(&phrase, text)
     }
 
-    fn add_line(&mut self, text: &str, fields: &[&str], kind: Kind) -> Result<(), Unread> {
+    fn add_line(&mut self, text: &str, fields: &[&str], kind: Kind) -> Result<(), ParseError> {
         if matches!(kind, Kind::Row | Kind::Headed) {
             self.end_list();
             (self.last_row, self.last_label) = (self.line, RowLabel::of(fields));
@@ -323,22 +335,24 @@ impl<'a, T> Sorter<'a, T> {
         } else if !self.is_in_list() {
             self.state = State::Outside;
         }
-        self.sheet.push(self.line, text, fields, kind)
+        self.grid_builder.push(self.line, text, fields, kind)
     }
 
-    fn add_squares(&mut self, phrase: &Phrase, text: &str) -> Result<(), Unread> {
-        self.end_sheet()?;
+    fn add_squares(&mut self, phrase: &Phrase, text: &str) -> Result<(), ParseError> {
+        self.end_grids()?;
         if let State::Interrupted(refusal) = std::mem::replace(&mut self.state, State::List) {
             return Err(refusal);
         }
-        if let (Some(half), [(_, Written::Pair(..))]) = (&self.half_heading, &phrase.squares[..]) {
+        if let (Some(half), [(_, WrittenSquare::Pair(..))]) =
+            (&self.half_heading, &phrase.squares[..])
+        {
             half.check(text)?;
         }
         self.list.add_all(self.line, phrase, text);
         Ok(())
     }
 
-    fn state_size(&mut self, [rows, cols]: [Option<usize>; 2]) -> Result<(), Unread> {
+    fn state_size(&mut self, [rows, cols]: [Option<usize>; 2]) -> Result<(), ParseError> {
         let [old_rows, old_cols] = self.size;
         let size = [
             rows.or(old_rows.filter(|_| old_rows != old_cols)),
@@ -367,19 +381,19 @@ impl<'a, T> Sorter<'a, T> {
     fn end_list(&mut self) {
         if self.is_in_list() {
             self.pass_on_list();
-            self.list = Gathered::default();
+            self.list = ListBuilder::default();
         }
         self.state = State::Outside;
     }
 
-    fn end_sheet(&mut self) -> Result<(), Unread> {
-        self.sheet.settle(self.size(), &mut self.found)
+    fn end_grids(&mut self) -> Result<(), ParseError> {
+        self.grid_builder.settle(self.size(), &mut self.found)
     }
 
     /// Passes on all that has been gathered.
-    pub(super) fn finish(&mut self) -> Result<(), Unread> {
+    pub(super) fn finish(&mut self) -> Result<(), ParseError> {
         self.end_list();
-        self.end_sheet()
+        self.end_grids()
     }
 
     fn emit(&mut self, text: &str, form: Form<T>) {
@@ -392,8 +406,8 @@ impl<'a, T> Sorter<'a, T> {
         });
     }
 
-    fn not_a_square(&self, text: &str) -> Unread {
+    fn not_a_square(&self, text: &str) -> ParseError {
         let (line, text) = (self.line, excerpt(text));
-        Unread::NotASquare { line, text }
+        ParseError::NotASquare { line, text }
     }
 }
