@@ -315,7 +315,7 @@ impl<'a> Parser<'a> {
     }
 
     fn too_long(&self) -> Diagnostic {
-        self.complaint("this expression is too long to follow; split it into several statements")
+        self.complaint("this expression is too long to analyse; split it into several statements")
     }
 
     /// Reads the members of a class.

@@ -112,6 +112,6 @@ pub(super) fn pair_brackets(tokens: Vec<Token>, language: Language) -> Parsed<Ve
 fn never_closed(bracket: &Token) -> Diagnostic {
     Diagnostic::new(
         &bracket.span,
-        "this bracket is never closed; add its partner, or paste the rest of the code",
+        "this bracket is never closed; add the closing one, or paste the rest of the code",
     )
 }

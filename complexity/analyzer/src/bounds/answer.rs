@@ -161,9 +161,9 @@ fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<Strin
     } else {
         lines.extend(witnesses.worst.iter().map(measured));
         lines.push(match (witnesses.worst.is_empty(), witnesses.flaw) {
-    (false, _) => format!("That keeps pace with the bound, so the worst case is Θ({most})."),
+    (false, _) => format!("That grows as fast as the bound, so the worst case is Θ({most})."),
     (true, Some(Flaw::ShortOf(constant))) => format!(
-        "Small runs keep pace with that, but larger ones may not: a value has yet to pass a limit near {constant}. So the bound may not be tight."
+        "Small runs grow as fast as that, but larger ones may not: a value has yet to pass a limit near {constant}. So the bound may not be tight."
     ),
     (true, _) => "No input that was tried takes that long, so the bound may not be tight.".into(),
 });

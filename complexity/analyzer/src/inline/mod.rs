@@ -256,14 +256,14 @@ impl Inliner<'_> {
             self.statements += usize::from(matches!(step.mark, Mark::Work | Mark::Assignment));
             if self.statements > MAX_STATEMENTS || self.steps > MAX_STEPS {
                 let reason = format!(
-                    "the code is over the limit of {MAX_STATEMENTS} steps by here; paste only the part to count"
+                    "the code is over the limit of {MAX_STATEMENTS} steps at this point; paste only the part to count"
                 );
                 return Err(Diagnostic::new(&step.span, reason));
             }
             match &step.action {
                 _ if self.facts.is_none() => break,
                 _ if self.depth > MAX_DEPTH => {
-                    self.stop(&step.span, "this is nested too deep to follow");
+                    self.stop(&step.span, "this is nested too deeply to analyse");
                     break;
                 }
                 Action::Block(label, inner) => self.block(step, *label, inner)?,
@@ -310,7 +310,7 @@ impl Inliner<'_> {
                 }
             }
             Action::Exit if self.try_depth > 0 => {
-                self.stop(span, "an error that is thrown and caught is not followed")
+                self.stop(span, "an error that is thrown and caught is not supported")
             }
             Action::Exit => self.jump(self.exit, span),
             other => self.emit(other.clone(), span),

@@ -141,7 +141,7 @@ impl Writer<'_> {
                     self.digits(at.op(Op::Add, length, ONE)),
                     "reads its key, an item at a time",
                 ),
-                _ => (length, "may compare what it seeks at every place"),
+                _ => (length, "may compare what it searches for at every position"),
             };
             self.charge(
                 at.up_to(at.op(Op::Mul, bulk, comparisons), STOPS_EARLY),

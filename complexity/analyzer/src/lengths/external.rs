@@ -51,7 +51,7 @@ impl Writer<'_> {
             .any(|each| self.bulk(each).is_some_and(|bulk| !is_fixed(&bulk)))
         {
             self.unknown_cost(format!(
-                "`{name}` is handed a whole collection, and its code is not shown; paste it too"
+                "`{name}` is passed a whole collection, and its code is not shown; paste it too"
             ));
         }
         self.first_unshown.get_or_insert(self.span.clone());

@@ -45,7 +45,7 @@ impl Writer<'_> {
             Operand::Whole(whole) => Whole(Expr::Number(whole.into())),
             Operand::Real(real) => fraction(real).unwrap_or_else(|| {
                 self.at()
-                    .opaque("this number is too large or too fine to follow")
+                    .opaque("this number is too large, or has too many decimal places")
             }),
             Operand::Var(var) if let Some(number) = &self.translations[var].number => {
                 number.clone()
@@ -101,7 +101,7 @@ impl Writer<'_> {
                 at.floor(number)
             }
             _ => self.opaque(format!(
-                "this makes `{name}` a floating-point number, whose rounding is not followed"
+                "this makes `{name}` a floating-point number, whose rounding is not supported"
             )),
         };
         let live_range = &self.live_ranges[var];
@@ -129,7 +129,7 @@ impl Writer<'_> {
         }
         let (at, left, right) = (self.at(), self.number(a), self.number(b));
         let (x, y) = (at.exact(left.clone()), at.exact(right.clone()));
-        let bits = || at.opaque("bit operations like this are not followed");
+        let bits = || at.opaque("bit operations like this are not supported");
         let number = match arithmetic {
             Arithmetic::Add => at.arithmetic(Op::Add, left, right),
             Arithmetic::Subtract => at.arithmetic(Op::Sub, left, right),
@@ -185,7 +185,7 @@ impl Writer<'_> {
                 self.format(result, &[a.clone(), b.clone()])
             }
             Arithmetic::Subtract if matches!(self.language, Language::Cpp | Language::CFamily) => {
-                self.give_data(result, "where a pointer is in its array is not followed");
+                self.give_data(result, "where a pointer is in its array is not known");
             }
             Arithmetic::Min | Arithmetic::Max => {
                 self.compare(a, b);

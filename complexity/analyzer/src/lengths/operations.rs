@@ -230,7 +230,7 @@ impl Writer<'_> {
             self.keep(count)
         };
         // Items that take the places of others move nothing.
-        let may_replace = self.opaque("whether this moves the later items is not followed");
+        let may_replace = self.opaque("whether this moves the later items is not known");
         self.pay(
             Operation::Splice,
             subject,

@@ -77,7 +77,7 @@ impl At {
             (Op::Mul, Expr::Number(1), _) | (Op::Add, Expr::Number(0), _) => right,
             (Op::Add | Op::Sub, _, Expr::Number(0)) => left,
             _ if parts > MAX_PARTS => {
-                self.floor(self.opaque("this expression is too long to follow"))
+                self.floor(self.opaque("this expression is too long to analyse"))
             }
             _ => Expr::binary(op, left, right, &self.0),
         }
@@ -88,7 +88,7 @@ impl At {
     }
 
     fn inexact(&self) -> Number {
-        self.opaque("this is floating-point arithmetic that cannot be followed exactly")
+        self.opaque("this is floating-point arithmetic that cannot be analysed exactly")
     }
 
     pub fn floor(&self, number: Number) -> Expr {

@@ -72,7 +72,7 @@ impl Writer<'_> {
                         Kind::Assign(..) | Kind::Stop(_) => self.out.push(stmt),
                         _ => self.forget(
                             assigned(&[stmt]),
-                            "a global that this reads is set in a way that is not followed",
+                            "a global that this reads is set in a way that is not supported",
                         ),
                     }
                 }
@@ -81,14 +81,14 @@ impl Writer<'_> {
                 let body = self.uncounted(inner);
                 self.span = step.span.clone();
                 if program::takes_time(&body) {
-                    self.stop("the function that is handed over here is more than one step, and how often it runs is not known");
+                    self.stop("the function that is passed here is more than one step, and how often it runs is not known");
                 }
                 let changed = assigned(&body)
                     .into_iter()
                     .filter(|slot| !self.rows.values().any(|row| row == slot));
                 self.forget(
                     changed.collect(),
-                    "the function that is handed over here changes this",
+                    "the function that is passed here changes this",
                 );
             }
             (
@@ -182,7 +182,7 @@ impl Writer<'_> {
             }
             Primitive::Unfollowed => match first {
                 Operand::Text(reason) => self.give_data(result, reason),
-                _ => self.give_data(result, "this is not followed"),
+                _ => self.give_data(result, "this is not supported"),
             },
             Primitive::New
             | Primitive::Data

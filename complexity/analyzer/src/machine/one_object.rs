@@ -77,7 +77,7 @@ impl Narrower<'_> {
                 let is_method = matches!(call.callee, Operand::Routine(id) if self.code.routines[id].can_be_entry);
                 return Some(match call.receiver.take() {
                     Some(receiver) if is_method && !self.is_sole(&receiver) => Action::Stop(
-                        "a method is followed only on the one object of its class".into(),
+                        "a method is supported only on the one object of its class".into(),
                     ),
                     _ => Action::Call(call),
                 });
@@ -105,7 +105,7 @@ impl Narrower<'_> {
                 Action::Stop(reason.to_string())
             }
             (Primitive::Library(operation), _) if !can_run(operation) => Action::Stop(
-                "this call is followed only where the loops around it can be counted".into(),
+                "this call is supported only where the loops around it can be counted".into(),
             ),
             _ => Action::Apply(result, primitive, operands),
         })

@@ -73,7 +73,7 @@ pub(super) fn answer(system: &System, head: &Head) -> Result<Finding, Diagnostic
         recurrence: Some(worst.recurrence.to_string()),
         working: match &best {
             Some(best) => vec![
-                paragraph("With the most lopsided split, ", &worst),
+                paragraph("With the most uneven split, ", &worst),
                 paragraph("With even splits, ", best),
             ],
             None => vec![paragraph("", &worst)],

@@ -221,7 +221,7 @@ fn defined(formula: &Formula, statements: &[Statement]) -> Result<Formula, Diagn
     if is_left || parts.len() > 2 * super::MAX_TOKENS {
         return Err(Diagnostic::new(
             &formula.span,
-            "its definitions are too long, or lean on each other; write them into the rule",
+            "its definitions are too long, or depend on each other; write them into the rule",
         ));
     }
     Ok(with_letters)

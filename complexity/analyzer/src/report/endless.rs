@@ -13,7 +13,7 @@ impl Working<'_> {
         let cause = budget::within(EXPLAINING_STEPS, || self.cause(witness)).flatten();
         Diagnostic::new(
             span,
-            cause.unwrap_or_else(|| "no way out of this loop ever opens".into()),
+            cause.unwrap_or_else(|| "no exit of this loop is ever taken".into()),
         )
     }
 

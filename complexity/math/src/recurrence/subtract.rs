@@ -23,10 +23,10 @@ pub(super) fn by_steps(calls: &[Call], work: Option<Rate>, n: &str) -> Option<(R
     } else if sum == Rate::one() {
         format!("The work {f} grows more slowly than {shown}, so the deepest levels dominate.")
     } else if leaves.times(sum) == work {
-        format!("The work {f} outgrows {shown}, so the first call dominates.")
+        format!("The work {f} grows faster than {shown}, so the first call dominates.")
     } else {
         format!(
-            "The work {f} keeps pace with that, and the levels together add a factor of {}.",
+            "The work {f} grows as fast as that, and the levels together add a factor of {}.",
             sum.typeset(n)
         )
     };

@@ -141,7 +141,7 @@ impl Parser<'_> {
         }
         if self.is_any("get set") && self.ahead(1).is_word() {
             return Err(self
-                .complaint("a getter or a setter is followed only in a class; make it a method"));
+                .complaint("a getter or a setter is supported only in a class; make it a method"));
         }
         if self.is("async") && self.ahead(1).is_word() {
             self.take();

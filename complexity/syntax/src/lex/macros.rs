@@ -194,7 +194,7 @@ impl Preprocessor<'_> {
                 .tokens_left
                 .checked_sub(replacement.len() + 1)
                 .filter(|_| depth < MAX_DEPTH);
-            let advice = "this macro is too involved to follow; write out what it stands for";
+            let advice = "this macro is too complex to analyse; write the code that it expands to";
             self.tokens_left = tokens_left.ok_or_else(|| Diagnostic::new(&first.span, advice))?;
             // A plain name is not replaced again inside its own replacement.
             let hidden = (length == 1)

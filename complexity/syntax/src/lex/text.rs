@@ -122,7 +122,7 @@ impl Lexer<'_> {
         let place = self.origins[quote.start]..self.origins[quote.start + 1];
         Diagnostic::new(
             &place,
-            "this quotation mark is never closed; add its partner",
+            "this quotation mark is never closed; add the closing one",
         )
     }
 

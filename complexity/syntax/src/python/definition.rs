@@ -41,7 +41,7 @@ impl Parser<'_> {
         if let Some(decorator) = decorators.iter().find(|decorator| !is_harmless(decorator)) {
             return Err(Diagnostic::new(
                 &decorator.span,
-                "what this does to its class is not followed; remove it",
+                "what this does to its class is not known; remove it",
             ));
         }
         let bases = if self.eat("(") {

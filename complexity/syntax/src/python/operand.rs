@@ -65,7 +65,7 @@ impl Parser<'_> {
         Pattern::of_target(&target).ok_or_else(|| {
             Diagnostic::new(
                 &target.span,
-                "a loop is followed only if it sets plain names; use one here",
+                "a loop is supported only if it sets plain names; use one here",
             )
         })
     }

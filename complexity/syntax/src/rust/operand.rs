@@ -186,7 +186,7 @@ impl Parser<'_> {
         if name == "macro_rules" {
             return Err(Diagnostic::new(
                 &callee.span,
-                "this macro of your own is not followed; write it as a function",
+                "this macro of your own is not supported; write it as a function",
             ));
         }
         if name == "vec" {

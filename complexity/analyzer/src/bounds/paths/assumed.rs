@@ -217,7 +217,7 @@ impl Explorer<'_> {
         else {
             return give_up(
                 &step.span,
-                "two recursions that call each other are not followed",
+                "two recursions that call each other are not supported",
             );
         };
         let routine = &self.code.routines[id];

@@ -181,7 +181,7 @@ impl<'c> Explorer<'c> {
                 ));
             }
         }
-        give_up(&step.span, "what this loop changes could not be followed")
+        give_up(&step.span, "what this loop changes could not be analysed")
     }
 
     /// The paths that go round again, and those that leave.

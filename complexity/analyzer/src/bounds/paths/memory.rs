@@ -131,7 +131,7 @@ impl<'c> Explorer<'c> {
                 let mut kept = routine.parameters.iter().chain([&routine.result]);
                 let is_made = |&var: &Var| survey.is_bulky(&Operand::Var(var));
                 if routine.is_cached && kept.any(is_made) {
-                    return give_up(&step.span, "the size of this cache is not followed");
+                    return give_up(&step.span, "the size of this cache is not supported");
                 }
                 routine.is_cached && !self.running.contains(&id)
             }

@@ -62,7 +62,7 @@ pub(crate) fn search(
             _ => {
                 return Err(Diagnostic::new(
                     &entry.span,
-                    "a bound was found for this, but trial runs did not bear it out",
+                    "a bound was found for this, but trial runs did not confirm it",
                 ));
             }
         };

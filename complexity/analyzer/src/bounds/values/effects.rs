@@ -58,7 +58,7 @@ impl Evaluator<'_> {
                 size(first),
             ),
             Cost::Digits | Cost::Unknown => {
-                return give_up(span, "the cost of this is not followed");
+                return give_up(span, "the cost of this is not known");
             }
         };
         // A key that is itself a collection is hashed or compared item by item.

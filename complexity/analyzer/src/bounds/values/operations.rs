@@ -74,7 +74,7 @@ impl Evaluator<'_> {
             (_, subject) => {
                 let is_grown = operation.effect(Kind::List) != Effect::Keeps;
                 if is_grown {
-                    return give_up(span, "this changes a collection that is not followed");
+                    return give_up(span, "this changes a collection that is not supported");
                 }
                 let (length, items) = (
                     self.any_length(),

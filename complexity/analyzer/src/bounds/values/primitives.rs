@@ -118,7 +118,7 @@ impl Evaluator<'_> {
             {
                 return give_up(
                     span,
-                    "a whole collection is handed to something that is not followed",
+                    "a whole collection is passed to something that is not supported",
                 );
             }
             (Primitive::External, _) => self.any_whole(),
@@ -183,7 +183,7 @@ impl Evaluator<'_> {
             _ => {
                 return give_up(
                     span,
-                    "the cost of this operator on a collection is not followed",
+                    "the cost of this operator on a collection is not known",
                 );
             }
         };

@@ -64,7 +64,7 @@ impl<'t> Translator<'t> {
     fn call_value(&mut self, callee: &'t Expr, arguments: &'t [Argument]) -> Operand {
         let callee = self.value(callee);
         if arguments.iter().any(|argument| argument.name.is_some()) {
-            return self.stop("which parameters these arguments go to is not followed");
+            return self.stop("which parameters get these arguments is not known");
         }
         let arguments = self.plain_values(arguments);
         self.invoke(callee, arguments)
@@ -238,7 +238,7 @@ impl<'t> Translator<'t> {
         let is_collection = name.starts_with(char::is_uppercase)
             && library::is_unlisted_collection(self.language, name);
         let why = if arguments.iter().any(is_whole_collection) {
-            Some("is handed a whole collection, and its code is not shown")
+            Some("is passed a whole collection, and its code is not shown")
         } else {
             (may_be_imported || is_collection)
                 .then_some("is not shown, and may be more than one step")

@@ -323,10 +323,10 @@ impl<'t> Translator<'t> {
             .collect();
         let mut bases = family.iter().flat_map(|member| &member.bases);
         if bases.any(|base| library::kind_named(self.language, base).is_some()) {
-            return self.stop("a class that extends a library's collection is not followed");
+            return self.stop("a class that extends a library's collection is not supported");
         }
         if self.making.contains(&class) || self.code.sites > super::MAX_STEPS {
-            return self.stop("an object that holds another of its class is not followed");
+            return self.stop("an object that holds another of its class is not supported");
         }
         let object = self.apply(Primitive::New, Vec::new());
         let receiver = Some(self.saved(object.clone()));

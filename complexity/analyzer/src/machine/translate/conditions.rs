@@ -148,7 +148,7 @@ impl<'t> Translator<'t> {
                 .kind()
                 .is_some_and(|kind| kind != Kind::HashMap)
         {
-            return self.stop("`in` on an array is not followed");
+            return self.stop("`in` on an array is not supported");
         }
         self.library(Operation::Contains, [&collection, &item])
     }
@@ -172,7 +172,7 @@ impl<'t> Translator<'t> {
                 ("Equal", []) => self.unless_is(subject, 0, failed),
                 ("Greater", []) => self.unless_is(subject, 1, failed),
                 _ => {
-                    self.may_not_match(&format!("a match on `{name}` is not followed"), failed);
+                    self.may_not_match(&format!("a match on `{name}` is not supported"), failed);
                     self.bind(pattern, subject.clone().into(), true);
                 }
             },
@@ -200,7 +200,7 @@ impl<'t> Translator<'t> {
                     || self.shape(subject).kind().is_some()
                     || parts.iter().any(|part| matches!(part, Pattern::Rest(_))) =>
             {
-                self.may_not_match("a match on the items of a list is not followed", failed);
+                self.may_not_match("a match on the items of a list is not supported", failed);
                 self.bind(pattern, subject.clone().into(), true);
             }
             Pattern::Items(parts) => {

@@ -61,20 +61,20 @@ impl<'t> Translator<'t> {
         {
             self.distrust(
                 var,
-                "keeps its value from call to call, which is not followed",
+                "keeps its value from call to call, which is not supported",
             );
         }
         self.initialise(&Place::Var(var), declaration);
         self.scopes[last].variables.insert(name.clone(), var);
         self.note_mut(var).is_reference = is_alias;
         if is_alias && !declaration.is_constant && self.code.variables[var].shape.kind().is_none() {
-            self.unfollowed("a second name for a variable is not followed");
+            self.unfollowed("a second name for a variable is not supported");
             if let Some(field) = declaration
                 .value
                 .as_ref()
                 .and_then(|value| self.variable_of(value))
             {
-                self.distrust(field, "has a second name, so it may change unseen");
+                self.distrust(field, "has a second name, so it may change through that");
             }
         }
     }
@@ -205,7 +205,7 @@ impl<'t> Translator<'t> {
         }
         if name.starts_with("Big") {
             self.uncosted(
-                "arithmetic on numbers of any length is not followed",
+                "arithmetic on numbers of any length is not supported",
                 Vec::new(),
             );
         } else if library::is_unlisted_collection(self.language, name) {

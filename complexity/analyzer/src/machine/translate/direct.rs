@@ -175,7 +175,7 @@ impl<'t> Translator<'t> {
                     && format.matches('{').count() > rest.len()
                     && rest.iter().any(|each| self.shape(each).kind().is_some()) =>
             {
-                self.stop("a format that uses one argument twice is not followed")
+                self.stop("a format that uses one argument twice is not supported")
             }
             (Of(_), _) if call.name.starts_with("make_") => {
                 let parts = values
@@ -222,7 +222,7 @@ impl<'t> Translator<'t> {
                 | Heapify,
                 [subject, rest @ ..],
             ) if call.ends.is_none() && !is_primitive(call.operation, values.len()) => {
-                self.unfollowed("what the further arguments do to this call is not followed");
+                self.unfollowed("what the further arguments do to this call is not known");
                 let kept = rest
                     .iter()
                     .take(usize::from(is_primitive(call.operation, 2)));
@@ -417,7 +417,7 @@ impl<'t> Translator<'t> {
                 let difference = self.compute(Subtract, [x, y]);
                 self.compute(Max, [&difference, &Operand::Whole(0)])
             }
-            _ => self.stop("the cost of this function of numbers is not followed"),
+            _ => self.stop("the cost of this function of numbers is not known"),
         }
     }
 }

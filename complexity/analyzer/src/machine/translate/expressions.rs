@@ -27,7 +27,7 @@ impl<'t> Translator<'t> {
         self.depth += 1;
         self.at(&expr.span, |this| match this.depth {
             0..MAX_DEPTH => build(this),
-            _ => drop(this.stop("this expression is too long to follow")),
+            _ => drop(this.stop("this expression is too long to analyse")),
         });
         self.depth -= 1;
     }
@@ -70,7 +70,7 @@ impl<'t> Translator<'t> {
                 self.library(Operation::Get, [&table, &key])
             }
             ExprKind::Slice(whole, range) => self.slice(whole, range),
-            ExprKind::Range(_) => self.stop("a range that is kept for later is not followed"),
+            ExprKind::Range(_) => self.stop("a range that is kept for later is not supported"),
             ExprKind::Call(callee, arguments) => self.call(expr, callee, arguments, wanted),
             ExprKind::New(ty, arguments) => self.new_object(ty, arguments),
             ExprKind::NewArray {
@@ -98,7 +98,7 @@ impl<'t> Translator<'t> {
                 }
                 map
             }
-            ExprKind::Spread(_) => self.stop("spreading a collection here is not followed"),
+            ExprKind::Spread(_) => self.stop("spreading a collection here is not supported"),
             ExprKind::Comprehension(comprehension) => match comprehension.makes {
                 Collection::List => self
                     .filtered(comprehension)
@@ -165,10 +165,10 @@ impl<'t> Translator<'t> {
                 Operand::Var(result)
             }
             ExprKind::Yield(_) => {
-                self.stop("a generator runs in step with its caller, which is not followed")
+                self.stop("a generator runs in step with its caller, which is not supported")
             }
             ExprKind::Words => self.uncosted(
-                "this is in plain words, so its cost is not known; write it as code",
+                "this is in English, so its cost is not known; write it as code",
                 Vec::new(),
             ),
         }
@@ -198,7 +198,7 @@ impl<'t> Translator<'t> {
     fn name(&mut self, name: &str) -> Operand {
         if let Some(var) = self.find(name) {
             if self.note(var).kept.is_some() {
-                return self.stop("a sequence that is kept for later is not followed");
+                return self.stop("a sequence that is kept for later is not supported");
             }
             let place = self.place_of(var);
             return self.load(&place);
@@ -259,7 +259,7 @@ impl<'t> Translator<'t> {
                 return self.compute(Arithmetic::Truncate, [&number]);
             }
             (Unary::AddressOf, ExprKind::Index(array, index)) if self.may_be_cpp() => {
-                self.unfollowed("a pointer into an array is not followed");
+                self.unfollowed("a pointer into an array is not supported");
                 let (array, from) = (self.value(array), self.value(index));
                 let to = self.library(Operation::Length, [&array]);
                 return self.apply(Primitive::View, vec![array, from, to]);
@@ -277,7 +277,9 @@ impl<'t> Translator<'t> {
                 if self.shape(&value).kind().is_none() && self.note_on(&value).class.is_none() =>
             {
                 let pointer = match self.variable_of(inner).or(value.var()) {
-                    Some(var) => self.distrust(var, "has a pointer to it, so it may change unseen"),
+                    Some(var) => {
+                        self.distrust(var, "has a pointer to it, so it may change through that")
+                    }
                     None => value.clone(),
                 };
                 if self.language == Language::Rust {
@@ -398,7 +400,7 @@ impl<'t> Translator<'t> {
                     _ => self.compute(Arithmetic::FloorDivide, [a, &scale]),
                 };
             }
-            _ => return self.uncosted("this operator is not followed", vec![a.clone()]),
+            _ => return self.uncosted("this operator is not supported", vec![a.clone()]),
         };
         self.compute(arithmetic, [a, b])
     }

@@ -34,7 +34,7 @@ impl Translator<'_> {
             || fields.any(is_computed)
         {
             self.uncosted(
-                "this pads its text to a width that is not followed",
+                "this pads its text to a width that is not supported",
                 Vec::new(),
             );
         }

@@ -28,7 +28,7 @@ impl<'t> Translator<'t> {
             }
             None | Some(Operand::Whole(1)) => {
                 if self.language == Language::Pseudocode {
-                    self.unfollowed("a part of an array as a value is not followed");
+                    self.unfollowed("a part of an array as a value is not supported");
                 }
                 self.apply(Primitive::View, vec![whole, from, to])
             }
@@ -38,7 +38,7 @@ impl<'t> Translator<'t> {
                 copy
             }
             Some(Operand::Whole(step)) if step > 0 || is_all && step < 0 => {
-                self.unfollowed("a slice with a step is not followed");
+                self.unfollowed("a slice with a step is not supported");
                 let part = self.apply(Primitive::View, vec![whole.clone(), from, to]);
                 let length = self.library(Operation::Length, [&part]);
                 let rounded_up = self.offset(&length, step.saturating_abs() - 1);
@@ -128,7 +128,7 @@ impl<'t> Translator<'t> {
             self.has_collection_field(class) || !self.methods_of(class, None).is_empty()
         }) {
             self.uncosted(
-                "this runs a constructor for each item, which is not followed",
+                "this runs a constructor for each item, which is not supported",
                 Vec::new(),
             );
         }
@@ -166,7 +166,7 @@ impl<'t> Translator<'t> {
 
     pub(super) fn new_object(&mut self, ty: &Type, arguments: &'t [Argument]) -> Operand {
         let Type::Named { name, .. } = ty else {
-            return self.stop("making this is not followed");
+            return self.stop("making this is not supported");
         };
         if let Some(class) = self.class_named(name) {
             return self.construct(class, arguments);
@@ -280,14 +280,14 @@ impl<'t> Translator<'t> {
                 }
             }
             [whole, ..] if kind.is_string() => {
-                let end = self.unfollowed("how much of it this takes is not followed");
+                let end = self.unfollowed("how much of it this takes is not known");
                 let length = self.library(Operation::Length, [whole]);
                 let end = self.compute(Arithmetic::Min, [&end, &length]);
                 let part = self.apply(Primitive::View, vec![whole.clone(), Operand::Whole(0), end]);
                 self.library(Operation::Collect(kind), [&part])
             }
             _ => self.uncosted(
-                &format!("this way to make a `{name}` is not followed"),
+                &format!("this way to make a `{name}` is not supported"),
                 Vec::new(),
             ),
         }
@@ -300,7 +300,7 @@ impl<'t> Translator<'t> {
         make: Option<&'t Expr>,
     ) -> Operand {
         let [(_, length)] = entries else {
-            return self.stop("this use of `from` is not followed");
+            return self.stop("this use of `from` is not supported");
         };
         let length = self.value(length);
         let made = self.new_to_fill(Kind::List);
@@ -387,10 +387,10 @@ impl<'t> Translator<'t> {
                 self.value(to),
                 self.value(count),
             ),
-            _ => return self.stop(format!("this use of `{name}` is not followed")),
+            _ => return self.stop(format!("this use of `{name}` is not supported")),
         };
         if name == "memset" && self.shape(&target).item().kind().is_some() {
-            self.unfollowed("`memset` on rows of a table is not followed");
+            self.unfollowed("`memset` on rows of a table is not supported");
         }
         self.count_to(count, &mut |this, index| {
             let index = this.packed(index);

@@ -34,7 +34,7 @@ impl<'t> Translator<'t> {
                 }
                 name if PLAIN_OPTIONS.contains(&name) => {}
                 name => {
-                    return self.stop(format!("what `{name}` does to this call is not followed"));
+                    return self.stop(format!("what `{name}` does to this call is not known"));
                 }
             }
         }
@@ -65,10 +65,10 @@ impl<'t> Translator<'t> {
                 }
             }
             _ if self.is_lazy(call) => {
-                self.stop("a sequence that is kept for later is not followed")
+                self.stop("a sequence that is kept for later is not supported")
             }
             (Next, _) => self.stop(
-                "taking items from an iterator one at a time is not followed; write it with `for`",
+                "taking items from an iterator one at a time is not supported; write it with `for`",
             ),
             (
                 Collect(_),
@@ -288,7 +288,7 @@ impl<'t> Translator<'t> {
             if call.part().is_some_and(|[from, _]| {
                 matches!(from.kind, ExprKind::Binary(..) | ExprKind::Unary(..))
             }) {
-                self.unfollowed("a change to the middle of an array is not followed");
+                self.unfollowed("a change to the middle of an array is not supported");
             }
             self.apply(Primitive::Restore, vec![whole.clone(), part]);
         }

@@ -130,7 +130,7 @@ impl<'t> Translator<'t> {
                 }
             }
             Pattern::Value(_) | Pattern::Either(_) => {
-                drop(self.unfollowed("this pattern is not followed"))
+                drop(self.unfollowed("this pattern is not supported"))
             }
         }
     }
@@ -152,7 +152,7 @@ impl<'t> Translator<'t> {
                     && matches!(owner.kind, ExprKind::Name(_))
                 {
                     self.code.sets_parts = true;
-                    self.unfollowed("an assignment to a part of a tuple is not followed");
+                    self.unfollowed("an assignment to a part of a tuple is not supported");
                 }
                 self.member_place(owner, name)
             }
@@ -190,11 +190,11 @@ impl<'t> Translator<'t> {
                     }
                     _ => {
                         self.value(target);
-                        Place::Elsewhere(self.unfollowed("an assignment to this is not followed"))
+                        Place::Elsewhere(self.unfollowed("an assignment to this is not supported"))
                     }
                 }
             }
-            _ => Place::Elsewhere(self.stop("an assignment to this is not followed")),
+            _ => Place::Elsewhere(self.stop("an assignment to this is not supported")),
         }
     }
 

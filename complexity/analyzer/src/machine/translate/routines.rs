@@ -229,7 +229,7 @@ impl<'t> Translator<'t> {
                 self.code.routines[id].is_cached = true;
             }
             _ => {
-                let reason = "this decorator is not followed; only a cache with no limit is";
+                let reason = "this decorator is not supported; only a cache with no limit is";
                 self.at(&decorator.span, |this| this.stop(reason));
             }
         }

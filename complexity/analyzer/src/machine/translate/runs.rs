@@ -285,7 +285,7 @@ impl<'t> Translator<'t> {
                 }
                 run.element = Element::Part(items, width);
             }
-            _ => drop(self.stop(format!("this use of `{}` is not followed", call.name))),
+            _ => drop(self.stop(format!("this use of `{}` is not supported", call.name))),
         }
         run
     }

@@ -67,7 +67,7 @@ impl<'t> Translator<'t> {
     fn statement_into(&mut self, stmt: &'t Stmt, result: Option<Var>) {
         if self.code.sites > MAX_STEPS {
             return self.refuse(
-                "the code is over the limit on work by here; paste only the part to count",
+                "the code is over the limit on work at this point; paste only the part to count",
             );
         }
         match &stmt.kind {
@@ -112,7 +112,7 @@ impl<'t> Translator<'t> {
                     this.scoped(|this| this.looped(repeated))
                 });
                 if let Some(var) = result {
-                    let value = self.unfollowed("the value that a loop gives is not followed");
+                    let value = self.unfollowed("the value that a loop gives is not supported");
                     self.set(var, value);
                 }
             }
@@ -142,7 +142,7 @@ impl<'t> Translator<'t> {
                 finally,
             } => self.attempt(body, handlers, finally),
             StmtKind::Goto(label) => drop(self.stop(format!(
-                "`goto {label}` is not followed; write it as a loop"
+                "`goto {label}` is not supported; write it as a loop"
             ))),
             StmtKind::Class(class) => self.class_statement(class),
             // Code that runs without a call in the text can be left out only if it is one step.
@@ -164,11 +164,9 @@ impl<'t> Translator<'t> {
                         .insert(name.clone(), var);
                 }
             }
-            StmtKind::Words => {
-                drop(self.stop(
-                    "this step is in plain words, so its cost is not known; write it as code",
-                ))
-            }
+            StmtKind::Words => drop(
+                self.stop("this step is in English, so its cost is not known; write it as code"),
+            ),
             StmtKind::Label(_) | StmtKind::Function(_) | StmtKind::Import { .. } => {}
             StmtKind::Elided => {
                 let remark = "Work that is left out as `…` costs O(1), and changes nothing.";
@@ -312,7 +310,7 @@ impl<'t> Translator<'t> {
     fn attempt(&mut self, body: &'t [Stmt], handlers: &'t [Handler], finally: &'t [Stmt]) {
         let may_skip = |this: &mut Self, skipped| {
             let raises = this
-                .unfollowed("errors that are caught are not followed, as they depend on the data");
+                .unfollowed("errors that are caught are not supported, as they depend on the data");
             this.jump_if(Test::IsTrue(raises), true, skipped);
         };
         if handlers.is_empty() {
@@ -343,7 +341,7 @@ impl<'t> Translator<'t> {
             .iter()
             .any(|step| matches!(step.action, Action::Loop(_) | Action::Call(_)))
         {
-            self.stop("a jump past this `finally` is not followed");
+            self.stop("a jump past this `finally` is not supported");
         }
     }
 }

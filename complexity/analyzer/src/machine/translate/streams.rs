@@ -18,7 +18,7 @@ impl<'t> Translator<'t> {
         self.depth += 1;
         match (&sequence.kind, self.library_call(sequence)) {
             _ if self.depth >= super::MAX_DEPTH => {
-                drop(self.stop("this expression is too long to follow"))
+                drop(self.stop("this expression is too long to analyse"))
             }
             _ if self.is_unit_run(sequence).is_some() => {
                 let run = self.run(sequence);
@@ -26,7 +26,7 @@ impl<'t> Translator<'t> {
             }
             (ExprKind::Comprehension(all), _) => self.clauses(all, &all.clauses, body),
             (_, Some(call)) => self.adapted(&call, body),
-            _ => drop(self.stop("this sequence is not followed")),
+            _ => drop(self.stop("this sequence is not supported")),
         }
         self.depth -= 1;
     }
@@ -304,7 +304,7 @@ impl<'t> Translator<'t> {
                     });
                 });
             }
-            _ => drop(self.stop(format!("this use of `{}` is not followed", call.name))),
+            _ => drop(self.stop(format!("this use of `{}` is not supported", call.name))),
         }
     }
 }
