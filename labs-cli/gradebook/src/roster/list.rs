@@ -44,8 +44,10 @@ impl Roster {
         };
         let mut keys = [&NAME[..], &LAST, &GROUP].concat();
         keys.extend(gradebooks().flat_map(|(_, gradebook)| gradebook.identifying_columns()));
-        let sheet = Sheet::read(path, &keys)?;
+        let mut sheet = Sheet::read(path, &keys)?;
         let export = gradebooks().find_map(|(system, it)| Some((system, it, it.columns(&sheet)?)));
+        let grades = export.as_ref().map_or(&[][..], |(.., columns)| columns);
+        restore_whole_numbers(&mut sheet, grades);
         let (system, records, columns) = match export {
             Some((system, gradebook, columns)) => {
                 (Some(system), gradebook.records(&sheet), columns)
@@ -182,6 +184,20 @@ impl Roster {
     }
 }
 
+/// Turns `11.0` back into `11`, in all but the columns of `grades`. Some programs save the ids and
+/// the groups of a table in that way.
+fn restore_whole_numbers(sheet: &mut Sheet, grades: &[Column]) {
+    let cells = sheet.rows.iter_mut();
+    for (at, cell) in cells.flat_map(|row| row.cells.iter_mut().enumerate()) {
+        if let Some((whole, "0" | "00")) = cell.split_once(['.', ','])
+            && whole.parse::<u64>().is_ok()
+            && grades.iter().all(|column| column.at != Some(at))
+        {
+            cell.truncate(whole.len());
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
@@ -204,6 +220,13 @@ mod tests {
     #[case::brightspace(
         b"OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#7,Ng,Zo\xC3\xAB,#\n"
     )]
+    #[case::id_as_a_decimal(b"Name,ID\nZo\xC3\xAB Ng,7.0\n")]
+    #[case::id_with_a_comma(b"Name;ID\nZo\xC3\xAB Ng;7,00\n")]
+    #[case::staff(
+        b"Name,ID,Role\nAl,1,teacher\nBo,2,TaEnrollment\nCy,3,Non-editing teacher\n\
+          Zo\xC3\xAB Ng,7,\"Student, Grader\"\n"
+    )]
+    #[case::no_role(b"Name,ID,Role\nAl,1,Teaching Assistant\nZo\xC3\xAB Ng,7,\n")]
     fn a_roster_reads_as_spreadsheets_save_it(#[case] bytes: &[u8]) {
         let students = read(bytes).unwrap().students;
         let students: Vec<_> = students.iter().map(|it| (&*it.name, &*it.ids[0])).collect();

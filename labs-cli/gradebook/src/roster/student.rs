@@ -23,6 +23,7 @@ pub(super) const IDS: [&str; 7] = [
 ];
 const EMAIL: [&str; 3] = ["email", "e mail", "email address"];
 pub(super) const GROUP: [&str; 4] = ["group", "group name", "team", "team name"];
+const ROLE: [&str; 4] = ["role", "roles", "course role", "user role"];
 const PARTS: [&str; 3] = ["parts", "part", "assigned parts"];
 pub(super) const SUBMISSION: [&str; 1] = ["submission"];
 pub(super) const EXTENSION: [&str; 5] = [
@@ -40,6 +41,26 @@ const NOT_STUDENTS: [&str; 5] = [
     "student test",
     "test student",
     "total",
+];
+
+/// Words in a `Role` column for people who hand in nothing.
+const STAFF: [&str; 16] = [
+    "admin",
+    "administrator",
+    "assistant",
+    "builder",
+    "designer",
+    "faculty",
+    "grader",
+    "hta",
+    "instructor",
+    "manager",
+    "observer",
+    "professor",
+    "staff",
+    "ta",
+    "teacher",
+    "tutor",
 ];
 
 #[derive(Clone, Debug)]
@@ -77,6 +98,7 @@ pub(super) struct Layout {
     first: Option<usize>,
     last: Option<usize>,
     group: Option<usize>,
+    role: Option<usize>,
     parts: Option<usize>,
     submission: Option<usize>,
     extension: Option<usize>,
@@ -92,6 +114,7 @@ impl Layout {
             first: sheet.column(&FIRST),
             last: sheet.column(&LAST),
             group: sheet.column(&GROUP),
+            role: sheet.column(&ROLE),
             parts: sheet.column(&PARTS),
             submission: sheet.column(&SUBMISSION),
             extension: sheet.column(&EXTENSION),
@@ -126,7 +149,7 @@ impl Layout {
             id,
             group,
         ]));
-        if NOT_STUDENTS.contains(&&*key(&name)) {
+        if NOT_STUDENTS.contains(&&*key(&name)) || is_staff(row.cell(self.role)) {
             return Ok(None);
         }
 
@@ -186,6 +209,15 @@ impl Layout {
         let parts = parts.iter().filter(|_| !typed.is_empty());
         Ok(parts.map(|part| part.name.clone()).collect())
     }
+}
+
+/// Somebody with several `roles` is staff only if each of them says so. Canvas writes `TaEnrollment`.
+fn is_staff(roles: &str) -> bool {
+    roles.split([',', ';', '/']).all(|role| {
+        let role = key(role);
+        let mut words = role.split(' ');
+        words.any(|word| STAFF.contains(&word.trim_end_matches("enrollment")))
+    })
 }
 
 fn first_of<'a>(texts: impl IntoIterator<Item = &'a str>) -> &'a str {
