@@ -50,6 +50,8 @@ pub struct Lab {
     /// The libraries that a student may add, each as `[dependencies]` would give it.
     #[serde(default)]
     pub crates: toml::Table,
+    /// Of the data files that both open and hidden tests can reach, those that are handed out.
+    pub open_data: Option<Vec<String>>,
     /// Further points, shared among its parts, for code that Clippy or rustfmt has nothing to say of.
     #[serde(default)]
     pub clippy_points: f64,

@@ -47,6 +47,11 @@ pub fn words(source: &str) -> Vec<&str> {
     .collect()
 }
 
+/// What is between the quotes of `word`, if that is a string.
+pub fn string_in(word: &str) -> Option<&str> {
+    Some(word.split_once('"')?.1.rsplit_once('"')?.0)
+}
+
 /// Tells whether the compiler could split `source` otherwise than [`tokens`] does: it skips some
 /// first lines, and reads some prefixes by the edition of the crate.
 pub fn may_be_misread(source: &str) -> bool {

@@ -1,117 +1,181 @@
-//! Removes the data files that only hidden tests read.
+//! Keeps back the data files that hidden tests may read.
+//!
+//! Such a file goes out only if handed-out code or a page names it, or `open_data` lists it. Where
+//! a pattern or a folder leads both kinds of test to it, the instructor must say which it is for.
 
-use labs_course::source::words;
-use labs_course::{Lab, is_hidden, is_top_file};
+use std::collections::BTreeSet;
+
+use glob::Pattern;
+use labs_course::source::{Item, Word, all_words, items, string_in, words};
+use labs_course::{Lab, Problem, is_hidden, is_top_file};
 use labs_files::Files;
 use labs_files::text::decode;
 
-/// These hold more than data, so a test that names one is not taken to read all that is in it.
+/// These hold more than data, so a test that names one is not taken to read the folders in it.
 const CRATE_FOLDERS: [&str; 4] = ["src", "tests", "examples", "benches"];
+
+const NOT_DATA: [&str; 4] = ["ANSWERS.md", "Cargo.toml", "README.md", "lab.toml"];
+
+/// The words that come just before a name where it is defined.
+const DEFINING: [&str; 8] = [
+    "as", "const", "enum", "fn", "mod", "static", "struct", "type",
+];
 
 /// How closely some text points at a file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Reference {
     /// As in `read_dir("tests/cases")`.
     Folder,
-    /// As in `format!("tests/cases/{i}.txt")`.
+    /// As in `format!("tests/cases/{i}.txt")`, or by a name that several folders have.
     Pattern,
     /// By its name, or by its stem, from which a test may put the name together.
     Name,
 }
 
-/// Removes each data file of `lab` that the `hidden` text points at more closely than any file does.
-pub(super) fn remove(files: &mut Files, lab: &Lab, hidden: &str) {
-    if hidden.is_empty() {
+/// Removes the data files of `lab` that are only for the tests in the `hidden` text.
+pub(super) fn remove(files: &mut Files, lab: &Lab, hidden: &str, problems: &mut Vec<Problem>) {
+    let own = || files.keys().filter_map(|path| lab.inner(path));
+    let is_data = |inner: &&str| {
+        [".rs", ".snap"].iter().all(|end| !inner.ends_with(end))
+            && !NOT_DATA.contains(inner)
+            && !is_top_file(&lab.path(inner))
+    };
+    let data: Vec<&str> = own().filter(is_data).collect();
+    if hidden.is_empty() || data.is_empty() {
         return;
     }
-    let secret = strings_in(hidden);
-    let texts = Vec::from_iter(files.iter().map(|(path, bytes)| (path, decode(bytes))));
-    let code = texts
-        .iter()
-        .filter(|(path, _)| path.ends_with(".rs") && lab.inner(path).is_some());
-    let open: Vec<&str> = code.flat_map(|(_, text)| strings_in(text)).collect();
-
-    let names_a_neighbor = |path: &str| {
-        let folder = path.rsplit_once('/').map(|it| it.0);
-        let all = files.keys().filter_map(|other| other.rsplit_once('/'));
-        all.filter(|(above, name)| Some(*above) == folder && !name.ends_with(".rs"))
-            .any(|(_, name)| open.iter().any(|string| string.ends_with(name)))
+    let texts = |end: &str| {
+        let paths = own().filter(|inner| inner.ends_with(end));
+        Vec::from_iter(paths.map(|inner| decode(&files[&lab.path(inner)])))
     };
+    let (code, pages) = (texts(".rs"), texts(".md"));
+    let code = Vec::from_iter(code.iter().map(|source| all_words(source)));
+    let strings = code.iter().flatten().filter_map(|it| string_in(it.text));
+    let in_open = references(strings, &data);
+    let in_hidden = references(strings_reached(hidden, &code), &data);
+    let page_words = pages.iter().flat_map(|page| page.split(is_outside_a_path));
+    let file_names = page_words.map(|word| word.trim_end_matches('.'));
+    let in_pages = references(file_names.filter(|word| word.contains('.')), &data);
 
-    let is_secret = |path: &&String| {
-        let Some(inner) = lab.inner(path).filter(|_| !is_top_file(path)) else {
-            return false;
-        };
-        let names: Vec<&str> = inner.split('/').collect();
-        let name = names[names.len() - 1];
-        let is_data = (names.len() > 1 || is_hidden(inner))
-            && [".rs", ".snap"].iter().all(|end| !name.ends_with(end));
-        let closest = |strings: &[&str]| strings.iter().map(|it| reference(it, &names)).max();
-        let mut openly = closest(&open).flatten();
-        // Who names a file in the folder has named the folder only to get there.
-        if openly == Some(Reference::Folder) && names_a_neighbor(path) {
-            openly = None;
+    let (mut withheld, mut unclear) = (Vec::new(), Vec::new());
+    for (at, inner) in data.iter().enumerate() {
+        let is_named = [in_open[at], in_pages[at]].contains(&Some(Reference::Name));
+        if in_hidden[at].is_none() || is_named || is_listed(lab, inner) {
+            continue;
         }
-        is_data
-            && closest(&secret).flatten() > openly
-            && texts
-                .iter()
-                .all(|(other, text)| other == path || !text.contains(name))
-    };
-    let secrets: Vec<String> = files.keys().filter(is_secret).cloned().collect();
-    files.retain(|path, _| !secrets.contains(path));
+        if in_open[at] >= in_hidden[at] && lab.open_data.is_none() && !is_hidden(inner) {
+            unclear.push(*inner);
+        }
+        withheld.push(lab.path(inner));
+    }
+    if let Some(first) = unclear.first() {
+        let text = format!(
+            "open and hidden tests can both reach {} by a pattern or a folder. At the top of this \
+             file, list those that students may see, as in `open_data = [\"{first}\"]`; the rest \
+             are then kept back",
+            unclear.join(", ")
+        );
+        problems.push(Problem::in_file(&lab.file(), text));
+    }
+    files.retain(|path, _| !withheld.contains(path));
 }
 
-/// What is between the quotes of each string in `code`.
-fn strings_in(code: &str) -> Vec<&str> {
-    let inside = |word| Some(str::split_once(word, '"')?.1.rsplit_once('"')?.0);
-    words(code).into_iter().filter_map(inside).collect()
+fn is_outside_a_path(letter: char) -> bool {
+    !letter.is_alphanumeric() && !"/._-".contains(letter)
 }
 
-/// How `string` points at the file whose path is `names`, if it does.
-fn reference(string: &str, names: &[&str]) -> Option<Reference> {
+/// Tells whether `open_data` has the file `inner`, or a folder around it.
+fn is_listed(lab: &Lab, inner: &str) -> bool {
+    let folders = inner.match_indices('/').map(|(at, _)| &inner[..at]);
+    folders.chain([inner]).any(|path| {
+        let mut keys = lab.open_data.iter().flatten();
+        keys.any(|key| fits(key.trim_end_matches('/'), path))
+    })
+}
+
+/// The strings in the `hidden` text, and in each item of `code` that it uses, directly or not.
+fn strings_reached<'a>(hidden: &'a str, code: &'a [Vec<Word<'a>>]) -> Vec<&'a str> {
+    let mut rest: Vec<Item> = code.iter().flat_map(|words| items(words)).collect();
+    rest.retain(|item| item.inline_module().is_none());
+    let mut reached = words(hidden);
+    loop {
+        // A format string can name a constant.
+        let is_gap = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        let names: BTreeSet<&str> = reached.iter().flat_map(|it| it.split(is_gap)).collect();
+        let is_used = |item: &mut Item| {
+            item.words.windows(3).any(|three| match three[0].text {
+                "macro_rules" => names.contains(three[2].text),
+                word => DEFINING.contains(&word) && names.contains(three[1].text),
+            })
+        };
+        let before = reached.len();
+        for item in rest.extract_if(.., is_used) {
+            reached.extend(item.words.iter().map(|word| word.text));
+        }
+        if reached.len() == before {
+            return reached.into_iter().filter_map(string_in).collect();
+        }
+    }
+}
+
+/// For each of the paths in `data`, how closely any of `strings` points at it.
+fn references<'a>(
+    strings: impl IntoIterator<Item = &'a str>,
+    data: &[&str],
+) -> Vec<Option<Reference>> {
+    let mut closest = vec![None; data.len()];
+    for string in BTreeSet::from_iter(strings) {
+        let found = Vec::from_iter(data.iter().map(|path| reference(string, path)));
+        let named = data.iter().zip(&found);
+        let named = named.filter(|(_, found)| **found == Some(Reference::Name));
+        let folders = named.map(|(path, _)| path.rsplit_once('/').map(|it| it.0));
+        let limit = match BTreeSet::from_iter(folders).len() {
+            0 | 1 => Reference::Name,
+            _ => Reference::Pattern,
+        };
+        for (closest, found) in closest.iter_mut().zip(found) {
+            *closest = found.min(Some(limit)).max(*closest);
+        }
+    }
+    closest
+}
+
+/// How `string` points at the file `path`, if it does.
+fn reference(string: &str, path: &str) -> Option<Reference> {
     let steps = string.split(['/', '\\']).filter(|step| !step.is_empty());
-    let says_nothing = |step: &&str| !fixed_pieces(step).concat().contains(char::is_alphanumeric);
+    let says_nothing =
+        |step: &&str| !fixed_pieces(step).any(|it| it.contains(char::is_alphanumeric));
     let steps: Vec<&str> = steps.skip_while(says_nothing).collect();
+    let names: Vec<&str> = path.split('/').collect();
     let (last, (name, folders)) = (steps.last()?, names.split_last()?);
     let is_end_of = |names: &[&str]| {
         let mut pairs = steps.iter().rev().zip(names.iter().rev());
         pairs.all(|(step, name)| fits(step, name))
     };
-    let stem = name.split('.').next().unwrap_or(name);
-    if last == name || string == stem && stem.contains(char::is_alphabetic) {
+    let stem = name.rsplit_once('.').map_or(*name, |it| it.0);
+    if last == name && is_end_of(&names) || string == stem && stem.contains(char::is_alphabetic) {
         return Some(Reference::Name);
     }
-    if is_end_of(names) {
+    if is_end_of(&names) {
         return Some(Reference::Pattern);
     }
-    let mut above = (1..=folders.len()).map(|depth| &folders[..depth]);
-    let is_crate_folder = |folder: &[&str]| matches!(folder, [top] if CRATE_FOLDERS.contains(top));
-    above
-        .any(|folder| !is_crate_folder(folder) && is_end_of(folder))
+    let is_too_wide =
+        |depth| depth == 1 && folders.len() > 1 && CRATE_FOLDERS.contains(&folders[0]);
+    (1..=folders.len())
+        .any(|depth| !is_too_wide(depth) && is_end_of(&folders[..depth]))
         .then_some(Reference::Folder)
 }
 
 /// What stands around the gaps of `pattern`, which are `{…}` and `*`.
-fn fixed_pieces(pattern: &str) -> Vec<&str> {
+fn fixed_pieces(pattern: &str) -> impl Iterator<Item = &str> {
     let pieces = pattern.split(['{', '*']);
-    pieces
-        .map(|piece| piece.rsplit('}').next().unwrap_or(piece))
-        .collect()
+    pieces.map(|piece| piece.rsplit('}').next().unwrap_or(piece))
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
-    let pieces = fixed_pieces(pattern);
-    let [first, middle @ .., last] = &pieces[..] else {
-        return pattern == name;
-    };
-    let between = name
-        .strip_prefix(first)
-        .and_then(|it| it.strip_suffix(last));
-    let rest = middle
-        .iter()
-        .try_fold(between.unwrap_or_default(), |rest, piece| {
-            Some(rest.split_once(piece)?.1)
-        });
-    between.and(rest).is_some()
+    let mut glob = Vec::from_iter(fixed_pieces(pattern).map(Pattern::escape)).join("*");
+    while glob.contains("**") {
+        glob = glob.replace("**", "*");
+    }
+    Pattern::new(&glob).is_ok_and(|glob| glob.matches(name))
 }

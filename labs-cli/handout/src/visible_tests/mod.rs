@@ -11,7 +11,7 @@ mod tests;
 
 use std::ops::Range;
 
-use labs_course::source::{extent, inline_tests, splice};
+use labs_course::source::{all_words, extent, inline_tests, items, splice};
 use labs_course::{Lab, Layout, Problem, Sources, is_hidden, parse_rust};
 use labs_files::Files;
 use labs_files::text::decode;
@@ -68,6 +68,8 @@ pub(super) fn keep_visible_tests(
     let key = |path: &str, range: &Range<usize>| format!("{path}:{}", range.start);
     let macros = Macros::defined_in(parsed.iter().map(|(.., syntax)| syntax));
     let mut visible = Sources::new();
+    // A hidden case runs the code of the table that it was cut from.
+    let mut tables = String::new();
     for (path, range, source, syntax) in &parsed {
         let mut finder = Finder {
             path,
@@ -78,6 +80,13 @@ pub(super) fn keep_visible_tests(
         finder.look_through(&syntax.items);
         let mut cuts = finder.cuts;
         hidden.extend(cuts.iter().map(|cut| format!("\n{}", &source[cut.clone()])));
+        for item in items(&all_words(source)) {
+            if item.inline_module().is_none()
+                && cuts.iter().any(|cut| item.range().contains(&cut.start))
+            {
+                tables += &format!("\n{}", &source[item.range()]);
+            }
+        }
         if lab.is_test_root(path) {
             let is_left_out = |item: &&Item| matches!(item, Item::Mod(it) if left_out.iter().any(|name| it.ident == name));
             cuts.extend(syntax.items.iter().filter(is_left_out).map(extent));
@@ -96,7 +105,7 @@ pub(super) fn keep_visible_tests(
         };
         files.insert(path, text.into());
     }
-    data::remove(files, lab, &hidden);
+    data::remove(files, lab, &(tables + &hidden), problems);
     hidden
 }
 

@@ -36,14 +36,27 @@ fn hidden_tests_and_unassigned_modules_leave_no_trace() {
     assert_eq!(texts, ["//! Tests.\n\nmod one;\n", "fn shown() {}\n"]);
 }
 
+/// The data files that go out beside `tests`, by their paths in `data/` less `.txt`, or the problem.
+fn data_handed_out(keys: &str, tests: &str, all: &str) -> Result<String, String> {
+    let lab = Lab::parse("demo", &format!("title = 'Demo'\npart = []\n{keys}")).unwrap();
+    let mut files = Files::from([("demo/tests/parts.rs".into(), tests.into())]);
+    let paths = all.split(' ').map(|stem| format!("demo/data/{stem}.txt"));
+    files.extend(paths.map(|path| (path, Vec::new())));
+    Problem::refuse(|problems| keep_visible_tests(&mut files, &lab, &[], problems))
+        .map_err(|error| error.to_string())?;
+    let paths = files.keys();
+    let kept = paths.filter_map(|it| it.strip_prefix("demo/data/")?.strip_suffix(".txt"));
+    Ok(Vec::from_iter(kept).join(" "))
+}
+
 #[rstest]
 #[case::named(r#""data/a1.txt""#, r#"["data/a1.txt", "data/b1.txt"]"#, "a1 b2")]
 #[case::formatted("1", r#"format!("data/b{i}.txt")"#, "a1")]
 #[case::after_a_folder("1", r#"format!("{}/data/{:02}2.txt", top, i)"#, "a1 b1")]
+#[case::two_gaps("1", r#"format!("data/b{}{}.txt", i, j)"#, "a1")]
 #[case::listed(r#""data/a1.txt""#, r#"read_dir("./data/")"#, "a1")]
-#[case::joined(r#"top.join("data").join("b1.txt")"#, r#"top.join("data")"#, "b1")]
 #[case::by_stem(r#"format!("data/{}.txt", "a1")"#, r#"load("b2")"#, "a1 b1")]
-#[case::both_list_it(r#"read_dir("data")"#, r#"read_dir("data")"#, "a1 b1 b2")]
+#[case::in_a_longer_name(r#""data/bb1.txt""#, r#""data/b1.txt""#, "a1 b2")]
 #[case::no_path("1", r#"["{}", "{a}.{b}", "", "tests", "1"]"#, "a1 b1 b2")]
 fn data_that_only_hidden_tests_read_goes_with_them(
     #[case] open: &str,
@@ -51,15 +64,40 @@ fn data_that_only_hidden_tests_read_goes_with_them(
     #[case] kept: &str,
 ) {
     let tests = format!("fn a() {{ {open} }} fn hidden() {{ {secret} }}");
-    let mut files = Files::from([("demo/tests/parts.rs".into(), tests.into())]);
-    let path = |stem| format!("demo/data/{stem}.txt");
-    files.extend(["a1", "b1", "b2"].map(|stem| (path(stem), Vec::new())));
-    keep_visible_tests(&mut files, &lab(), &[], &mut Vec::new());
-    files.remove("demo/tests/parts.rs");
-    assert_eq!(
-        Vec::from_iter(files.into_keys()),
-        Vec::from_iter(kept.split(' ').map(path))
+    assert_eq!(data_handed_out("", &tests, "a1 b1 b2"), Ok(kept.into()));
+}
+
+#[rstest]
+#[case::one_pattern(r#"fn a() { "data/{i}/in.txt" } fn hidden() { "data/{i}/in.txt" }"#)]
+#[case::one_folder(r#"fn a() { read_dir("data") } fn hidden() { read_dir("data") }"#)]
+#[case::one_name(r#"fn a() { at(1).join("in.txt") } fn hidden() { at(2).join("in.txt") }"#)]
+#[case::a_helper(
+    r#"fn load(i: u8) { "data/{i}/in.txt" } fn a() { load(1) } fn hidden() { load(2) }"#
+)]
+#[case::a_constant(
+    r#"const D: &str = "data"; fn f() { "{D}/{i}" } fn a() { f() } fn hidden() { f() }"#
+)]
+#[case::a_table(r#"#[rstest] #[case(1)] #[case::hidden(2)] fn a() { "data/{i}/in.txt" }"#)]
+#[case::a_macro(
+    r#"macro_rules! m { ($($n:ident: $i:expr,)*) => { $(fn $n() { "data/{}/in.txt" })* } }
+       m! { a: 1, hidden_b: 2, }"#
+)]
+fn data_that_both_kinds_of_test_can_reach_goes_out_only_if_it_is_listed(#[case] tests: &str) {
+    let handed_out = |keys| data_handed_out(keys, tests, "1/in 2/in");
+    let problem = handed_out("").unwrap_err();
+    assert!(
+        problem.contains("reach data/1/in.txt, data/2/in.txt by") && problem.contains("open_data"),
+        "{problem}"
     );
+    assert_eq!(handed_out("open_data = ['data/1/']"), Ok("1/in".into()));
+    assert_eq!(handed_out("open_data = ['*/2/*.txt']"), Ok("2/in".into()));
+    assert_eq!(handed_out("open_data = []"), Ok(String::new()));
+}
+
+#[test]
+fn a_name_can_say_which_test_a_file_is_for() {
+    let tests = r#"fn load() { "data/{}.txt" } fn a() { load("a1") } fn hidden() { load(x) }"#;
+    assert_eq!(data_handed_out("", tests, "a1 hidden_1"), Ok("a1".into()));
 }
 
 #[rstest]
