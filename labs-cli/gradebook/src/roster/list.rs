@@ -46,8 +46,7 @@ impl Roster {
         keys.extend(gradebooks().flat_map(|(_, gradebook)| gradebook.identifying_columns()));
         let mut sheet = Sheet::read(path, &keys)?;
         let export = gradebooks().find_map(|(system, it)| Some((system, it, it.columns(&sheet)?)));
-        let grades = export.as_ref().map_or(&[][..], |(.., columns)| columns);
-        restore_whole_numbers(&mut sheet, grades);
+        restore_whole_numbers(&mut sheet);
         let (system, records, columns) = match export {
             Some((system, gradebook, columns)) => {
                 (Some(system), gradebook.records(&sheet), columns)
@@ -184,16 +183,26 @@ impl Roster {
     }
 }
 
-/// Turns `11.0` back into `11`, in all but the columns of `grades`. Some programs save the ids and
-/// the groups of a table in that way.
-fn restore_whole_numbers(sheet: &mut Sheet, grades: &[Column]) {
-    let cells = sheet.rows.iter_mut();
-    for (at, cell) in cells.flat_map(|row| row.cells.iter_mut().enumerate()) {
-        if let Some((whole, "0" | "00")) = cell.split_once(['.', ','])
-            && whole.parse::<u64>().is_ok()
-            && grades.iter().all(|column| column.at != Some(at))
+/// Turns `11.0` back into `11` in the columns of ids and groups. Some programs save them that way.
+fn restore_whole_numbers(sheet: &mut Sheet) {
+    for (at, heading) in sheet.headings.iter().enumerate() {
+        let heading = key(heading);
+        if ![&IDS[..], &GROUP, &["orgdefinedid"]]
+            .concat()
+            .contains(&&*heading)
         {
-            cell.truncate(whole.len());
+            continue;
+        }
+        for cell in sheet
+            .rows
+            .iter_mut()
+            .filter_map(|row| row.cells.get_mut(at))
+        {
+            if let Some((whole, "0" | "00")) = cell.split_once(['.', ','])
+                && whole.trim_start_matches('#').parse::<u64>().is_ok()
+            {
+                cell.truncate(whole.len());
+            }
         }
     }
 }
@@ -226,6 +235,7 @@ mod tests {
         b"Name,ID,Role\nAl,1,teacher\nBo,2,TaEnrollment\nCy,3,Non-editing teacher\n\
           Zo\xC3\xAB Ng,7,\"Student, Grader\"\n"
     )]
+    #[case::role_in_a_team(b"Name,ID,Role\nZo\xC3\xAB Ng,7,Project manager\n")]
     #[case::no_role(b"Name,ID,Role\nAl,1,Teaching Assistant\nZo\xC3\xAB Ng,7,\n")]
     fn a_roster_reads_as_spreadsheets_save_it(#[case] bytes: &[u8]) {
         let students = read(bytes).unwrap().students;

@@ -43,19 +43,16 @@ const NOT_STUDENTS: [&str; 5] = [
     "total",
 ];
 
-/// Words in a `Role` column for people who hand in nothing.
-const STAFF: [&str; 16] = [
+/// Words in a `Role` column for people who hand in nothing. A "manager" or a "designer" may be a
+/// student with that role in a team.
+const STAFF: [&str; 12] = [
     "admin",
     "administrator",
     "assistant",
-    "builder",
-    "designer",
     "faculty",
     "grader",
     "hta",
     "instructor",
-    "manager",
-    "observer",
     "professor",
     "staff",
     "ta",
@@ -216,7 +213,10 @@ fn is_staff(roles: &str) -> bool {
     roles.split([',', ';', '/']).all(|role| {
         let role = key(role);
         let mut words = role.split(' ');
-        words.any(|word| STAFF.contains(&word.trim_end_matches("enrollment")))
+        words.any(|word| match word.strip_suffix("enrollment") {
+            Some(kind) => ["teacher", "ta", "designer", "observer"].contains(&kind),
+            None => STAFF.contains(&word),
+        })
     })
 }
 
