@@ -14,13 +14,14 @@ use super::entry::{Entry, marked_questions, names};
 use super::grader::Grader;
 use super::results::SimilarPairs;
 use super::store::ResultStore;
+use super::team::Member;
 
 impl Grader<'_> {
     /// Finds the pairs of submissions in `paths` that are alike enough to look at. Runs none of
     /// their code.
     pub fn similar(&self, paths: &[PathBuf]) -> Result<Comparison> {
         let scratch = scratch_folder()?;
-        let submissions = self.collect(paths, scratch.path(), scratch.path())?;
+        let submissions = self.collect(&[], paths, scratch.path(), scratch.path())?;
         let entry = |it| Entry::new(self.course, it, self.roster.as_ref(), &self.parts);
         let class: Vec<Entry> = submissions.into_iter().map(entry).collect::<Result<_>>()?;
         let mut comparison = compare(
@@ -86,13 +87,15 @@ impl Grader<'_> {
 fn texts_of(entry: &Entry, name: &str) -> Submission {
     let mut submission = Submission::new(name);
     let members = &entry.team.members;
-    submission.people = Vec::from_iter(members.iter().map(|member| match member.student {
+    let spelling = |member: &Member| match member.student {
         Some(place) => format!("student {place}"),
         None => Name::new(&member.name).sorted(),
-    }));
-    // Two folders of one name need not be one student's.
+    };
+    let has_owner = members.iter().any(Member::is_owner);
+    let senders = members.iter().filter(|it| it.is_owner() || !has_owner);
+    submission.senders = senders.map(spelling).collect();
     if members.len() > 1 || !entry.submission.partners.is_empty() {
-        submission.partners = submission.people.clone();
+        submission.partners = members.iter().map(spelling).collect();
     }
     for (part, paths) in &entry.files {
         let files = paths.iter().map(|path| printable(&entry.work[path]));

@@ -24,9 +24,9 @@ pub enum Kind {
 pub struct Submission {
     /// Unique in the class.
     pub id: String,
-    /// Who it counts for, in one spelling each.
-    pub people: Vec<String>,
-    /// Who is known to have worked on it. It is not compared with what counts for them.
+    /// Who handed it in, in one spelling each.
+    pub senders: Vec<String>,
+    /// Who is said to have worked on it, with its senders. It is empty if nobody is.
     pub partners: Vec<String>,
     /// The files of each task that it answers, by the task's name.
     pub texts: BTreeMap<String, Vec<String>>,
@@ -41,9 +41,16 @@ impl Submission {
         }
     }
 
+    /// Tells whether each names whoever sent the other. Anybody can name a classmate, so the word
+    /// of one is not enough.
     pub(crate) fn is_partner_of(&self, other: &Submission) -> bool {
-        let names =
-            |a: &Submission, b: &Submission| a.partners.iter().any(|it| b.people.contains(it));
-        names(self, other) || names(other, self)
+        let names = |a: &Submission, b: &Submission| {
+            let is_named = |it: &String| a.partners.contains(it) || a.senders.contains(it);
+            b.senders.iter().all(is_named)
+        };
+        // Two folders of one name need not be one student's.
+        !(self.partners.is_empty() && other.partners.is_empty())
+            && names(self, other)
+            && names(other, self)
     }
 }

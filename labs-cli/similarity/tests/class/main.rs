@@ -195,7 +195,14 @@ fn the_starter_and_partners_are_no_evidence() {
     let mut class = class_of(&[tour.clone(), tour.clone()]);
     assert_eq!(places(&compared(Kind::Code, STARTER, &class)), [(0, 1)]);
     assert_eq!(places(&compared(Kind::Code, &tour, &class)), []);
-    (class[0].people, class[1].partners) = (vec!["ann".into()], vec!["ann".into()]);
+    let both = ["ann", "bo"].map(String::from);
+    (class[0].senders, class[1].senders) = (both[..1].into(), both[1..].into());
+    class[1].partners = both.to_vec();
+    // Ann has not named Bo, whether or not she has named somebody else.
+    assert_eq!(places(&compared(Kind::Code, STARTER, &class)), [(0, 1)]);
+    class[0].partners = vec!["ann".into(), "cy".into()];
+    assert_eq!(places(&compared(Kind::Code, STARTER, &class)), [(0, 1)]);
+    class[0].partners = both.to_vec();
     assert_eq!(places(&compared(Kind::Code, STARTER, &class)), []);
 }
 
