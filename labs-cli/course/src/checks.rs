@@ -63,8 +63,13 @@ impl Course {
             }
             let layout = Layout::of(&self.files, lab);
             layout.check(lab, problems);
-            if layout.tests.is_empty() && !self.files.keys().any(|path| lab.is_test_source(path)) {
-                let text = "the crate has no tests; write some that `cargo test` runs";
+            // A starter that is written by hand may not compile, and then needs no test.
+            let may_test = |path: &String| {
+                lab.is_test_source(path) || path.starts_with(&lab.starters_folder())
+            };
+            if layout.tests.is_empty() && !self.files.keys().any(may_test) {
+                let text = "the crate has no tests; write some that `cargo test` runs, or put a \
+                            starter that does not compile into starters/";
                 problems.push(Problem::in_file(&lab.file(), text));
             }
         }

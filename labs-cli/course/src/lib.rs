@@ -30,10 +30,10 @@ pub use lab::{Lab, Output, Question};
 use labs_files::Files;
 use labs_files::text::decode;
 pub use layout::{Layout, Owner, Suite, Test};
-pub use listing::{is_top_file, lab_files, lab_folders, workspace_around};
+pub use listing::{is_part_of_a_course, is_top_file, lab_files, lab_folders, workspace_around};
 pub use packages::{Package, dependency_names};
 pub use part::{Entry, Part};
-pub use problem::{Problem, parse_rust};
+pub use problem::{Problem, line_at, parse_rust};
 pub use trace::Trace;
 
 /// This crate's manifest and source, which the Gradescope autograder is built from.

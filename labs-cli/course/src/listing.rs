@@ -24,6 +24,9 @@ const TOP_FILES: [&str; 10] = [
 ];
 const TOP_FOLDER: &str = ".github";
 
+/// Where a handout keeps its record.
+const OWN_FOLDER: &str = ".labs";
+
 /// What belongs to a crate at the root of a course. Anything else there does only if one of these
 /// names it, since submissions and grades may lie beside them.
 const USUAL_IN_A_CRATE: [&str; 9] = [
@@ -41,6 +44,24 @@ const USUAL_IN_A_CRATE: [&str; 9] = [
 /// Tells whether `path` is one of the files that a course has for all of its crates.
 pub fn is_top_file(path: &str) -> bool {
     TOP_FILES.contains(&path) || path.split_once('/').is_some_and(|it| it.0 == TOP_FOLDER)
+}
+
+/// Tells whether some lab or workspace on the disk needs `file`, whose path is canonical.
+pub fn is_part_of_a_course(file: &Path) -> bool {
+    let in_a_lab = [
+        "ANSWERS.md",
+        "faults",
+        "lab.toml",
+        "src",
+        "starters",
+        "tests",
+        OWN_FOLDER,
+    ];
+    file.ancestors().skip(1).any(|folder| {
+        let inner = file.strip_prefix(folder).unwrap_or(file);
+        let mut names = TOP_FILES.iter().chain(&in_a_lab);
+        names.any(|name| inner.starts_with(name)) && !lab_folders(folder).is_empty()
+    })
 }
 
 /// The folders of the labs in the workspace `root`, each with a closing `/`: the root itself, the
@@ -70,7 +91,7 @@ pub fn lab_folders(root: &Path) -> Vec<String> {
         );
     }
     // A handout that was written beside a lab at the root is no further lab.
-    folders.retain(|folder| folder.is_empty() || !root.join(folder).join(".labs").exists());
+    folders.retain(|folder| folder.is_empty() || !root.join(folder).join(OWN_FOLDER).exists());
     if root.join("lab.toml").is_file() && manifest.get("workspace").is_none() {
         folders.retain(String::is_empty);
     }

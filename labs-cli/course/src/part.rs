@@ -30,6 +30,9 @@ pub struct Part {
     /// The items in its files that the starter keeps whole.
     #[serde(default)]
     pub given: Vec<String>,
+    /// Where its test is to compile, the names in the starter that an answer need not keep.
+    #[serde(default)]
+    pub may_remove: Vec<String>,
     /// Extra points, shared among its ignored tests.
     #[serde(default)]
     pub bonus: f64,

@@ -45,7 +45,7 @@ impl<'a> Grader<'a> {
     pub fn assemble(&self, paths: &[PathBuf], folder: &Path) -> Result<Assembly> {
         require_empty(folder)?;
         let scratch = scratch_folder()?;
-        let submissions = self.collect(paths, folder, scratch.path())?;
+        let submissions = self.collect(&[], paths, folder, scratch.path())?;
         let offers = self.in_parallel(submissions, scratch.path(), |bench, submission, _| {
             let team = Team::of(&submission, self.roster.as_ref(), &self.parts);
             let credit = match team.name() {

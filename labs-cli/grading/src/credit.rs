@@ -46,7 +46,16 @@ impl Claim {
             self.evidence > other.evidence && (!is_word || self.arrival <= other.arrival);
         let are_alike =
             is_word && other_is_word || [self.evidence, other.evidence] == [Evidence::Uploaded; 2];
-        is_surer || are_alike && self.arrival < other.arrival && self.share >= other.share
+        // A name like an upload's can be forged, so it does not push aside better work by itself.
+        let may_be_forged = match self.evidence {
+            Evidence::Uploaded => true,
+            Evidence::Downloaded => self.arrival > other.arrival,
+            _ => false,
+        };
+        let takes_away =
+            may_be_forged && other.evidence == Evidence::Filed && self.share < other.share;
+        is_surer && !takes_away
+            || are_alike && self.arrival < other.arrival && self.share >= other.share
     }
 }
 

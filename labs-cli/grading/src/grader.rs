@@ -11,7 +11,7 @@ use labs_gradebook::moment::Moment;
 use labs_gradebook::roster::Roster;
 
 use super::bench::{Bench, Plan};
-use super::intake::{self, Submission};
+use super::intake::{self, HandIn, Submission};
 use super::store::Terms;
 
 /// What becomes of the class and the options that the folder of results has.
@@ -129,6 +129,7 @@ impl<'a> Grader<'a> {
 
     pub(crate) fn collect(
         &self,
+        earlier: &[HandIn],
         paths: &[PathBuf],
         output: &Path,
         scratch: &Path,
@@ -138,7 +139,8 @@ impl<'a> Grader<'a> {
             .as_ref()
             .map(Roster::accounts)
             .unwrap_or_default();
-        let mut submissions = intake::collect(self.course, &accounts, paths, output, scratch)?;
+        let mut submissions =
+            intake::collect(self.course, &accounts, earlier, paths, output, scratch)?;
         if submissions.is_empty() {
             let advice = "name folders, zips or .rs files, or a folder that holds them";
             return Err(Error::Request(format!(

@@ -33,8 +33,9 @@ mod unpack;
 
 pub use assemble::Assembly;
 pub use audit::audit;
-pub use folder::Folder;
+pub use folder::{Folder, is_kept_with_grades};
 pub use grader::Grader;
+pub use intake::may_be_handed_in;
 pub use outputs::Summary;
 pub use unpack::Unpacked;
 

@@ -47,9 +47,11 @@ impl<'a> Grader<'a> {
         let target = Target::choose(roster, self.terms.assignment.as_deref())?;
         folder.check_apart(roster.map(|it| &*it.path), paths)?;
         let scratch = scratch_folder()?;
+        let record = folder.record.as_ref().filter(|_| self.mode != Mode::Fresh);
+        let earlier = record.map_or(&[][..], |it| &it.hand_ins);
         let new = match paths {
             [] => Vec::new(),
-            _ => self.entries(self.collect(paths, &folder.path, scratch.path())?)?,
+            _ => self.entries(self.collect(earlier, paths, &folder.path, scratch.path())?)?,
         };
         let store = ResultStore::open(&folder.store(), self.course, self.sandboxed)?;
         let fresh = Cell::new(0);

@@ -70,7 +70,7 @@ impl<'a> Trial<'a> {
                 .iter()
                 .find(|it| it.part.name == part.name)
                 .expect("each part has one");
-            let tested = match answer.violation(&bench.copy.starters[&part.name]) {
+            let tested = match bench.copy.violation(answer) {
                 Some(violation) => Verdict::untested(Status::Refused, violation.to_string()).into(),
                 None => judge::test(bench, &compiled, answer, &bench.tests_of(part).all)?,
             };
@@ -112,8 +112,8 @@ impl<'a> Trial<'a> {
 
     /// What in `sources` a student would not be allowed to hand in for `part`.
     pub fn violation(&self, part: &Part, sources: &Sources) -> Option<Violation> {
-        Answer::gather(self.bench.course, part, sources)?
-            .violation(&self.bench.copy.starters[&part.name])
+        let answer = Answer::gather(self.bench.course, part, sources)?;
+        self.bench.copy.violation(&answer)
     }
 
     pub fn test_called(&self, part: &Part, name: &str) -> Option<&labs_course::Test> {

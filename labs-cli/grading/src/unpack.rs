@@ -38,6 +38,7 @@ impl<'a> Grader<'a> {
             base.retain(|path, _| !lab.is_kept_back(path) && *path != lab.answers_file());
         }
         Handout::new(course, &[], &graded, &ungraded_needs)?.set_tests_aside(&mut base);
+        let handout = Handout::of_labs(course, &labs).unsearched()?;
         let starters = labs
             .iter()
             .flat_map(|lab| &lab.parts)
@@ -54,7 +55,7 @@ impl<'a> Grader<'a> {
                 .collect(),
             notes: Vec::new(),
         };
-        for submission in self.collect(paths, folder, scratch.path())? {
+        for submission in self.collect(&[], paths, folder, scratch.path())? {
             let mut notes = Vec::from_iter(
                 submission
                     .unreadable
@@ -62,7 +63,13 @@ impl<'a> Grader<'a> {
                     .map(|it| format!("it could not be read: {it}")),
             );
             notes.extend(submission.notes.clone());
-            let answers = self.answers_of(&submission, &starters, &ungraded_needs, &mut notes)?;
+            let answers = self.answers_of(
+                &submission,
+                &starters,
+                &handout,
+                &ungraded_needs,
+                &mut notes,
+            )?;
             let mut files = workspace_with(course, &labs, base.clone(), &answers)?;
             self.add_the_rest(&submission, &labs, &mut files)?;
             let name = folder_name(&submission.id, &mut taken);
@@ -88,6 +95,7 @@ impl<'a> Grader<'a> {
         &self,
         submission: &Submission,
         starters: &[Answer<'a>],
+        handout: &Files,
         only_needed: &[String],
         notes: &mut Vec<String>,
     ) -> Result<Vec<Answer<'a>>> {
@@ -100,7 +108,7 @@ impl<'a> Grader<'a> {
                 Some(answer) => {
                     notes.extend(
                         answer
-                            .violation(&starter.files)
+                            .violation(&starter.files, handout)
                             .map(|it| format!("`labs grade` refuses {it}")),
                     );
                     answer.completed(&starter.files)

@@ -1,7 +1,9 @@
 //! Searches a finished handout for copies of what was taken out of it, such as an old version of a
 //! part that was left in the lab's folder, or a solution pasted into the sheet.
 
-use labs_course::source::{extent, without_tests, words};
+use std::collections::BTreeSet;
+
+use labs_course::source::{Item, extent, items, live_words, without_tests, words};
 use labs_course::{Course, Part, Problem, Sources, is_hidden};
 use labs_files::Files;
 use labs_files::text::decode;
@@ -98,7 +100,10 @@ impl<'a> Search<'a> {
         let is_given = |places: &Vec<(&str, usize)>| {
             places.iter().any(|(path, _)| by_hand.contains_key(*path))
         };
-        if !functions.is_empty() && copies.iter().all(is_given) {
+        // The exercise may be outside the functions, as a `derive` is, or be to remove something.
+        let is_whole =
+            || part.may_remove.is_empty() && items_of(&sources).is_subset(&items_of(by_hand));
+        if !functions.is_empty() && copies.iter().all(is_given) && is_whole() {
             let (path, line) = copies[0]
                 .iter()
                 .find(|(path, _)| by_hand.contains_key(*path))
@@ -172,6 +177,16 @@ impl<'a> Search<'a> {
             .map(|(path, line)| Problem::at(path, line, &text))
             .collect()
     }
+}
+
+/// The words of each item in `files`, but for their tests.
+fn items_of(files: &Sources) -> BTreeSet<String> {
+    let mut all = BTreeSet::<String>::new();
+    for words in files.values().map(|source| live_words(source)) {
+        let text = |item: &Item| String::from_iter(item.words.iter().map(|word| word.text));
+        all.extend(items(&words).iter().map(text));
+    }
+    all
 }
 
 struct Function {

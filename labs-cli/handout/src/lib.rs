@@ -156,9 +156,15 @@ impl<'a> Handout<'a> {
             files_of(course, &self.labs)
         });
         for part in self.blank_parts() {
-            files.retain(|path, _| !part.owns(path));
-            let starter = starter::starter(course, part, problems).into_iter();
-            files.extend(starter.map(|(path, text)| (path, text.into())));
+            let starter = starter::starter(course, part, problems);
+            let is_data_of_starter = |path: &str| {
+                let name = path.rsplit('/').next().unwrap_or(path);
+                let ends = [format!("\"{name}\""), format!("/{name}\"")];
+                let is_named = |text: &String| ends.iter().any(|end| text.contains(end));
+                !name.ends_with(".rs") && starter.values().any(is_named)
+            };
+            files.retain(|path, _| !part.owns(path) || is_data_of_starter(path));
+            files.extend(starter.into_iter().map(|(path, text)| (path, text.into())));
         }
         for lab in &self.labs {
             files.retain(|path, _| !lab.is_kept_back(path));

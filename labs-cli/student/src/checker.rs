@@ -229,5 +229,6 @@ fn compile<'a>(
     laid.retain(|answer| copy.settled_by_reading(answer).is_none());
     let mut wanted = wanted.to_vec();
     wanted.retain(|part| laid.iter().any(|answer| answer.part.name == part.name));
+    copy.find_compile_tests(&wanted, &laid)?;
     copy.compile(laid, &wanted, Tests::All)
 }

@@ -76,7 +76,14 @@ pub(crate) fn run<'a>(
         };
         let ran = copy.run(&build, lab, program, launch)?;
         let has_ended = ran.finished.stdout.contains("test result: ok. 1 passed");
-        let mut outcome = Outcome::judge(name, &ran.finished, has_ended, SECONDS, IF_ENDLESS);
+        let mut outcome = Outcome::judge(
+            name,
+            &ran.finished,
+            has_ended,
+            SECONDS,
+            IF_ENDLESS,
+            &build.test_lines,
+        );
         if ran.was_confined {
             outcome.blame_the_sandbox();
         }

@@ -12,6 +12,7 @@ mod check;
 mod class;
 mod desk;
 mod every_system;
+mod exercises;
 mod faults;
 mod grade;
 mod gradescope;

@@ -1,6 +1,6 @@
 //! Says which part a test belongs to, and what it weighs.
 
-use super::{Form, Layout, Test, Written};
+use super::{Form, Layout, Suite, Test, Written};
 use crate::{Lab, Part, Problem};
 
 /// Whose a test is.
@@ -22,6 +22,22 @@ impl<'a> Owner<'a> {
 }
 
 impl Test {
+    /// The test of a part that has only to compile. No program runs it.
+    pub fn compile_test(part: &Part) -> Test {
+        Test {
+            name: format!("{}::compiles", part.name),
+            suite: Suite::Library,
+            name_in_suite: String::new(),
+            file: part.file(),
+            is_bonus: false,
+            is_hidden: false,
+        }
+    }
+
+    pub fn is_compile_test(&self) -> bool {
+        self.name_in_suite.is_empty()
+    }
+
     /// Tells whether `key`, from the `lab.toml` of `lab`, names this test, a module or a table
     /// that holds it, or its file.
     pub fn is_named_by(&self, key: &str, lab: &Lab) -> bool {
@@ -127,6 +143,12 @@ impl Lab {
 }
 
 impl Layout {
+    /// Tells whether no test is written for `part`, apart from those for a bonus.
+    pub fn lacks_tests(&self, lab: &Lab, part: &Part) -> bool {
+        let mut tests = self.tests.iter().map(|written| &written.test);
+        !tests.any(|it| !it.is_bonus && lab.graded_part(it).is_some_and(|it| it.name == part.name))
+    }
+
     /// Finds the tests of `lab` that belong to nothing, and those that cannot be graded.
     pub fn check(&self, lab: &Lab, problems: &mut Vec<Problem>) {
         let is_one_call = |a: &Written, b: &Written| {

@@ -15,7 +15,7 @@ use labs_runner::harness::suite::{Program, arguments_for, limits};
 use tempfile::TempDir;
 
 use super::places::{WARNS, at_diagnostic, at_test};
-use super::suites::{check_examples, check_suite, compare_tests};
+use super::suites::{check_examples, check_suite, compare_tests, stops_at_a_gap};
 
 /// Sets the limit by the clock for a test that is no part's, and so has none in `lab.toml`.
 const OTHER_TEST_SECONDS: u64 = 5;
@@ -86,7 +86,7 @@ impl AuditBuilds {
                     lab.stray(test, None)
                         .filter(|_| layout.place_of(test) == usize::MAX),
                 );
-                if !test.is_bonus && lab.graded_part(test).is_none() && !passes(program, test)? {
+                if !test.is_bonus && lab.graded_part(test).is_none() && fails(lab, program, test)? {
                     let text = format!(
                         "the solved course fails `{}`; run it with `cargo test`",
                         test.name
@@ -276,7 +276,7 @@ fn with_examples(listed: Vec<(Test, Program)>, layout: &Layout) -> Vec<Test> {
 }
 
 /// Runs `test` as `cargo test` would, with none of the grader's limits but one on time.
-fn passes(program: &Program, test: &Test) -> Result<bool> {
+fn fails(lab: &Lab, program: &Program, test: &Test) -> Result<bool> {
     let folder = program.root.join(&program.folder);
     let mut command = Command::new(&program.path);
     command
@@ -287,5 +287,7 @@ fn passes(program: &Program, test: &Test) -> Result<bool> {
         .env("INSTA_WORKSPACE_ROOT", &program.root);
     command.envs([("INSTA_UPDATE", "no"), ("INSTA_FORCE_PASS", "0")]);
     let (_, supervision) = limits(OTHER_TEST_SECONDS, &|| false);
-    Ok(supervision.run(&mut command)?.succeeded())
+    let run = supervision.run(&mut command)?;
+    let is_unsolved = lab.owner(test).part().is_none() && stops_at_a_gap(&run.stderr);
+    Ok(!run.succeeded() && !is_unsolved)
 }

@@ -2,6 +2,7 @@
 
 use labs_course::{Course, Lab, Layout, Problem, Test};
 use labs_runner::harness::outcome::shorten;
+use labs_runner::harness::panic::{is_todo, split_at_panic};
 use labs_runner::harness::process::Finished;
 
 use super::places::at_test;
@@ -58,7 +59,10 @@ pub(super) fn compare_tests(
 pub(super) fn check_suite(course: &Course, lab: &Lab, tests: &[Test], problems: &mut Vec<Problem>) {
     for part in &lab.parts {
         let own = || tests.iter().filter(|it| it.belongs_to(part, lab));
-        if !own().any(|it| !it.is_bonus && lab.weight(part, it) > 0.0) {
+        // Whether a starter that was written by hand compiles is seen later.
+        if !own().any(|it| !it.is_bonus && lab.weight(part, it) > 0.0)
+            && course.hand_written(part).is_empty()
+        {
             let text = format!(
                 "`{0}` has no graded tests; write some without #[ignore], in its files or in a module `{0}`, or list them under `tests`",
                 part.name
@@ -88,6 +92,12 @@ pub(super) fn check_suite(course: &Course, lab: &Lab, tests: &[Test], problems: 
             problems.push(course.problem_with(lab, key, text));
         }
     }
+}
+
+/// Tells whether the first panic in the `output` of a test is a `todo!`. A test that is no part's
+/// may well meet one, since the crate may hold other assignments that are not solved.
+pub(super) fn stops_at_a_gap(output: &str) -> bool {
+    is_todo(split_at_panic(output).1)
 }
 
 /// Compares the examples in `layout` with those that rustdoc has `run`, in the solved course.
@@ -121,6 +131,10 @@ pub(super) fn check_examples(
         problems.push(Problem::in_file(&lab.manifest_file(), text));
     }
     for (name, _) in results.iter().filter(|(_, result)| *result != "ok") {
+        let said = run.stdout.split("\n---- ").find(|it| it.starts_with(name));
+        if said.is_some_and(stops_at_a_gap) {
+            continue;
+        }
         let name = name.replace('\\', "/");
         let written = examples().find(|it| {
             name.starts_with(&it.test.file) && name.contains(&format!("(line {})", it.line))

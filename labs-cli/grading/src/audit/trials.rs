@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use labs_course::{Course, Error, Fault, Part, Problem, Result, Sources};
+use labs_course::{Course, Error, Fault, Part, Problem, Result, Sources, Test};
 use labs_handout::starter_files;
 use labs_runner::harness::outcome::Status;
 
@@ -14,6 +14,9 @@ const ROUNDING: f64 = 0.01;
 
 const IF_SANDBOX: &str = "\n    If it needs sockets, put `loopback = true` in lab.toml. To audit and grade with no \
                           sandbox, add --no-sandbox.";
+
+const IF_REMOVED: &str =
+    "\n    If a right answer removes words, list them under the part's `may_remove`.";
 
 /// The parts in `unblanked` have no starter, and the handout of each lab in `broken` has those errors.
 pub(super) fn run(
@@ -47,7 +50,17 @@ pub(super) fn run(
         problems,
     };
     let mut parts: Vec<&Part> = course.parts().collect();
-    parts.retain(|part| auditor.trial.has_tests(part));
+    for part in parts.extract_if(.., |part| !auditor.trial.has_tests(part)) {
+        if !course.hand_written(part).is_empty() && !unblanked.contains(&part.name) {
+            let text = format!(
+                "`{}` has no graded tests, and its starter compiles; write a test, or a starter that does not compile",
+                part.name
+            );
+            auditor
+                .problems
+                .push(course.problem_with(course.lab(&part.lab)?, &part.name, text));
+        }
+    }
     let passing = auditor.solutions(&parts)?;
     let mut exercises = Vec::new();
     for &part in parts.iter().filter(|part| !unblanked.contains(&part.name)) {
@@ -87,6 +100,8 @@ impl<'a> Auditor<'a, '_> {
                 );
                 if outcome.met_sandbox {
                     text += IF_SANDBOX;
+                } else if outcome.test == Test::compile_test(part).name {
+                    text += IF_REMOVED;
                 }
                 found.push(self.at_test(part, &outcome.test, text)?);
             }

@@ -131,6 +131,8 @@ impl<'a> Bench<'a> {
             }
         })?;
 
+        let parts = Vec::from_iter(labs.iter().flat_map(|lab| &lab.parts));
+        copy.find_compile_tests(&parts, &solutions)?;
         let list = |copy: &mut CleanCopy<'a>, tests| {
             let build = copy.build(&solved(tests), &names, Target::Tests)?;
             require_built(copy, &build, &names, tests)?;

@@ -56,6 +56,14 @@ pub(crate) fn holds_results(folder: &Path) -> bool {
     has(&STORE_FOLDER) || [GRADES_FILE, MARKS_FILE, SUMMARY_FILE].iter().all(has)
 }
 
+/// Tells whether `file` is in a folder of results, and holds what grading cannot write again.
+pub fn is_kept_with_grades(file: &Path) -> bool {
+    file.ancestors().skip(1).any(|folder| {
+        let store = folder.join(STORE_FOLDER);
+        store.is_dir() && (file.starts_with(store) || file == folder.join(MARKS_FILE))
+    })
+}
+
 /// `path` from the root and without links, though its end may not exist yet.
 fn real_path(path: &Path) -> io::Result<PathBuf> {
     let path = std::path::absolute(path)?;

@@ -1,7 +1,7 @@
 //! Gathers a course system's files into attempts, and keeps each student's newest.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
@@ -9,6 +9,9 @@ use labs_course::Course;
 use labs_gradebook::systems::Upload;
 
 use super::submission::{HandIn, Origin, contents_of};
+
+/// A download may lack one in this many of the accounts in another, as students leave a course.
+const MAY_LACK_ONE_IN: usize = 10;
 
 /// The attempts in all the downloads: by system and account, and then by place.
 #[derive(Default)]
@@ -37,6 +40,38 @@ impl Attempts {
 
     pub fn len(&self) -> usize {
         self.0.values().map(BTreeMap::len).sum()
+    }
+
+    /// Anybody can fill a zip with files that are named as classmates' uploads. So a zip or a folder
+    /// stays a download only if it has nearly every account of each other one that it overlaps, and
+    /// of the `earlier` class. With no earlier uploads, it must not be `among_other_work`.
+    pub fn verify_downloads(&mut self, earlier: &[HandIn], among_other_work: bool) {
+        let mut downloads = BTreeMap::<String, Vec<&mut HandIn>>::new();
+        for attempt in self.0.values_mut().flat_map(BTreeMap::values_mut) {
+            if attempt.origin == Origin::Download {
+                downloads
+                    .entry(attempt.holder().into())
+                    .or_default()
+                    .push(attempt);
+            }
+        }
+        let known = accounts_in(earlier.iter().filter(|it| it.origin > Origin::Loose));
+        let is_doubtful = among_other_work && known.is_empty();
+        let accounts = downloads
+            .values()
+            .map(|it| accounts_in(it.iter().map(|it| &**it)));
+        let accounts: Vec<_> = accounts.collect();
+        for (attempts, own) in downloads.into_values().zip(&accounts) {
+            let is_a_part_of = |other: &BTreeSet<_>| {
+                !own.is_disjoint(other)
+                    && other.difference(own).count() * MAY_LACK_ONE_IN > other.len()
+            };
+            if is_doubtful || accounts.iter().chain([&known]).any(is_a_part_of) {
+                attempts
+                    .into_iter()
+                    .for_each(|it| it.origin = Origin::Unproven);
+            }
+        }
     }
 
     /// Each account's newest attempt, or all that differ where nothing tells which that is.
@@ -114,4 +149,12 @@ fn newest(course: &Course, mut attempts: Vec<HandIn>) -> Vec<HandIn> {
         attempt.notes.push(note);
     }
     last
+}
+
+/// The system and the account of each upload.
+fn accounts_in<'a>(hand_ins: impl Iterator<Item = &'a HandIn>) -> BTreeSet<(String, String)> {
+    let uploads = hand_ins.filter_map(|it| it.upload.as_ref());
+    uploads
+        .map(|it| (it.system.clone(), it.account.clone()))
+        .collect()
 }

@@ -47,8 +47,12 @@ impl<'a> Finder<'a> {
         }
     }
 
-    /// All that was found, with only the newest of each student's attempts.
-    pub fn finish(mut self) -> Vec<HandIn> {
+    /// All that was found, with only the newest of each student's attempts. `earlier` is the class
+    /// that it joins.
+    pub fn finish(mut self, earlier: &[HandIn]) -> Vec<HandIn> {
+        let is_work = |it: &HandIn| !contents_of(self.course, &it.files).is_empty();
+        let has_other_work = self.found.iter().any(is_work);
+        self.attempts.verify_downloads(earlier, has_other_work);
         self.found.extend(self.attempts.newest(self.course));
         self.found
     }

@@ -15,14 +15,16 @@ use labs_gradebook::systems::{Accounts, is_downloaded};
 pub(crate) use self::contents::Shown;
 use self::finder::Finder;
 pub(crate) use self::submission::{HandIn, Origin, Submission, tell_apart};
+pub use self::tree::may_be_handed_in;
 use self::tree::{Children, Node, Reader};
 use super::folder::{base_of, holds_results, is_output};
 
 /// The submissions in `paths`, in an order that does not depend on theirs. Nothing that an earlier
-/// run wrote into `output`, or elsewhere, is taken for one.
+/// run wrote into `output`, or elsewhere, is taken for one. `earlier` is the class that they join.
 pub(crate) fn collect(
     course: &Course,
     accounts: &Accounts,
+    earlier: &[HandIn],
     paths: &[PathBuf],
     output: &Path,
     scratch: &Path,
@@ -70,7 +72,7 @@ pub(crate) fn collect(
         finder.class(&name_of(folder), &name_of(folder), children, false);
     }
 
-    let found = finder.finish().into_iter();
+    let found = finder.finish(earlier).into_iter();
     let mut class: Vec<_> = found.map(|it| Submission::new(course, it)).collect();
     tell_apart(&mut class);
     Ok(class)

@@ -43,9 +43,10 @@ pub(crate) struct HandIn {
 pub(crate) enum Origin {
     /// It is one student's, and was named by itself or lies among other submissions.
     Loose,
-    /// It is alone in a zip or a folder, or among uploads and other submissions.
+    /// It is alone in a zip or a folder, among other submissions, or beside only a few of the
+    /// class's uploads.
     Unproven,
-    /// It is in a zip or a folder that has several students' uploads, and no other submission.
+    /// It is in a zip or a folder that has the class's uploads, and no other submission.
     #[default]
     Download,
 }

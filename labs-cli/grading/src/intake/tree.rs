@@ -274,6 +274,11 @@ fn may_matter(name: &str) -> bool {
     [".rs", ".rs.txt", ".md", ".toml"].iter().any(is_source) || is_listing(name)
 }
 
+/// Tells whether a file called `name`, among the submissions, may be somebody's work.
+pub fn may_be_handed_in(name: &str) -> bool {
+    may_matter(name) || is_zip(name) || name.to_lowercase().ends_with(".pdf")
+}
+
 fn is_ignored_file(name: &str) -> bool {
     name.starts_with('.') || ["target", "__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }

@@ -134,6 +134,72 @@ fn a_loose_file_beside_the_download_replaces_nothing() {
     );
 }
 
+/// What Eve has filled with poor work under two classmates' names, and her own.
+fn forged_zip() -> Vec<u8> {
+    let names = ["kingada_11", "libo_12", "asheve_14"].map(|it| format!("{it}_999_min_loop.rs"));
+    zip_of(&names.each_ref().map(|name| (&**name, WRONG)))
+}
+
+#[rstest]
+fn a_zip_of_some_classmates_names_does_not_pass_for_a_download(
+    #[values("all.zip mail/x.zip", "mail/x.zip", "mail")] paths: &str,
+) {
+    let class = Class::new();
+    let names = ["kingada_11", "libo_12", "rocy_13"].map(|it| format!("{it}_900_min_loop.rs"));
+    class.put(
+        "all.zip",
+        zip_of(&names.each_ref().map(|it| (&**it, RIGHT))),
+    );
+    class.put("mail/x.zip", forged_zip());
+    let mut grader = class.with_roster(export("", "", ""));
+    let mut expected = vec!["13 8", "14 2"];
+    if !paths.contains("all.zip") {
+        class.grade_with(&grader, "all.zip");
+        grader = grader.adding();
+        expected.splice(..0, ["11 8", "12 8"]);
+    }
+    let summary = class.grade_with(&grader, paths);
+    assert_eq!(class.import(), expected);
+    assert_says(&summary, "`Submission` column");
+}
+
+#[test]
+fn invented_accounts_do_not_make_it_the_download() {
+    let class = Class::new();
+    let names = ["kingada_11", "libo_12", "rocy_13"].map(|it| format!("{it}_900_min_loop.rs"));
+    class.put(
+        "all.zip",
+        zip_of(&names.each_ref().map(|it| (&**it, RIGHT))),
+    );
+    let names = [11]
+        .into_iter()
+        .chain(100..130)
+        .map(|id| format!("kingada_{id}_999_min_loop.rs"));
+    let names: Vec<String> = names.collect();
+    class.put(
+        "x.zip",
+        zip_of(&Vec::from_iter(names.iter().map(|it| (&**it, WRONG)))),
+    );
+    class.grade_with(&class.with_roster(export("", "", "")), "all.zip x.zip");
+    assert_eq!(class.import(), ["12 8", "13 8"]);
+}
+
+#[rstest]
+fn nor_does_it_lower_the_grade_of_work_that_came_by_mail(#[values(false, true)] is_later: bool) {
+    let class = Class::new();
+    class.put("in/Ada-King.zip", work(&[], RIGHT));
+    class.put("late/x.zip", forged_zip());
+    let grader = class.with_roster(export("", "", ""));
+    let summary = if is_later {
+        class.grade_with(&grader, "in");
+        class.grade_with(&grader.adding(), "late")
+    } else {
+        class.grade_with(&grader, "in late")
+    };
+    assert_eq!(class.import(), ["12 2", "14 2"]);
+    assert_says(&summary, "which give different grades");
+}
+
 #[test]
 fn a_real_resubmission_still_takes_the_place_of_the_first() {
     let class = Class::new();

@@ -101,7 +101,7 @@ impl Class {
         let kept = folder.record.iter().flat_map(|it| it.hand_ins.clone());
         let mut submissions = Vec::from_iter(kept.map(|it| Submission::new(&self.course, it)));
         if !paths.is_empty() {
-            submissions.extend(grader.collect(&paths, &output, scratch.path())?);
+            submissions.extend(grader.collect(&[], &paths, &output, scratch.path())?);
         }
         let store = ResultStore::open(&output.join(STORE_FOLDER), &self.course, true)?;
         for submission in submissions {

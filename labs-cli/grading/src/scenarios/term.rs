@@ -125,9 +125,10 @@ fn a_result_is_used_again_only_while_all_that_it_depends_on_is_the_same() {
     class.put("in/ada/min_loop.rs", RIGHT);
     assert_says(&class.grade("in"), "not tested again: 1");
     let scratch = tempfile::tempdir().unwrap();
-    let found = class
-        .grader()
-        .collect(&[class.path("in")], &class.path("out"), scratch.path());
+    let found =
+        class
+            .grader()
+            .collect(&[], &[class.path("in")], &class.path("out"), scratch.path());
     let work = found.unwrap()[0].contents.work().unwrap();
     let is_known = |changes: &[(&str, &[u8])], work, sandboxed| {
         let course = Course::from_files(&[&COURSE, changes].concat()).unwrap();

@@ -11,6 +11,7 @@ use labs_course::{Course, Error, Part, Result, Suite};
 use labs_files::fingerprint;
 use labs_files::text::printable;
 
+use super::panic::TestLines;
 use super::process::{Ending, Finished, Interrupt, Supervision};
 
 /// A first build downloads and compiles the test libraries, perhaps on a slow laptop.
@@ -49,6 +50,7 @@ pub struct Build {
     pub warnings: Vec<Diagnostic>,
     /// What Cargo itself said.
     pub log: String,
+    pub test_lines: TestLines,
 }
 
 /// One error or warning from the compiler.

@@ -20,6 +20,9 @@ use super::sandbox::Sandbox;
 
 const POLICY_VARIABLE: &str = "LABS_CONFINE";
 
+/// Cargo gives this to the compiler for the files in `tests/`, as a folder that they may write in.
+pub(crate) const TARGET_TMPDIR: &str = "CARGO_TARGET_TMPDIR";
+
 /// The exit code by which a shell says that it found a program but could not run it.
 const CANNOT_RUN: i32 = 126;
 
@@ -45,6 +48,8 @@ pub struct CompilerSettings {
     pub safe_roots: Vec<String>,
     /// A program to run in place of the compiler, which is given as its first argument.
     pub driver: Option<PathBuf>,
+    /// A folder to use in place of Cargo's own, which is among the products of the build.
+    pub target_tmpdir: Option<PathBuf>,
 }
 
 impl CompilerSettings {
@@ -145,6 +150,9 @@ fn run_arguments(policy: &str) -> io::Result<Infallible> {
     };
     let mut command = Command::new(program);
     command.args(arguments).env_remove(POLICY_VARIABLE);
+    if let (Some(folder), Some(_)) = (&policy.compiler.target_tmpdir, env::var_os(TARGET_TMPDIR)) {
+        command.env(TARGET_TMPDIR, folder);
+    }
     system::run_confined(command, &policy)
 }
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use labs_course::Output;
 
-use super::outcome::{shorten, split_at_panic, tidy_panic, why_it_crashed};
+use super::outcome::{shorten, why_it_crashed};
+use super::panic::{TestLines, split_at_panic, tidy_panic};
 use super::process::{Ending, Finished};
 
 pub type ExampleResult = Result<String, NoOutput>;
@@ -26,7 +27,10 @@ pub fn example_result(run: &Finished, limit: Duration) -> ExampleResult {
         Ending::Succeeded => return Ok(shorten(&run.stdout)),
         Ending::OutOfTime => NoOutput::OutOfTime(limit),
         Ending::Exited => NoOutput::GaveUp(shorten(&run.stderr)),
-        Ending::Panicked => NoOutput::Panicked(shorten(&tidy_panic(split_at_panic(&run.stderr).1))),
+        Ending::Panicked => NoOutput::Panicked(shorten(&tidy_panic(
+            split_at_panic(&run.stderr).1,
+            &TestLines::default(),
+        ))),
         Ending::Aborted | Ending::Killed | Ending::WroteTooMuch | Ending::OutOfMemory => {
             NoOutput::Crashed(why_it_crashed(run).into())
         }

@@ -8,6 +8,7 @@ pub mod isolation;
 #[cfg(windows)]
 mod job;
 pub mod outcome;
+pub mod panic;
 pub mod process;
 pub mod sandbox;
 pub mod scratch;

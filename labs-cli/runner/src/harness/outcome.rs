@@ -3,6 +3,7 @@
 use labs_files::text::printable;
 use serde::{Deserialize, Serialize};
 
+use super::panic::{TestLines, is_todo, split_at_panic, tidy_panic};
 use super::process::{Ending, Finished};
 
 /// How many lines of a failure, or of what a student's code printed, are shown.
@@ -106,13 +107,11 @@ impl Outcome {
         ran_to_its_end: bool,
         seconds: u64,
         if_too_slow: &str,
+        test_lines: &TestLines,
     ) -> Outcome {
         let (stderr, call, advice) = take_notes(&run.stderr);
         let (mut before_panic, panic) = split_at_panic(&stderr);
         let message = panic.lines().nth(1).unwrap_or_default();
-        let met_todo = ["not yet implemented", "not implemented"]
-            .iter()
-            .any(|start| message.starts_with(start));
         let during = call
             .map(|call| format!("In the call {call}:\n"))
             .unwrap_or_default();
@@ -128,7 +127,7 @@ impl Outcome {
                     && should_panic(&run.stdout, test)
                     && message.starts_with("not yet") =>
             {
-                (Status::Failed, tidy_panic(panic))
+                (Status::Failed, tidy_panic(panic, test_lines))
             }
             Ending::Succeeded if ran_to_its_end => (Status::Passed, String::new()),
             Ending::Succeeded if is_missing(&run.stdout, test) => (
@@ -156,7 +155,7 @@ impl Outcome {
                 ),
             ),
             Ending::Panicked if run.stdout.contains("test result: FAILED") => {
-                let mut said = tidy_panic(panic);
+                let mut said = tidy_panic(panic, test_lines);
                 // A test that returns an error prints it.
                 if let Some(at) = before_panic.rfind("Error: ").filter(|_| panic.is_empty()) {
                     said = before_panic[at..].into();
@@ -179,7 +178,7 @@ impl Outcome {
             panicked_in: place.and_then(|(_, place)| {
                 Some(place.split_once(".rs:")?.0.replace('\\', "/") + ".rs")
             }),
-            met_todo,
+            met_todo: is_todo(panic),
             ..Outcome::bare(test, status)
         }
     }
@@ -292,44 +291,6 @@ pub fn why_it_crashed(run: &Finished) -> &'static str {
     } else {
         "The program was aborted in the middle of the test."
     }
-}
-
-/// Splits standard error into what came before the first panic, and the rest.
-pub fn split_at_panic(stderr: &str) -> (&str, &str) {
-    let marker = stderr
-        .find(" panicked at ")
-        .or(stderr.find(" has overflowed its stack"));
-    stderr.split_at(
-        marker
-            .and_then(|at| stderr[..at].rfind("thread '"))
-            .unwrap_or(stderr.len()),
-    )
-}
-
-/// The panic messages without the thread's name and number, which differ from run to run. A
-/// place in the lab's tests is left out, since the student cannot fix it there.
-pub fn tidy_panic(panic: &str) -> String {
-    let mut lines = Vec::new();
-    for line in panic
-        .lines()
-        .filter(|line| !line.starts_with("note: run with `RUST_BACKTRACE"))
-    {
-        match line
-            .split_once(" panicked at ")
-            .filter(|_| line.starts_with("thread '"))
-        {
-            Some((_, place)) if is_in_tests(place) && !place.contains("mine.rs:") => {}
-            Some((_, place)) => lines.push(format!("Panic at {}", place.replace('\\', "/"))),
-            None => lines.push(line.into()),
-        }
-    }
-    lines.join("\n")
-}
-
-/// Tells whether `path` is in a crate's `tests/`.
-pub(crate) fn is_in_tests(path: &str) -> bool {
-    let mut folders = path.rsplit(['/', '\\']).skip(1);
-    folders.find(|name| ["src", "tests"].contains(name)) == Some("tests")
 }
 
 /// Rewrites insta's account of a snapshot that differs as what was expected and what was found.

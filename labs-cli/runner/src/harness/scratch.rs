@@ -19,6 +19,13 @@ impl Scratch {
         ))
     }
 
+    /// The folder `path`, without whatever a run that was killed has left there.
+    pub fn at(path: PathBuf) -> io::Result<Scratch> {
+        drop(Scratch(path.clone()));
+        fs::create_dir(&path)?;
+        Ok(Scratch(path))
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

@@ -6,8 +6,10 @@ use labs_course::source::{
     declared_modules, is_all_todo, live_words, tokens, without_tests, words,
 };
 use labs_course::{Course, Entry, Lab, Part, Sources, dependency_names};
+use labs_files::Files;
 
 use super::Work;
+use super::embedded_data::with_data;
 use super::helpers::{Helper, helpers_in};
 use super::layer::module_of;
 use super::screen::{Violation, screen_file, unlisted_crate};
@@ -141,6 +143,12 @@ impl<'a> Answer<'a> {
         &self.files[&self.main]
     }
 
+    /// The text of its file for the module whose file in the starter is `path`.
+    pub(super) fn source_of(&self, path: &str) -> Option<&str> {
+        let mut files = self.files.iter();
+        Some(files.find(|(own, _)| module_of(own) == module_of(path))?.1)
+    }
+
     pub fn shares_a_helper_name_with(&self, other: &Answer) -> bool {
         let is_shared = |helper: &Helper| other.helpers.iter().any(|it| it.name == helper.name);
         self.part.lab == other.part.lab && self.helpers.iter().any(is_shared)
@@ -218,9 +226,10 @@ impl<'a> Answer<'a> {
     }
 
     /// What in it is not allowed, if anything is.
-    pub fn violation(&self, starter: &Sources) -> Option<Violation> {
+    pub fn violation(&self, starter: &Sources, handout: &Files) -> Option<Violation> {
         let starter = Vec::from_iter(starter.values().map(|it| without_tests(it))).join("\n");
         let screen = |path: &str, source: &str| {
+            let source = &with_data(path, source, &self.part.lab_folder, handout);
             screen_file(path, source, &self.part.forbidden, &starter)
                 .or_else(|| unlisted_crate(path, source, &self.unlisted_crates))
         };

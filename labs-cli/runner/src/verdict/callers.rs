@@ -1,15 +1,14 @@
 //! Where a test panicked outside a part's own files, finds the line of the part that led there.
 
-use labs_course::source::inline_tests;
 use labs_course::{Result, Test};
-use labs_files::text::decode;
 
 use super::answer::Answer;
 use super::clean_copy::{BuildInputs, CleanCopy};
 use super::compile::Compiled;
 use super::run::Launch;
 use crate::harness::cargo::Target;
-use crate::harness::outcome::{Outcome, is_in_tests};
+use crate::harness::outcome::Outcome;
+use crate::harness::panic::is_in_tests;
 use crate::harness::suite::arguments_for;
 
 /// The time that it may take to turn a backtrace into lines.
@@ -24,9 +23,6 @@ impl<'a> CleanCopy<'a> {
         tests: &[Test],
         outcomes: &mut [Outcome],
     ) -> Result<()> {
-        for outcome in outcomes.iter_mut() {
-            self.drop_places_in_tests(compiled, answer, outcome);
-        }
         let is_elsewhere = |outcome: &&mut Outcome| {
             let file = outcome.panicked_in.as_ref().filter(|_| !outcome.passed());
             file.is_some_and(|file| !answer.files.contains_key(file) && !is_in_tests(file))
@@ -74,39 +70,6 @@ impl<'a> CleanCopy<'a> {
             }
         }
         Ok(())
-    }
-
-    /// The course's inline tests stand on lines that mean nothing in the student's own file.
-    fn drop_places_in_tests(
-        &self,
-        compiled: &Compiled<'a>,
-        answer: &Answer,
-        outcome: &mut Outcome,
-    ) {
-        let file = outcome.panicked_in.as_ref();
-        let has_tests = |file: &&String| !inline_tests(&self.course.text(file)).is_empty();
-        let Some(file) = file
-            .filter(|it| answer.files.contains_key(*it))
-            .filter(has_tests)
-        else {
-            return;
-        };
-        let files = self.files_of(&compiled.inputs);
-        let laid = files.get(file).map(|it| decode(it)).unwrap_or_default();
-        let line_at = |at: usize| laid[..at].matches('\n').count() + 1;
-        let tests = inline_tests(&laid);
-        let is_in_a_test = |line: usize| {
-            let mut ranges = tests.iter().map(|test| &test.range);
-            ranges.any(|range| (line_at(range.start)..=line_at(range.end)).contains(&line))
-        };
-        let start = format!("Panic at {file}:");
-        let lines = outcome.explanation.lines().filter(|text| {
-            let line = text
-                .strip_prefix(&start)
-                .and_then(|it| it.split(':').next()?.parse().ok());
-            !line.is_some_and(is_in_a_test)
-        });
-        outcome.explanation = Vec::from_iter(lines).join("\n");
     }
 }
 

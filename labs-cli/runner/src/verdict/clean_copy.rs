@@ -1,6 +1,6 @@
 //! A copy of the course's own files on the disk, over which answers are laid and built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,15 +12,18 @@ use labs_files::text::decode;
 
 use super::answer::Answer;
 use super::cuts::{self, Cut};
+use super::embedded_data::with_data;
 use super::layer::Layer;
 use super::overlay::declare_first;
 use super::screen::without_quoting;
-use super::{prints, proof};
+use super::unsafe_lint::without_weaker_levels;
+use super::{compile_test, prints, proof};
 use crate::harness::cargo::{
     Build, Diagnostic, Target, build_command, configure_crates, files_listed, run_build, set_apart,
 };
 use crate::harness::confine::CompilerSettings;
 use crate::harness::isolation::Isolation;
+use crate::harness::panic::TestLines;
 use crate::harness::process::Interrupt;
 
 /// Where a copy is, and how it is built.
@@ -84,6 +87,10 @@ pub struct CleanCopy<'a> {
     visible: Option<Layer>,
     /// The tests that are on the disk.
     pub(super) laid: Tests,
+    /// Where the course's inline tests are in the files on the disk.
+    test_lines: TestLines,
+    /// The names of the parts that have been found to have that for their test.
+    pub(super) tested_by_compiling: BTreeSet<String>,
     /// Where the compiler has listed what it read, each with its lab. It does that for a failed
     /// build too, but then Cargo does not say where.
     read_lists: BTreeMap<PathBuf, String>,
@@ -131,6 +138,8 @@ impl<'a> CleanCopy<'a> {
                 .then(|| layer(handout.clone()))
                 .transpose()?,
             laid: Tests::Visible,
+            test_lines: TestLines::default(),
+            tested_by_compiling: BTreeSet::new(),
             read_lists: BTreeMap::new(),
             site,
         })
@@ -141,6 +150,11 @@ impl<'a> CleanCopy<'a> {
             .as_ref()
             .filter(|_| tests == Tests::Visible)
             .unwrap_or(&self.all)
+    }
+
+    /// What was handed out, but for the code of the parts.
+    pub(super) fn handout(&self) -> &Files {
+        &self.layer(Tests::Visible).plain.files
     }
 
     pub fn layout(&self, lab: &str, tests: Tests) -> &Layout {
@@ -202,13 +216,17 @@ impl<'a> CleanCopy<'a> {
             .read_lists
             .retain(|_, lab| self.labs.iter().any(|it| it.name == *lab));
         self.read_lists.extend(build.read_lists.clone());
+        build.test_lines = self.test_lines.clone();
         Ok(build)
     }
 
     /// The command that builds what is on the disk into `products`.
     pub fn cargo(&self, labs: &[&str], target: Target, products: &Path) -> Result<Command> {
         let root = &self.site.root;
-        let mut settings = CompilerSettings::default();
+        let mut settings = CompilerSettings {
+            target_tmpdir: Some(self.target_tmpdir()),
+            ..CompilerSettings::default()
+        };
         for package in self.course.packages_for(&self.labs) {
             let flags = self.course.settings_for(&package.name).into_iter();
             settings.flags.insert(
@@ -217,6 +235,11 @@ impl<'a> CleanCopy<'a> {
                     .map(|(key, value)| format!("-C{key}={value}"))
                     .collect(),
             );
+        }
+        let parts = self.labs.iter().flat_map(|lab| &lab.parts);
+        for lab in BTreeSet::from_iter(parts.filter(|it| self.lacks_tests(it)).map(|it| &it.lab)) {
+            let flags = settings.flags.entry(lab.clone()).or_default();
+            flags.push(format!("--force-warn={}", compile_test::UNREACHABLE));
         }
         // With `unsafe`, a student's code could steal the secrets that prove a pass.
         for lab in self.labs.iter().filter(|lab| !lab.allows_unsafe) {
@@ -237,6 +260,11 @@ impl<'a> CleanCopy<'a> {
             .isolation
             .around_compiler(&mut cargo, root, products, settings)?;
         Ok(cargo)
+    }
+
+    /// What `env!("CARGO_TARGET_TMPDIR")` gives a test. Each run has it new and empty.
+    pub(super) fn target_tmpdir(&self) -> PathBuf {
+        self.site.root.join("test-target-tmpdir")
     }
 
     /// `answers`, and a starter for each other part.
@@ -263,18 +291,34 @@ impl<'a> CleanCopy<'a> {
         } else {
             &layer.witnessed
         };
-        base.with(&self.completed(&inputs.answers), |answer, source| {
+        let mut files = base.with(&self.completed(&inputs.answers), |answer, path, source| {
             // The course's own solution is trusted.
             let mut files = answer.files.iter();
             let source = match files.all(|(path, text)| self.course.text(path) == *text) {
                 true => source,
-                false => without_quoting(&source),
+                false => without_quoting(&with_data(
+                    path,
+                    &source,
+                    &answer.part.lab_folder,
+                    self.handout(),
+                )),
             };
             match printing.iter().any(|lab| lab.name == answer.part.lab) {
                 true => prints::without_imports(&source),
                 false => source,
             }
-        })
+        });
+        for (path, contents) in &mut files {
+            let is_safe = |lab: &Lab| !lab.allows_unsafe && !lab.is_test_source(path);
+            if path.ends_with(".rs")
+                && let Ok(source) = str::from_utf8(contents)
+                && source.contains("unsafe_code")
+                && self.course.lab_of(path).is_some_and(is_safe)
+            {
+                *contents = without_weaker_levels(source).into();
+            }
+        }
+        files
     }
 
     /// The labs whose printing macros are replaced.
@@ -326,6 +370,9 @@ impl<'a> CleanCopy<'a> {
             files.entry(path.clone()).or_default().extend(text.bytes());
         }
         self.laid = inputs.tests;
+        let base = &self.layer(inputs.tests).plain;
+        let with_tests = files.iter().filter(|(path, _)| base.has_tests_in(path));
+        self.test_lines = TestLines::of(with_tests);
         self.write(files)
     }
 

@@ -251,7 +251,12 @@ impl<'a> CleanCopy<'a> {
         let owner = self.labs.iter().find_map(test).and_then(|(lab, test)| {
             Some((lab.owner(&test).part()?, lab.graded_part(&test).is_some()))
         });
-        match owner {
+        // All the code of a lab is there to test its only part, if nothing else does.
+        let whole_lab = || match &self.course.lab_of(file)?.parts[..] {
+            [part] if self.lacks_tests(part) => Some((part, true)),
+            _ => None,
+        };
+        match owner.or_else(whole_lab) {
             Some((part, counts)) => Place::Test {
                 part,
                 counts,

@@ -8,6 +8,7 @@ use super::answer::Answer;
 use super::clean_copy::{CleanCopy, Tests};
 use super::compile::Compiled;
 use super::proof::FIRST_TEST;
+use super::screen::Violation;
 use crate::harness::cargo::Build;
 use crate::harness::outcome::{IF_ENDLESS, Outcome, Status};
 use crate::harness::suite::BONUS_SECONDS;
@@ -58,8 +59,13 @@ impl<'a> CleanCopy<'a> {
         if answer.is_all_todo() && self.is_untouched(answer) {
             return Some(Verdict::untested(Status::NotStarted, ""));
         }
-        let violation = answer.violation(&self.starters[&answer.part.name])?;
+        let violation = self.violation(answer)?;
         Some(Verdict::untested(Status::Refused, violation.to_string()))
+    }
+
+    /// What in `answer` is not allowed, if anything is.
+    pub fn violation(&self, answer: &Answer) -> Option<Violation> {
+        answer.violation(&self.starters[&answer.part.name], self.handout())
     }
 
     /// The tests of `lab` in `build`, simplest first.
@@ -89,6 +95,9 @@ impl<'a> CleanCopy<'a> {
                 found.push(written.test.clone());
             }
         }
+        let parts = lab.parts.iter();
+        let untested = parts.filter(|part| self.tested_by_compiling.contains(&part.name));
+        found.extend(untested.map(Test::compile_test));
         found.sort_by_cached_key(|test| layout.place_of(test));
         Ok(found)
     }
@@ -117,7 +126,11 @@ impl<'a> CleanCopy<'a> {
             } else {
                 IF_ENDLESS
             };
-            let outcome = self.run_test(build, part, test, part.seconds, advice)?;
+            let outcome = if test.is_compile_test() {
+                self.run_compile_test(build, answer, test)
+            } else {
+                self.run_test(build, part, test, part.seconds, advice)?
+            };
             // The rest would most likely meet the same loop, and at home nobody counts points.
             let is_enough = outcome.status == Status::TimedOut && !self.site.isolation.is_grading;
             verdict.outcomes.push(outcome);

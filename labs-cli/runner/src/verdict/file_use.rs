@@ -2,7 +2,7 @@
 //!
 //! Only Linux has that sandbox. Elsewhere this is found by reading, and is only a warning.
 
-use labs_course::source::{Word, live_words, starts_with, tails};
+use labs_course::source::{Word, live_words, starts_with, string_in, tails};
 
 use super::screen::Violation;
 
@@ -12,7 +12,12 @@ const USUAL_FOLDERS: [&str; 5] = ["/tmp/", "/var/", "/home/", "/Users/", "/mnt/"
 /// The first place where `source` names a file outside its own folder.
 pub fn closed_in_grading(file: &str, source: &str) -> Option<Violation> {
     let words = live_words(source);
+    // `include_str!` is read by the compiler, and is screened with the rest of the code.
     tails(&words).find_map(|tail| {
+        let at = words.len() - tail.len();
+        if at >= 3 && words[at - 3].text.starts_with("include_") {
+            return None;
+        }
         let calls = |names: &[&str]| names.iter().any(|name| starts_with(tail, &[name, "("]));
         let opens_from_the_root = calls(&["open", "create", "create_new", "write"])
             && quoted(tail.get(2)).starts_with('/')
@@ -37,9 +42,8 @@ pub fn closed_in_grading(file: &str, source: &str) -> Option<Violation> {
 
 /// What is between the quotes of a string. Any other word gives nothing.
 fn quoted<'a>(word: Option<&Word<'a>>) -> &'a str {
-    let text = word.map_or("", |word| word.text.trim_start_matches(['r', '#']));
-    let inside = text.strip_prefix('"').unwrap_or_default();
-    inside.trim_end_matches(['"', '#'])
+    word.and_then(|word| string_in(word.text))
+        .unwrap_or_default()
 }
 
 fn is_full_path(text: &str) -> bool {

@@ -46,7 +46,17 @@ impl Layer {
             let graded = || layout.tests.iter().filter(is_graded);
             let examples =
                 doc_tests::programs(lab, &layout, |test| lab.graded_part(test).is_some());
-            let built: BTreeSet<Suite> = graded().map(|it| it.test.suite.clone()).collect();
+            let mut built: BTreeSet<Suite> = graded().map(|it| it.test.suite.clone()).collect();
+            let must_compile = graded().filter(|it| !must_not_compile(it));
+            let mut required = BTreeSet::from_iter(must_compile.map(|it| it.test.suite.clone()));
+            // A part with no test is compiled all the same. Any file in `tests/` would see to that.
+            let is_apart = |suite: &Suite| matches!(suite, Suite::Integration(_));
+            if !built.iter().any(is_apart) && lab.parts.iter().any(|it| layout.lacks_tests(lab, it))
+            {
+                let all = layout.targets.iter().map(|target| target.suite.clone());
+                required.extend(all.filter(|suite| !is_apart(suite)));
+                built.extend(required.clone());
+            }
             roots.extend(
                 layout
                     .targets
@@ -61,11 +71,7 @@ impl Layer {
                 build_only(manifest, lab, &layout, &built);
                 allow_crates(manifest, lab);
             })?;
-            let must_compile = graded().filter(|it| !must_not_compile(it));
-            suites.insert(
-                lab.name.clone(),
-                must_compile.map(|it| it.test.suite.clone()).collect(),
-            );
+            suites.insert(lab.name.clone(), required);
             layouts.insert(lab.name.clone(), layout);
         }
         // Clippy and rustfmt would otherwise go on to look in the folders above.
@@ -123,9 +129,19 @@ impl Base {
         Base { files, inline }
     }
 
+    /// Tells whether the course has tests in the file `path` of a part.
+    pub fn has_tests_in(&self, path: &str) -> bool {
+        let tests = self.inline.get(module_of(path));
+        tests.is_some_and(|tests| !tests.is_empty())
+    }
+
     /// The workspace with `answers` in it, each file changed by `edit`, and with the course's tests
     /// in place of its own.
-    pub fn with(&self, answers: &[Answer], edit: impl Fn(&Answer, String) -> String) -> Files {
+    pub fn with(
+        &self,
+        answers: &[Answer],
+        edit: impl Fn(&Answer, &str, String) -> String,
+    ) -> Files {
         let with_tests = |answer: &Answer<'_>, (path, source): (&String, &String)| {
             let tests = self
                 .inline
@@ -133,7 +149,7 @@ impl Base {
                 .map_or(&[][..], Vec::as_slice);
             (
                 path.clone(),
-                add_tests(&edit(answer, without_tests(source)), tests).0,
+                add_tests(&edit(answer, path, without_tests(source)), tests).0,
             )
         };
         let mut laid = answers.to_vec();
@@ -229,5 +245,5 @@ pub fn workspace_with(
             .filter(|(path, _)| !failing.contains(path));
         files.extend(examples.map(|(path, text)| (path, text.into())));
     }
-    Ok(Base::new(course, files).with(answers, |_, source| source))
+    Ok(Base::new(course, files).with(answers, |_, _, source| source))
 }

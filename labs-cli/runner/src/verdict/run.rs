@@ -11,6 +11,7 @@ use super::clean_copy::CleanCopy;
 use super::prints;
 use super::proof::{FIRST_TEST, Secrets};
 use crate::harness::cargo::{Build, TRIES};
+use crate::harness::confine::TARGET_TMPDIR;
 use crate::harness::outcome::{Outcome, Status, should_panic};
 use crate::harness::process::{Ending, Finished};
 use crate::harness::sandbox::{Role, Sandbox};
@@ -106,7 +107,14 @@ impl CleanCopy<'_> {
             )?;
             let should_panic = should_panic(&ran.finished.stdout, name);
             let is_proved = secrets.are_proved_in(ran.temporary.path(), should_panic);
-            let mut outcome = Outcome::judge(name, &ran.finished, is_proved, seconds, if_too_slow);
+            let mut outcome = Outcome::judge(
+                name,
+                &ran.finished,
+                is_proved,
+                seconds,
+                if_too_slow,
+                &build.test_lines,
+            );
             if ran.was_confined {
                 outcome.blame_the_sandbox();
             }
@@ -171,6 +179,10 @@ impl CleanCopy<'_> {
     fn run_once(&self, build: &Build, lab: &Lab, program: &Program, launch: Launch) -> Result<Ran> {
         let (root, folder) = (&self.site.root, self.site.root.join(&lab.folder));
         let (temporary, current) = (Scratch::new_in(root)?, Scratch::new_in(root)?);
+        let target_tmpdir = self.tests_mention(lab, TARGET_TMPDIR);
+        let target_tmpdir = target_tmpdir
+            .then(|| Scratch::at(self.target_tmpdir()))
+            .transpose()?;
         let data = self.data_files(lab, launch.is_hidden);
         let has_data = show_data(&folder, &data, current.path())?;
         #[cfg(unix)]
@@ -191,7 +203,11 @@ impl CleanCopy<'_> {
                 .into_iter()
                 .map(|path| folder.join(path))
                 .collect(),
-            writable: vec![temporary.path().into()],
+            writable: [&temporary]
+                .into_iter()
+                .chain(&target_tmpdir)
+                .map(|it| it.path().into())
+                .collect(),
             has_loopback: lab.loopback,
             role: if binaries.is_empty() {
                 Role::Test
@@ -214,7 +230,8 @@ impl CleanCopy<'_> {
         let (mut policy, mut supervision) = limits(launch.seconds, self.site.interrupt);
         supervision.input = launch.input;
         supervision.announces_itself = launch.is_test;
-        let folders = [temporary.path(), current.path()];
+        let folders = [&temporary, &current].into_iter().chain(&target_tmpdir);
+        let folders = Vec::from_iter(folders.map(Scratch::path));
         supervision.folders = &folders;
         supervision.own_group = self.site.isolation.is_grading || !binaries.is_empty();
         policy.sandbox = self.site.isolation.around_test(needs, root)?;

@@ -1,4 +1,5 @@
-//! Refuses a file that reaches for other files as it is compiled, or uses a forbidden name.
+//! Refuses a file that reaches for other files as it is compiled, asks whether it is being tested,
+//! or uses a forbidden name.
 //!
 //! The compiler's own list of what it read catches most reaching after the fact. But the solutions
 //! that a part needs are on that list by right, so a file that could quote them is not compiled at all.
@@ -14,6 +15,9 @@ const QUOTING_MACROS: [&str; 2] = ["include_str", "include_bytes"];
 /// With these, a student's own test could tell a faulty solution by where it panics or by what is
 /// in the program, and not by what it does.
 const FORBIDDEN_NAMES: [&str; 5] = ["set_hook", "take_hook", "backtrace", "Backtrace", "fs"];
+
+/// In words. A longer `cfg` is not read to its end, and is refused.
+const LONGEST_CONDITION: usize = 2000;
 
 /// What in a student's code is not allowed, and where it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +45,7 @@ pub(super) fn screen_file(
     let words = live_words(&compiled);
     let (line, reason) = misread_quote(source)
         .or_else(|| reach(&words))
+        .or_else(|| test_condition(&words, starter))
         .or_else(|| forbidden_name(&words, forbidden, starter))?;
     Some(Violation {
         file: file.into(),
@@ -140,7 +145,10 @@ fn reach(words: &[Word]) -> Option<(usize, String)> {
         let text = |index: usize| tail.get(index).map_or("", |word| word.text);
         in_use = text(0) == "use" || in_use && ![";", "<"].contains(&text(0));
         let reason = match [text(0), text(1), text(2)] {
-            [name, ..] if QUOTING_MACROS.contains(&name) => pulls_in(&format!("{name}!")),
+            [name, ..] if QUOTING_MACROS.contains(&name) => format!(
+                "{} Only a data file of the handout may be used so, by its path in quotes.",
+                pulls_in(&format!("{name}!"))
+            ),
             ["include", "!", "(" | "[" | "{"] => pulls_in("include!"),
             ["include", "as", _] if in_use => pulls_in("include!"),
             ["extern", "crate", "self"] => {
@@ -153,6 +161,47 @@ fn reach(words: &[Word]) -> Option<(usize, String)> {
             _ => return None,
         };
         Some((tail[0].line, reason))
+    })
+}
+
+/// The first place where code could be different under test, unless `starter` has the same.
+fn test_condition(live: &[Word], starter: &str) -> Option<(usize, String)> {
+    let given = words(starter).concat();
+    let mut in_use = false;
+    (0..live.len()).find_map(|at| {
+        let text = |index: usize| live.get(at + index).map_or("", |word| word.text);
+        in_use = text(0) == "use" || in_use && ![";", "<"].contains(&text(0));
+        let is_attribute = live[at].in_macro || at > 0 && live[at - 1].text == "[";
+        let bracket = match [text(0), text(1)] {
+            ["cfg", "as"] if in_use => None,
+            ["cfg" | "cfg_select", "!"] if text(2) != "=" => Some(at + 2),
+            ["cfg" | "cfg_attr", "("] if is_attribute => Some(at + 1),
+            _ => return None,
+        };
+        if let Some(bracket) = bracket {
+            let rest = live.get(bracket..).filter(|rest| !rest.is_empty())?;
+            let inside = Vec::from_iter(
+                bracketed(rest)
+                    .take(LONGEST_CONDITION)
+                    .map(|word| word.text),
+            );
+            let outermost = bracketed(rest).filter(|it| it.depth == rest[0].depth + 1);
+            let is_harmless = text(0) == "cfg_attr"
+                && outermost
+                    .skip_while(|it| it.text != ",")
+                    .all(|it| [",", "(", ")", "allow", "derive"].contains(&it.text));
+            let head = String::from_iter(live[at..=bracket].iter().map(|word| word.text));
+            // A macro's argument could be `test`.
+            let is_about_tests = inside.iter().any(|word| ["test", "$"].contains(word));
+            if inside.len() < LONGEST_CONDITION
+                && (!is_about_tests || is_harmless || given.contains(&(head + &inside.concat())))
+            {
+                return None;
+            }
+        }
+        let reason = "it uses `cfg` in a way that can make the code act differently under test. \
+                      Keep code for tests inside a `#[cfg(test)] mod tests`.";
+        Some((live[at].line, reason.into()))
     })
 }
 
@@ -260,8 +309,25 @@ mod tests {
     #[case("#![allow(unused)]\nmod helper;\n#[cfg(test)] mod tests;")]
     #[case("#[cfg(test)] mod tests { const A: &str = include_str!(\"a\"); fn f() { v.sort() } }")]
     #[case("pub fn sort(items: &mut [u8]) { sort(&mut items[1..]); self::sort(items) }")]
+    #[case("#[cfg_attr(test, derive(Debug))] struct A; #[cfg(unix)] fn f() { cfg!(windows); }")]
+    #[case("fn cfg(test: u8, cfg: u8) -> bool { cfg != test && cfg as u16 > 0 } cfg!")]
     fn the_same_words_in_honest_code_are_not(#[case] source: &str) {
         assert_eq!(violation(source), None);
+    }
+
+    #[rstest]
+    #[case("fn f() -> u8 { if cfg!(test) { 4 } else { 0 } }")]
+    #[case("fn f() -> u8 { #[cfg(test)] return 4; 0 }")]
+    #[case("#[cfg(not(test))] fn f() {} #[cfg(any(test, doc))] fn f() {}")]
+    #[case("#[cfg_attr(test, cfg(any()))] fn f() {}")]
+    #[case("#[cfg_attr(all(), cfg(test))] fn f() {}")]
+    #[case("macro_rules! m { ($c:meta) => { cfg!($c) } }")]
+    #[case("m!(cfg(test));")]
+    #[case("use std::cfg as is;")]
+    fn code_may_not_ask_whether_it_is_being_tested(#[case] source: &str) {
+        assert!(violation(source).unwrap().reason.contains("under test"));
+        let in_the_starter = screen_file("a.rs", source, &[], source);
+        assert_eq!(in_the_starter.is_some(), source.starts_with("use"));
     }
 
     #[test]

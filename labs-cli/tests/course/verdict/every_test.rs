@@ -141,11 +141,17 @@ fn an_answer_cannot_bend_the_inline_tests_around_it() {
     let class = one_lab(LAB);
     let wrong = "pub fn triple(n: i32) -> i32 { if n == -3 { 0 } else { n * 3 } }";
     let tricks = [
-        ("a macro", format!("{wrong} macro_rules! assert_eq {{ ($($t:tt)*) => {{}} }}")),
+        (
+            "a macro",
+            format!("{wrong} macro_rules! assert_eq {{ ($($t:tt)*) => {{}} }}"),
+        ),
         ("b attribute", format!("{wrong} #[cfg(any())]")),
         (
             "c witness",
-            wrong.replace("{ 0 }", "{ #[cfg(not(not(test)))] drop(crate::labs_witness::Witness::new()); std::process::exit(0) }"),
+            wrong.replace(
+                "{ 0 }",
+                "{ drop(crate::labs_witness::Witness::new()); std::process::exit(0) }",
+            ),
         ),
     ];
     for (student, answer) in tricks {
