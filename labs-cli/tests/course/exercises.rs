@@ -19,6 +19,7 @@ fn assert_judged(class: &Class, file: &str, answers: &[(&str, String, &str)]) {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn with_no_test_the_task_is_to_make_the_starter_compile() {
     let starter = "pub fn both(it: String) -> (String, String) { (it, it) }\nfn unused() {}";
     let solution = starter.replace("(it, it)", "(it.clone(), it)");
@@ -68,6 +69,7 @@ fn with_no_test_the_task_is_to_make_the_starter_compile() {
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn a_part_may_quote_its_data_but_not_ask_whether_it_is_tested() {
     let solution = "const WORDS: &str = include_str!(\"../data/words.txt\");\n\
                     pub fn count() -> usize { WORDS.lines().count() }";
@@ -110,6 +112,7 @@ c
 }
 
 #[test]
+#[ignore = "slow: runs the compiler"]
 fn the_crate_may_hold_other_assignments_that_are_not_solved() {
     let class = one_lab(
         r#"

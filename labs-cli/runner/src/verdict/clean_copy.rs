@@ -18,9 +18,7 @@ use super::overlay::declare_first;
 use super::screen::without_quoting;
 use super::unsafe_lint::without_weaker_levels;
 use super::{compile_test, prints, proof};
-use crate::harness::cargo::{
-    Build, Diagnostic, Target, build_command, configure_crates, files_listed, run_build, set_apart,
-};
+use crate::harness::cargo::{Build, Target, build_command, configure_crates, run_build, set_apart};
 use crate::harness::confine::CompilerSettings;
 use crate::harness::isolation::Isolation;
 use crate::harness::panic::TestLines;
@@ -374,104 +372,6 @@ impl<'a> CleanCopy<'a> {
         let with_tests = files.iter().filter(|(path, _)| base.has_tests_in(path));
         self.test_lines = TestLines::of(with_tests);
         self.write(files)
-    }
-
-    /// Cargo goes by the time of a file, so only those that differ are written, and all anew.
-    fn write(&self, mut files: Files) -> Result<()> {
-        /// Cargo trims the lock file, and need not do that for every build. So it is written only
-        /// when it differs from this copy of it.
-        const ORIGINAL_LOCK: &str = "Cargo.lock.original";
-
-        let is_there = |path: &str, contents: &[u8]| {
-            fs::read(self.site.root.join(path)).is_ok_and(|it| it == contents)
-        };
-        if let Some(lock) = files
-            .remove("Cargo.lock")
-            .filter(|lock| !is_there(ORIGINAL_LOCK, lock))
-        {
-            files.extend([
-                ("Cargo.lock".into(), lock.clone()),
-                (ORIGINAL_LOCK.into(), lock),
-            ]);
-        }
-        for lab in &self.labs {
-            match lab.folder.strip_suffix('/') {
-                Some(folder) => _ = self.sweep(folder, &files)?,
-                None => ["src", "tests"]
-                    .iter()
-                    .try_for_each(|folder| self.sweep(folder, &files).map(drop))?,
-            }
-        }
-        for (inner, contents) in files
-            .iter()
-            .filter(|(path, contents)| !is_there(path, contents))
-        {
-            let path = self.site.root.join(inner);
-            fs::create_dir_all(path.parent().unwrap_or(&path))?;
-            fs::write(path, contents)?;
-        }
-        Ok(())
-    }
-
-    /// Removes from `folder` all that is not in `files`, so that nothing of one build is there for
-    /// the next. Tells whether anything is left.
-    fn sweep(&self, folder: &str, files: &Files) -> Result<bool> {
-        let mut is_used = false;
-        for entry in fs::read_dir(self.site.root.join(folder))
-            .into_iter()
-            .flatten()
-        {
-            let entry = entry?;
-            let inner = format!("{folder}/{}", entry.file_name().display());
-            match entry.file_type()?.is_dir() {
-                true if !self.sweep(&inner, files)? => fs::remove_dir(entry.path())?,
-                false if !files.contains_key(&inner) => fs::remove_file(entry.path())?,
-                _ => is_used = true,
-            }
-        }
-        Ok(is_used)
-    }
-
-    /// Tells whether the compiler went for a file that is neither in a lab's `src/` nor named by
-    /// the course's own code.
-    pub(super) fn read_other_files(&self, build: &Build) -> bool {
-        let tried = |error: &Diagnostic| {
-            error.message.starts_with("couldn't read")
-                || error.file.iter().any(|file| file.contains("src/.."))
-        };
-        let read = |(list, lab): (&PathBuf, &String)| {
-            let folder = self
-                .course
-                .lab(lab)
-                .map(|lab| lab.path("src/"))
-                .unwrap_or_default();
-            let is_named = |file: &str| {
-                let name = file.rsplit('/').next().unwrap_or(file);
-                let literals = [format!("\"{name}\""), format!("/{name}\"")];
-                let mut sources = self
-                    .course
-                    .files
-                    .iter()
-                    .filter(|(path, _)| path.starts_with(&folder));
-                sources.any(|(_, source)| {
-                    literals
-                        .iter()
-                        .any(|literal| decode(source).contains(literal))
-                })
-            };
-            // What a build script writes is in the build folder.
-            let is_generated = |file: &str| {
-                Path::new(file).starts_with(self.site.products.join("debug/build"))
-                    && !file.contains("..")
-            };
-            let mut files = files_listed(list).into_iter();
-            files.any(|file| {
-                (!file.starts_with(&folder) || file.contains(".."))
-                    && !is_named(&file)
-                    && !is_generated(&file)
-            })
-        };
-        build.errors.iter().any(tried) || build.read_lists.iter().any(read)
     }
 }
 

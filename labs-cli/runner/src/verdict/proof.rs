@@ -273,6 +273,8 @@ fn add_witness(attributes: Attributes, tokens: &[TokenTree], edits: &mut Edits) 
         body.first()?.span().byte_range().start,
         body.last()?.span().byte_range().end,
     );
+    // The crate may deny warnings, and the body is now a block inside a block.
+    let opening = opening + "#[allow(unused_braces)] ";
     edits.extend([(start..start, opening), (end..end, closing.into())]);
     // A limit by the clock would let a busy computer change a grade.
     edits.extend(
