@@ -100,10 +100,9 @@ pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Diagnostic> 
     let proof = by_algebra(RoundedSums::ByLevels)
         .and_then(with_classes)
         .or_else(|diagnostic| {
-            // With no size there is only one run, so that run is a proof.
-            let counts = program
-                .sizes
-                .is_empty()
+            // With no size there is only one run, so that run is a proof, unless only data end it.
+            let is_its_own = |site: &Site| site.diagnostic.as_ref() == Some(&diagnostic);
+            let counts = (program.sizes.is_empty() && !program.sites.iter().any(is_its_own))
                 .then(|| Compiled::new(program).counts(&[], RUN_STEPS / share))
                 .flatten()
                 .ok_or(diagnostic)?;

@@ -46,9 +46,8 @@ impl Analysis {
         }
         match bound(&code, &entry, &self.text) {
             Ok(finding) if time.is_none() => {
-                if entry.is_recursive {
-                    let reason =
-                        "a bound on this recursion is proved, but no input was shown to reach it";
+                if entry.is_recursive || code.structures.are_used {
+                    let reason = "a bound on this is proved, but no input was shown to reach it";
                     self.answer.diagnostic = Some(Diagnostic::new(&entry.span, reason));
                 }
                 self.accept(finding);
@@ -62,7 +61,9 @@ impl Analysis {
                 self.answer.theta = None;
                 self.accept(finding);
             }
-            Err(diagnostic) if time.is_none() && entry.is_recursive => {
+            Err(diagnostic)
+                if time.is_none() && (entry.is_recursive || code.structures.are_used) =>
+            {
                 self.answer.diagnostic = Some(diagnostic)
             }
             outcome => {

@@ -407,8 +407,9 @@ impl Analysis {
 
     fn measure(&self, point: &Point) -> Option<u64> {
         self.proof.as_ref().err()?;
-        let counts = self.run_at(point)?;
         let is_exact = |site: usize| self.program.sites[site].diagnostic.is_none();
+        work_sites(&self.program).find(|&site| is_exact(site))?;
+        let counts = self.run_at(point)?;
         let busiest =
             work_sites(&self.program).max_by_key(|&site| (counts[site], is_exact(site)))?;
         is_exact(busiest).then_some(counts[busiest])

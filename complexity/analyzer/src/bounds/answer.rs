@@ -43,6 +43,7 @@ pub(super) fn finding(
         proof,
         best.is_some_and(|(class, _)| *class == proof.most),
     ));
+    notes.extend(by_height(proof));
     let solved = proof
         .working
         .recurrence
@@ -82,10 +83,25 @@ pub(super) fn in_words(size: &str) -> String {
         .strip_prefix("items(")
         .and_then(|rest| rest.strip_suffix(')'));
     match (collection, table) {
+        _ if let Some(name) = size
+            .strip_prefix("nodes(")
+            .and_then(|rest| rest.strip_suffix(')')) =>
+        {
+            format!("the number of nodes that {name} leads to")
+        }
         (Some(name), _) => format!("the length of {name}"),
         (_, Some(name)) => format!("the number of items in all the rows of {name}"),
         _ => size.into(),
     }
+}
+
+/// What a descent comes to in the height of its tree.
+fn by_height(proof: &Proof) -> Option<String> {
+    let is_linear = proof.most == Growth::of(0, Rate::power(1.0));
+    let is_descent = proof.working.is_by_height == Some(true) && proof.costs.is_empty();
+    (is_linear && is_descent).then(|| {
+        "This only goes down the tree, so it takes O(h), where h is the tree's height. That is O(log n) for a balanced tree, and O(n) for a path.".into()
+    })
 }
 
 /// What a class in the items of uneven rows comes to where the rows are all alike.
@@ -110,6 +126,14 @@ fn for_a_full_table(proof: &Proof, is_tight: bool) -> Option<String> {
 
 fn paragraphs(text: &str, proof: &Proof, witnesses: &Witnesses) -> Vec<Vec<String>> {
     let (mut all, line) = (Vec::new(), |span: &Span| position(text, span).0);
+    let lines = proof.working.paragraphs.iter().flat_map(|each| &each.lines);
+    if lines.clone().any(|line| line.contains("nodes(")) {
+        all.push(vec![
+            "The nodes".into(),
+            "nodes(x) is the number of nodes that x leads to, with x itself. It is 0 if x is null."
+                .into(),
+        ]);
+    }
     if !proof.costs.is_empty() {
         let costs = proof
             .costs
@@ -222,7 +246,7 @@ fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {
     let mut all = Vec::new();
     let is_other_number = |&&var: &&usize| {
         let variable = &code.variables[var];
-        variable.shape.kind().is_none()
+        code.is_number(var)
             && !variable.is_unset
             && !proof.sizes.iter().any(|size| size.input == var)
     };
@@ -235,6 +259,13 @@ fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {
         .any(|size| size.depth > 0 && !size.is_total)
     {
         all.push("All the rows or items of one collection have the same length.");
+    }
+    if entry
+        .inputs
+        .iter()
+        .any(|&var| code.structures.holds_node(var))
+    {
+        all.push("A list or a tree that is given has no cycle, and only one way to each node.");
     }
     if proof.method == Method::TrustingIndices {
         all.push("No item is read from outside its array.");

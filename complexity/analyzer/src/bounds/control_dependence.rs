@@ -60,6 +60,17 @@ impl ControlDependence {
                         );
                     }
                 }
+                Primitive::Load(field) => {
+                    flows.push(Flow {
+                        from: field,
+                        to: result,
+                    });
+                    read.push(result);
+                }
+                Primitive::Store(field) => {
+                    let value = operands[1].var();
+                    flows.extend(value.map(|from| Flow { from, to: field }));
+                }
                 Primitive::Make | Primitive::Reserve => tested.extend(subject),
                 Primitive::View => tested.extend(vars()),
                 Primitive::Number(_) | Primitive::Append

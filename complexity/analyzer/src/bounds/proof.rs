@@ -90,7 +90,7 @@ pub(super) fn prove(
     let (proof, ends) = attempt(&symbols, &[], Method::Plain).or_else(|diagnostic| {
         let mut others = [Method::Careful, Method::TrustingIndices]
             .into_iter()
-            .filter(|_| is_followed && reads);
+            .filter(|_| is_followed && (reads || !code.structures.is_empty()));
         others
             .find_map(|method| attempt(&symbols, &[], method).ok())
             .ok_or(diagnostic)
@@ -330,6 +330,10 @@ impl Explorer<'_> {
                 &variable.shape,
                 ends.iter().find(|each| each.high == Some(input)),
             ) {
+                _ if code.structures.holds_node(input) => {
+                    let nodes = size(0, format!("nodes({name})"));
+                    self.given_node(&mut state, entry, input, nodes)
+                }
                 (Shape::Collection(kind, item), _) => {
                     let mut length =
                         |depth: usize| size(depth, format!("len({name}{})", "[0]".repeat(depth)));
@@ -460,8 +464,7 @@ impl Explorer<'_> {
     fn differences(&self, finished: &[State], given: &Given) -> Vec<Ends> {
         let (mut found, mut pairs): (Vec<Ends>, Vec<(Var, Var)>) = Default::default();
         let number = |symbol: Symbol| {
-            Some(given.get(&symbol)?.input)
-                .filter(|&input| self.code.variables[input].shape.kind().is_none())
+            Some(given.get(&symbol)?.input).filter(|&input| self.code.is_number(input))
         };
         for state in finished {
             let first = given

@@ -28,6 +28,8 @@ pub(super) struct Working {
     /// The most expensive recursion's, with its weight.
     pub recurrence: Option<(Solution, f64)>,
     pub has_memo: bool,
+    /// Whether every loop and recursion goes down a tree, at a constant cost for each level.
+    pub is_by_height: Option<bool>,
     /// Sentences that say what is required of the input.
     pub conditions: Vec<String>,
 }
@@ -286,6 +288,18 @@ impl Working {
                 .map(|total| format!("In all: O({total}).")),
         );
         self.note(span, lines, symbols.weight(&total));
+    }
+
+    /// `unit` is "pass" or "call" if each of them goes down a tree.
+    pub fn descent(&mut self, span: &Span, unit: Option<&str>, is_flat: bool) {
+        *self.is_by_height.get_or_insert(true) &= unit.is_some() && is_flat;
+        let paragraph = self.paragraphs.iter_mut().find(|known| known.span == *span);
+        if let (Some(unit), Some(Paragraph { lines, .. })) = (unit, paragraph) {
+            lines.push(format!(
+                "Each {unit} goes down at least one level, so their number is also at most the height of the tree."
+            ));
+            lines.dedup();
+        }
     }
 
     pub fn recurrence(&mut self, symbols: &Symbols, routine: &Routine, solved: &Solved) {

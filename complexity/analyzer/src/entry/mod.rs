@@ -21,6 +21,7 @@ pub(crate) use self::outline::{Outline, Part};
 pub(crate) use self::samples::Samples;
 use self::types::Types;
 use crate::machine::code::{Action, Code, Operand, RoutineId, Step, TOP, Var, flatten};
+use crate::machine::linked::Structures;
 use crate::machine::translate;
 use crate::program::is_size_name;
 
@@ -93,11 +94,12 @@ impl Entry {
 pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry), Diagnostic> {
     let mut code = source
         .narrowed
-        .get_or_init(|| source.code.with_one_object())
+        .get_or_init(|| source.code.with_one_object(source.text))
         .clone();
     let id = source.routine(subject)?;
     let callees = callees(&code);
     let reached = &callees[id] | &BTreeSet::from([id]);
+    Structures::choose_links(&mut code, &reached);
     let routine = &code.routines[id];
     let is_loop = |step: &&Step| id == TOP && matches!(step.action, Action::Loop(_));
     let first_loop = flatten(&routine.body).into_iter().find(is_loop);

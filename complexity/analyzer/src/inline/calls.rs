@@ -9,6 +9,10 @@ const MAX_CALL_DEPTH: usize = 12;
 
 impl Inliner<'_> {
     pub(super) fn call(&mut self, call: &Call, span: &Span) -> Inlined {
+        if let Some(reason) = &call.ambiguity {
+            self.flat.left_to_bounds.push(span.clone());
+            self.stop(span, reason);
+        }
         let callee = self.operand(&call.callee);
         let receiver = call.receiver.as_ref().map(|each| self.operand(each));
         let arguments: Vec<_> = call

@@ -100,8 +100,8 @@ pub(crate) fn cost(language: Language, operation: Operation, subject: Kind) -> C
         Math(self::Math::ModularPow | self::Math::Gcd) | ToBinary => Cost::Digits,
         Math(self::Math::Factorial) => Cost::Argument,
         Length | IsEmpty | First | Last | Peek | Swap | Allocate | Of(_) | Empty(_) | Begin
-        | End | Next | Math(_) | Same | OrElse | IsPresent | IsAbsent | ToWhole | ToReal | Read
-        | ReadInto | Random | Exit | SizeOf | Step => Cost::Constant,
+        | End | Next | Math(_) | Same | OrElse | TakeOut | MapOr | IsPresent | IsAbsent
+        | ToWhole | ToReal | Read | ReadInto | Random | Exit | SizeOf | Step => Cost::Constant,
         Unmodelled => Cost::Unknown,
     }
 }

@@ -20,7 +20,9 @@ pub(crate) use cost::{Cost, cost};
 pub(crate) use effect::{Effect, grows_in_place, is_pointer, on_kind};
 pub(crate) use kind::Kind;
 pub(crate) use operation::{Math, Operation};
-pub(crate) use suspect::{is_same_name, is_unlisted_collection, sounds_slow};
+pub(crate) use suspect::{
+    is_same_name, is_unlisted_collection, makes_record, only_looks, sounds_slow,
+};
 
 use complexity_syntax::tree::Language;
 

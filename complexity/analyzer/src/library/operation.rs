@@ -200,6 +200,10 @@ pub(crate) enum Operation {
     Same,
     /// default: the value of an optional subject, or else that.
     OrElse,
+    /// The value of an optional subject, which is left without one.
+    TakeOut,
+    /// default, function: the function of an optional subject's value, or else the default.
+    MapOr,
     /// Whether an optional subject has a value.
     IsPresent,
     IsAbsent,

@@ -73,6 +73,20 @@ pub(crate) fn sounds_slow(name: &str) -> bool {
         || words(name).iter().any(|word| is_among(SLOW_WORDS, word))
 }
 
+/// Whether code of this name that is not shown can be taken to make one new record.
+pub(crate) fn makes_record(name: &str) -> bool {
+    let words = words(name);
+    let is_about_node = words.last().is_some_and(|word| is_among("node cell", word));
+    let is_maker = |word: &String| is_among("new make create allocate list tree link bst", word);
+    is_about_node && words[..words.len() - 1].iter().all(is_maker)
+}
+
+/// Whether code of this name can be taken for one step, even if it is handed a node.
+pub(crate) fn only_looks(name: &str) -> bool {
+    let is_step = |word: &String| is_among("visit process output free dispose node key", word);
+    words(name).iter().all(is_step)
+}
+
 /// Whether a type of this name is a collection whose costs are in no table.
 pub(crate) fn is_unlisted_collection(language: Language, name: &str) -> bool {
     words(name)

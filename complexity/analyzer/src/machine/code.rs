@@ -7,6 +7,7 @@ use std::rc::Rc;
 use complexity_syntax::tree::Language;
 use complexity_syntax::{Diagnostic, Span};
 
+use super::linked::Structures;
 use super::shape::Shape;
 use crate::library::{Kind, Operation};
 
@@ -39,6 +40,8 @@ pub(crate) struct Code {
     pub external: BTreeMap<Var, String>,
     /// Whether a part of some tuple is assigned to.
     pub sets_parts: bool,
+    /// Its lists and trees, once it has been narrowed.
+    pub structures: Structures,
     /// The first reason to turn the text away.
     pub refusal: Option<Diagnostic>,
 }
@@ -85,6 +88,8 @@ pub(crate) struct Variable {
     pub is_release: bool,
     /// Whether one of those, or `del`, is applied to it.
     pub is_released: bool,
+    /// Whether `*name = …` sets it, and so also something else that is not followed.
+    pub is_written_through: bool,
     /// Why its values are not simply those that are assigned to it.
     pub untrusted: Option<Diagnostic>,
 }
@@ -174,6 +179,8 @@ pub(crate) struct Call {
     pub arguments: Vec<Operand>,
     /// Parameters passed by reference, by position, and where their last values go.
     pub written_back: Vec<(usize, Var)>,
+    /// Why the method may be the library's instead, unless the receiver turns out to be a node.
+    pub ambiguity: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -316,6 +323,11 @@ pub(crate) enum Arithmetic {
 }
 
 impl Code {
+    /// Whether an input is taken for a number, as it is neither a collection nor a node.
+    pub fn is_number(&self, var: Var) -> bool {
+        self.variables[var].shape.kind().is_none() && !self.structures.holds_node(var)
+    }
+
     /// One with an empty top level.
     pub fn new(language: Language) -> Code {
         Code {
@@ -329,6 +341,7 @@ impl Code {
             remarks: BTreeSet::new(),
             external: BTreeMap::new(),
             sets_parts: false,
+            structures: Structures::default(),
             refusal: None,
         }
     }

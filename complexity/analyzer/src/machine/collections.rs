@@ -5,6 +5,7 @@ use complexity_syntax::tree::Language;
 use super::code::{Arithmetic, Primitive};
 use super::inputs::Outside;
 use super::numbers::compute;
+use super::records::Records;
 use super::run::Ending;
 use super::value::{Collection, Key, Value};
 use crate::library::{Cost, Kind, Operation, cost, grows_in_place, is_pointer, on_kind};
@@ -15,6 +16,7 @@ const MAX_STEPS: i64 = 1 << 40;
 pub(super) struct Library {
     language: Language,
     outside: Outside,
+    records: Records,
     pub fuel: u64,
     /// The steps that the last operation took, beyond the one that any takes.
     pub charged: u64,
@@ -37,6 +39,7 @@ impl Library {
         Library {
             language,
             outside,
+            records: Records::default(),
             fuel,
             charged: 0,
         }
@@ -87,10 +90,10 @@ impl Library {
                 Ok(Value::collection(Kind::List, items))
             }
             Primitive::Filtered(_) => Ok(Value::Null),
-            Primitive::New
-            | Primitive::Load(_)
-            | Primitive::Store(_)
-            | Primitive::Read
+            Primitive::New => Ok(Value::Record(self.records.make())),
+            Primitive::Load(field) => first.field(field).ok_or(Ending::Failed),
+            Primitive::Store(field) => first.set_field(field, second).ok_or(Ending::Failed),
+            Primitive::Read
             | Primitive::Unset
             | Primitive::Callback
             | Primitive::Positive

@@ -235,7 +235,7 @@ impl Family {
     }
 
     /// Two collections whose items all differ have none in common either.
-    fn items(self, length: usize, ordinal: usize, is_last: bool) -> Vec<i64> {
+    pub fn items(self, length: usize, ordinal: usize, is_last: bool) -> Vec<i64> {
         let mut items: Vec<_> = (0..length as i64)
             .map(|rank| 2 * rank + 1 + ordinal as i64 % 2)
             .collect();

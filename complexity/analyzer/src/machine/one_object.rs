@@ -1,12 +1,12 @@
-//! Narrows [`Code`] to what can be bounded and run, which has no records.
+//! Narrows [`Code`] to what can be bounded and run, whose only records are nodes.
 //!
-//! One variable stands for a field of every object, so only one object may have its methods called.
+//! One variable stands for a field of every other object, so only one object may have its methods called.
 //! Whatever else only counting follows becomes an [`Action::Stop`].
 
 use std::collections::BTreeMap;
 
-use super::code::{Action, Code, Operand, Primitive, Step, TOP, Var, Variable};
-use super::{liveness, shape};
+use super::code::{Action, Call, Code, Operand, Primitive, Step, TOP, Var, Variable};
+use super::{linked, liveness, shape};
 use crate::library::Operation;
 
 struct Narrower<'c> {
@@ -16,7 +16,14 @@ struct Narrower<'c> {
 }
 
 impl Code {
-    pub fn with_one_object(&self) -> Code {
+    pub fn with_one_object(&self, text: &str) -> Code {
+        linked::lowered(self, text)
+            .as_ref()
+            .unwrap_or(self)
+            .narrowed()
+    }
+
+    fn narrowed(&self) -> Code {
         let receivers = self.routines.iter().filter_map(|routine| routine.receiver);
         let mut narrower = Narrower {
             code: self,
@@ -73,6 +80,10 @@ impl Narrower<'_> {
     fn narrowed(&mut self, action: Action) -> Option<Action> {
         let (result, primitive, operands) = match action {
             Action::Apply(result, primitive, operands) => (result, primitive, operands),
+            Action::Call(Call {
+                ambiguity: Some(reason),
+                ..
+            }) => return Some(Action::Stop(reason)),
             Action::Call(mut call) => {
                 let is_method = matches!(call.callee, Operand::Routine(id) if self.code.routines[id].can_be_entry);
                 return Some(match call.receiver.take() {
@@ -84,7 +95,14 @@ impl Narrower<'_> {
             }
             other => return Some(other),
         };
+        let is_node = |var: Var| self.code.structures.holds_node(var);
         Some(match (primitive, &operands[..]) {
+            (Primitive::Load(_) | Primitive::Store(_), &[Operand::Var(record), ..])
+                if is_node(record) =>
+            {
+                Action::Apply(result, primitive, operands)
+            }
+            (Primitive::New, _) if is_node(result) => Action::Apply(result, primitive, operands),
             (Primitive::Load(field), [record]) if self.is_sole(record) => {
                 self.stand_ins.insert(result, Operand::Var(field));
                 return None;
@@ -149,7 +167,7 @@ mod tests {
 
     /// How often the loop begins a pass when n is 10, counting the test that fails, if the run ends.
     fn passes(text: &str) -> Option<u64> {
-        let code = code(text).with_one_object();
+        let code = code(text).with_one_object(text);
         let n = code
             .variables
             .iter()

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::code::RoutineId;
 use super::ledger::Charge;
+use super::records::Record;
 use crate::library::Kind;
 
 /// Collections that nest deeper, as one that holds itself does, are compared and copied no further.
@@ -20,6 +21,8 @@ pub(crate) enum Value {
     Whole(i64),
     Real(f64),
     Collection(Rc<RefCell<Collection>>),
+    /// A node of a list or a tree.
+    Record(Rc<Record>),
     Routine(RoutineId),
 }
 
@@ -155,7 +158,7 @@ impl Value {
                 },
                 _ => f64::NAN,
             },
-            Value::Null | Value::Routine(_) => f64::NAN,
+            Value::Null | Value::Record(_) | Value::Routine(_) => f64::NAN,
         }
     }
 
@@ -170,7 +173,7 @@ impl Value {
         match self {
             Value::Null => false,
             Value::Collection(_) => self.len() != Some(0),
-            Value::Routine(_) => true,
+            Value::Record(_) | Value::Routine(_) => true,
             number => number.real() != 0.0,
         }
     }
@@ -179,6 +182,9 @@ impl Value {
     pub fn compare(&self, other: &Value, depth: usize) -> (Ordering, usize) {
         let (a, b) = match (self, other) {
             (Value::Whole(a), Value::Whole(b)) => return (a.cmp(b), 0),
+            (Value::Record(a), Value::Record(b)) => return (a.serial.cmp(&b.serial), 0),
+            (Value::Record(_), _) => return (Ordering::Greater, 0),
+            (_, Value::Record(_)) => return (Ordering::Less, 0),
             (Value::Collection(a), Value::Collection(b)) => (a.try_borrow(), b.try_borrow()),
             _ => {
                 let (a, b) = (self.real(), other.real());

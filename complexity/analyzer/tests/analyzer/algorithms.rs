@@ -11,7 +11,17 @@ use crate::support::{analysis, demanded, entries, worst_in_form_of, written};
 
 #[rstest]
 fn algorithms_get_their_worst_and_best_cases(
-    #[values("budgets", "counters", "data", "library", "recursion", "whole")] kind: &str,
+    #[values(
+        "budgets",
+        "counters",
+        "data",
+        "library",
+        "lists",
+        "recursion",
+        "trees",
+        "whole"
+    )]
+    kind: &str,
 ) {
     let mut faults = Vec::new();
     for (heading, text) in entries(&format!("algorithms/{kind}.txt")) {

@@ -126,6 +126,29 @@ impl Cycle<'_> {
             .map(|(_, a, b)| (a, b))
     }
 
+    /// Nodes may move from a cursor or a worklist to a worklist, so that only a sum of two falls.
+    ///
+    /// While a node waits on a stack for its turn, what falls is that sum less the stack's length.
+    pub fn node_potentials(&self) -> Vec<Poly> {
+        let sizes = || {
+            self.carried
+                .iter()
+                .filter_map(|each| Some((each.value(), each.nodes()?)))
+        };
+        let stacks = || self.carried.iter().filter(|each| each.is_length());
+        let mut all = Vec::new();
+        for (to, receiver) in sizes() {
+            for (from, _) in sizes().filter(|(_, giver)| giver.may_feed(receiver)) {
+                let sum = &from + &to;
+                let waiting = stacks().filter(|_| receiver.is_partial());
+                all.extend(waiting.map(|stack| &sum - &stack.value()));
+                all.push(sum);
+            }
+        }
+        all.retain(|potential| self.is_monotone(&-potential));
+        all
+    }
+
     fn candidates(&self) -> BTreeSet<Poly> {
         let symbols = self.symbols;
         let mut all = BTreeSet::new();
@@ -254,6 +277,9 @@ impl Cycle<'_> {
             if follow(&mut facts, &each.value()) == Some(false) {
                 uneven.push(each.value());
             }
+        }
+        for potential in self.node_potentials() {
+            follow(&mut facts, &potential);
         }
         for (index, a) in uneven.iter().enumerate() {
             for pair in uneven[..index].iter().flat_map(|b| [a + b, a - b]) {

@@ -117,6 +117,7 @@ impl Cycle<'_> {
         counters
             .chain(guards)
             .chain(net)
+            .chain(self.node_potentials().iter().map(|potential| -potential))
             .filter(|level| self.raises(pass, level))
             .collect()
     }

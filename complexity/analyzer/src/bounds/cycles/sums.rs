@@ -199,7 +199,8 @@ impl Summer<'_> {
                 // A mere count of the work would be paid for by itself.
                 .filter(|each| each.is_tested)
                 .map(|each| each.value())
-                .chain(cycle.feeding_pairs().map(|(a, b)| &a + &b));
+                .chain(cycle.feeding_pairs().map(|(a, b)| &a + &b))
+                .chain(cycle.node_potentials());
             let is_cut = |symbol: &Symbol| matches!(symbols.definition(*symbol), Some(Definition::Cuts(of)) if cycle.at_first(&of).is_some());
             let cuts: BTreeSet<_> = facts
                 .iter()

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Explorer;
+use super::relinked::{NodeEffects, Output};
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
 use crate::bounds::symbolic::state::{Items, ObjectId, Recursion, State, SymbolicValue};
@@ -31,6 +32,7 @@ pub(crate) struct Effects {
     returns: Option<Returns>,
     /// Whether the length of the collection that it returns is at most, or at least, each of these.
     pub claims: Option<Vec<Claim>>,
+    pub nodes: NodeEffects,
 }
 
 #[derive(Clone, PartialEq)]
@@ -50,7 +52,7 @@ pub(crate) struct Claim {
 }
 
 impl Claim {
-    fn fact(&self, length: &Poly, values: &[Poly]) -> Poly {
+    pub fn fact(&self, length: &Poly, values: &[Poly]) -> Poly {
         let rest = self
             .parts
             .iter()
@@ -58,6 +60,22 @@ impl Claim {
                 &rest - &values[index].scaled(sign)
             });
         rest.scaled(self.sign)
+    }
+
+    /// Those on the size of a node, which may have all the nodes that the call was given.
+    pub fn about_nodes(carried: &[Carried]) -> Vec<Claim> {
+        let sizes = (0..carried.len()).filter(|&index| carried[index].nodes().is_some());
+        let parts = Vec::from_iter(sizes.map(|index| (index, 1)));
+        let together = (parts.len() > 1).then(|| {
+            [1, -1].map(|sign| Claim {
+                sign,
+                parts: parts.clone(),
+                offset: 0,
+            })
+        });
+        let mut all = Claim::all(carried.len());
+        all.extend(together.into_iter().flatten());
+        all
     }
 
     fn all(carried: usize) -> Vec<Claim> {
@@ -123,7 +141,7 @@ impl Explorer<'_> {
                 .into_iter()
                 .filter(|(var, _)| self.code.variables[*var].owner != assumed.routine)
             {
-                let is_small = matches!(form, Form::Whole | Form::Real | Form::Data)
+                let is_small = matches!(form, Form::Whole | Form::Real | Form::Data | Form::Node)
                     && effects.variables.get(&var) != Some(&Form::Anything);
                 effects
                     .variables
@@ -144,6 +162,8 @@ impl Explorer<'_> {
                 *known = known.or(&items);
             }
         }
+        let call = (assumed.routine, &assumed.carried[..]);
+        self.weaken_nodes(&mut effects.nodes, call, head, &returning);
         // The first guess at the result comes from the paths that need no guess.
         let is_first = effects.returns.is_none();
         let trusted = || {
@@ -234,18 +254,20 @@ impl Explorer<'_> {
             start.set(parameter, value.clone());
         }
         let values = self.values.values_of(&assumed.carried, &start);
+        let mut nodes =
+            self.after_call_on_nodes(&assumed.effects.nodes, (id, arguments), &values, &mut state);
         let result = self.after_call(&assumed.effects, &values, &mut state);
         for &(position, var) in &call.written_back {
-            state.set(
-                var,
-                if arguments[position].is_small() {
-                    SymbolicValue::Data
-                } else {
-                    arguments[position].clone()
-                },
-            );
+            let last = if arguments[position].is_small() {
+                nodes
+                    .remove(&Output::Last(position))
+                    .unwrap_or(SymbolicValue::Data)
+            } else {
+                arguments[position].clone()
+            };
+            state.set(var, last);
         }
-        state.set(call.result, result);
+        state.set(call.result, nodes.remove(&Output::Result).unwrap_or(result));
         state.recursions.push(Recursion {
             site: step.site,
             starts: vec![start],

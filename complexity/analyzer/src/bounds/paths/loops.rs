@@ -17,7 +17,7 @@ use crate::bounds::symbolic::symbols::Scope;
 use crate::bounds::values::carried::{Carried, Changes};
 use crate::bounds::values::{Followed, Method, give_up};
 use crate::library::Operation;
-use crate::machine::code::{Action, Primitive, Step, flatten};
+use crate::machine::code::{Action, Operand, Primitive, Step, flatten};
 
 /// How often a body is probed before what it changes must have settled.
 pub(crate) const MAX_PROBES: usize = 8;
@@ -41,6 +41,9 @@ impl<'c> Explorer<'c> {
                 Action::Apply(_, Primitive::Library(Operation::Get), _)
             )
         });
+        // A pointer to a link starts somewhere else than in a node, and has a tag that says so.
+        let sets_tag = |step: &&Step| matches!(step.action, Action::Set(_, Operand::Whole(1..)));
+        let reads = reads || self.code.structures.are_used && steps.iter().any(sets_tag);
         if self.values.method != Method::Careful || !is_simple || !reads {
             return Ok(vec![entry]);
         }
@@ -253,6 +256,7 @@ impl<'c> Explorer<'c> {
             .total()
             .or_else(|term| self.unbounded(&term, &step.span))?;
         self.working.cycle(&step.span, &summer, &total, "pass");
+        self.note_loop_descent(&step.span, cycle);
         Ok(total)
     }
 

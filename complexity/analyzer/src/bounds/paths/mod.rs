@@ -4,9 +4,11 @@
 //! hand those passes to `cycles`, which bounds them.
 
 mod assumed;
+mod descents;
 mod loops;
 pub(super) mod memory;
 mod recursion;
+mod relinked;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -209,6 +211,7 @@ impl<'c> Explorer<'c> {
                 || holders.contains(object)
                 || is_watched(object)
         });
+        state.forget_unheld_nodes();
     }
 
     fn call(

@@ -8,6 +8,7 @@ use complexity_math::Growth;
 use super::Explorer;
 use super::assumed::{Assumed, Effects};
 use super::loops::{MAX_PROBES, learned};
+use super::relinked::Output;
 use crate::bounds::cycles::cycle::Cycle;
 use crate::bounds::symbolic::facts::with;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
@@ -67,8 +68,10 @@ impl<'c> Explorer<'c> {
         self.symbols
             .edit(size, |meaning| meaning.is_preferred = true);
         let depth = self.symbols.count("");
-        let (head, mut cycle, assumed) = self.probe_calls(id, &entry, scope, depth)?;
         let mut state = entry.clone();
+        self.keep_visible_nodes(id, &mut entry);
+        let touches_outside = self.values.touches_outside;
+        let (head, mut cycle, assumed) = self.probe_calls(id, &entry, scope, depth)?;
         if !self.is_probing {
             let ends = self.any_call(&assumed, head, cycle.pass_scope)?;
             for end in ends.iter().filter(|end| end.recursions.is_empty()) {
@@ -92,6 +95,7 @@ impl<'c> Explorer<'c> {
                 None => self.solve_calls(id, &mut cycle, &ends, size)?,
             };
             state.spend(&most, &least);
+            self.note_call_descent(&self.code.routines[id].span, &cycle, &ends);
         }
         self.summaries += 1;
         let firsts: Vec<_> = cycle
@@ -99,16 +103,26 @@ impl<'c> Explorer<'c> {
             .iter()
             .map(|each| each.first.clone())
             .collect();
-        let result = self.after_call(&assumed.effects, &firsts, &mut state);
+        self.values.touches_outside = touches_outside;
         let routine = &self.code.routines[id];
-        for &parameter in routine
-            .parameters
-            .iter()
-            .filter(|&&parameter| entry.get(parameter).is_small())
-        {
-            state.set(parameter, SymbolicValue::Data);
+        let arguments = Vec::from_iter(routine.parameters.iter().map(|&var| entry.get(var)));
+        let mut nodes = self.after_call_on_nodes(
+            &assumed.effects.nodes,
+            (id, &arguments),
+            &firsts,
+            &mut state,
+        );
+        let result = self.after_call(&assumed.effects, &firsts, &mut state);
+        for (position, &parameter) in routine.parameters.iter().enumerate() {
+            if arguments[position].is_small() {
+                let last = nodes.remove(&Output::Last(position));
+                state.set(parameter, last.unwrap_or(SymbolicValue::Data));
+            }
         }
-        state.set(routine.result, result);
+        state.set(
+            routine.result,
+            nodes.remove(&Output::Result).unwrap_or(result),
+        );
         Ok(vec![state])
     }
 
@@ -131,7 +145,9 @@ impl<'c> Explorer<'c> {
                 effects: effects.clone(),
             };
             let was_probing = std::mem::replace(&mut self.is_probing, true);
+            self.values.touches_outside = false;
             let ends = self.any_call(&assumed, head.clone(), pass_scope)?;
+            effects.nodes.touches_outside |= self.values.touches_outside;
             self.is_probing = was_probing;
             let (before, starts) = (changes.clone(), starts(&ends));
             starts.iter().for_each(|start| {
@@ -141,7 +157,7 @@ impl<'c> Explorer<'c> {
             changes.widen_since(&before);
             if !changes.is_settled(&before, &head) {
                 // The claims name the carried numbers by position.
-                effects.claims = None;
+                (effects.claims, effects.nodes.outputs) = (None, None);
                 continue;
             }
             let (passes, given) = (self.passes(&carried, starts), entry.facts.clone());
@@ -177,7 +193,14 @@ impl<'c> Explorer<'c> {
     }
 
     /// Every path through one call.
-    fn any_call(&mut self, assumed: &Assumed, head: State, scope: Scope) -> Followed<Vec<State>> {
+    fn any_call(
+        &mut self,
+        assumed: &Assumed,
+        mut head: State,
+        scope: Scope,
+    ) -> Followed<Vec<State>> {
+        let parameters = &self.code.routines[assumed.routine].parameters;
+        self.values.pin_parameters(&mut head, parameters);
         let outer = std::mem::replace(&mut self.values.pass, (scope, head.variables.clone()));
         self.assumed.push(assumed.clone());
         let mut jumps = Vec::new();
@@ -213,6 +236,7 @@ impl<'c> Explorer<'c> {
                 !matches!(
                     start.get(var),
                     SymbolicValue::Data
+                        | SymbolicValue::Node(_)
                         | SymbolicValue::Cell(_)
                         | SymbolicValue::Derived(..)
                         | SymbolicValue::Anything

@@ -3,6 +3,7 @@
 
 pub(super) mod estimate;
 pub(super) mod facts;
+pub(super) mod heap;
 pub(super) mod state;
 pub(super) mod symbols;
 

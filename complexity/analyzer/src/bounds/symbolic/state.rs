@@ -6,6 +6,7 @@ use std::rc::Rc;
 use complexity_math::Growth;
 
 use super::facts::Facts;
+use super::heap::{Heap, NodeId};
 use super::poly::{Poly, Symbol};
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Arithmetic, Orders, RoutineId, Var};
@@ -32,6 +33,8 @@ pub(crate) enum SymbolicValue {
     /// Anything at all, which may be a collection of any length.
     Anything,
     Object(ObjectId),
+    /// A node of a list or a tree, or null.
+    Node(NodeId),
     Tuple(Vec<SymbolicValue>),
     Routine(RoutineId),
 }
@@ -140,6 +143,7 @@ pub(crate) struct State {
     /// A variable that is missing is null.
     pub variables: BTreeMap<Var, SymbolicValue>,
     pub contents: BTreeMap<ObjectId, Contents>,
+    pub heap: Heap,
     pub facts: Facts,
     /// The steps so far, since the start of the pass or the call that is being analysed.
     pub most: Growth,
@@ -153,6 +157,7 @@ impl State {
         State {
             variables: BTreeMap::new(),
             contents: BTreeMap::new(),
+            heap: Heap::default(),
             facts: Vec::new(),
             most: Growth::one(),
             least: Growth::one(),
@@ -166,6 +171,7 @@ impl State {
         State {
             variables: self.variables.clone(),
             contents: self.contents.clone(),
+            heap: self.heap.clone(),
             facts: self.facts.clone(),
             ..State::new()
         }
@@ -174,6 +180,7 @@ impl State {
     pub fn is_same_place(&self, other: &State) -> bool {
         self.variables == other.variables
             && self.contents == other.contents
+            && self.heap == other.heap
             && self.facts == other.facts
     }
 

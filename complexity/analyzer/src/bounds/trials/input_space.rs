@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::linked::Linked;
 use super::runs::Input;
 use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
@@ -31,6 +32,9 @@ pub(crate) struct InputSpace {
     /// The sizes that are numbers, if the code looks at their digits or their divisors.
     numbers: Vec<String>,
     constants: Vec<i64>,
+    linked: Linked,
+    /// The names of the nodes that are given, and that are not whole lists or trees.
+    nodes: Vec<String>,
 }
 
 impl InputSpace {
@@ -44,7 +48,7 @@ impl InputSpace {
         let steers = |wanted: fn(Primitive) -> bool| {
             steps.iter().any(|step| matches!(&step.action, Action::Apply(var, primitive, _) if wanted(*primitive) && control_dependence.steers(*var)))
         };
-        let is_number = |var: &Var| code.variables[*var].shape.kind().is_none();
+        let is_number = |var: &Var| code.is_number(*var);
         let is_key = |var: &&Var| {
             let is_size = proof.sizes.iter().any(|size| size.input == **var)
                 || proof.ends.iter().any(|ends| ends.low == **var);
@@ -70,7 +74,7 @@ impl InputSpace {
             .inputs
             .iter()
             .copied()
-            .filter(|var| !is_number(var))
+            .filter(|&var| code.variables[var].shape.kind().is_some())
             .collect();
         let steering_collections = || {
             collections
@@ -113,13 +117,20 @@ impl InputSpace {
             _ => false,
         };
         let name = |&var: &Var| code.variables[var].name.clone();
+        let linked = Linked::of(code, entry, proof);
+        let fields = linked.steering_fields(code, control_dependence);
+        let alphabets = alphabets.chain(
+            fields
+                .iter()
+                .map(|&var| entry.types.alphabet_of(&code.variables[var])),
+        );
         InputSpace {
-            has_items: steering_collections().next().is_some() || reads_items,
+            has_items: steering_collections().next().is_some() || reads_items || !fields.is_empty(),
             alphabet: alphabets
                 .chain(reads_items.then(|| entry.types.smallest()))
                 .min()
                 .unwrap_or(Alphabet::Numbers),
-            collections: collections.len(),
+            collections: collections.len() + linked.whole.len(),
             has_free_length: !entry.uneven.is_empty()
                 || collections.iter().any(|&var| {
                     let depths = 1 + usize::from(code.variables[var].shape.item().kind().is_some());
@@ -142,12 +153,18 @@ impl InputSpace {
                 .into_iter()
                 .take(CONSTANTS_TRIED)
                 .collect(),
+            nodes: linked.others.iter().map(name).collect(),
+            linked,
         }
     }
 
     /// Whether there is only one input of each size, as far as the time goes.
     pub fn is_none(&self) -> bool {
-        !self.has_items && !self.has_free_length && self.keys.is_empty() && self.numbers.is_empty()
+        !self.has_items
+            && !self.has_free_length
+            && self.keys.is_empty()
+            && self.numbers.is_empty()
+            && self.linked.is_fixed()
     }
 
     /// The plainest come first, as the first that fits is the one that is named.
@@ -188,7 +205,10 @@ impl InputSpace {
             items.push(Halves(2));
         }
         items.retain(|items| items.fits(self.alphabet));
-        items.retain(|&items| self.has_items || matches!(items, Sorted | ShortRows));
+        let is_shape = |items| self.linked.has_tree && matches!(items, Reversed | Equal(1));
+        items.retain(|&items| {
+            self.has_items || matches!(items, Sorted | ShortRows) || is_shape(items)
+        });
         let mut keys = vec![
             Key::Above,
             Key::First,
@@ -198,9 +218,15 @@ impl InputSpace {
             Key::Two,
             Key::Golden,
         ];
-        keys.retain(|key| self.has_items || !matches!(key, Key::First | Key::Middle(_)));
+        keys.retain(|key| {
+            self.has_items || !self.nodes.is_empty() || !matches!(key, Key::First | Key::Middle(_))
+        });
         keys.extend((self.collections > 0).then_some(Key::Length));
-        keys.truncate(if self.keys.is_empty() { 1 } else { usize::MAX });
+        keys.truncate(if self.keys.is_empty() && self.nodes.is_empty() {
+            1
+        } else {
+            usize::MAX
+        });
         let mut numbers = vec![
             Number::AsGiven,
             Number::Prime,
@@ -250,6 +276,9 @@ impl InputSpace {
             listed(&self.keys).as_deref(),
             listed(&self.numbers).as_deref(),
         );
+        let words = self
+            .linked
+            .described(input.family, words, listed(&self.nodes));
         match (input.is_lopsided, words.is_empty()) {
             (false, _) => words,
             (true, true) => "one row holds all the items".into(),

@@ -5,6 +5,7 @@
 
 pub(super) mod evidence;
 mod input_space;
+mod linked;
 pub(super) mod peaks;
 mod runs;
 pub(super) mod series;

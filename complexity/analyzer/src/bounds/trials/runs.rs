@@ -3,6 +3,7 @@
 use complexity_math::{Rate, Term};
 
 use super::evidence::{Flaw, Watch};
+use super::linked::Linked;
 use super::series::{Sample, Series};
 use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
@@ -10,6 +11,7 @@ use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Var};
 use crate::machine::inputs::Family;
 use crate::machine::ledger::Metering;
+use crate::machine::records::Records;
 use crate::machine::shape::Shape;
 use crate::machine::{Ending, Machine, Value};
 
@@ -54,6 +56,7 @@ pub(crate) struct Trials<'a> {
     proof: &'a Proof,
     machine: Machine<'a>,
     watch: Watch,
+    linked: Linked,
     fuel: u64,
     pub scale: Scale,
     /// Whether the sizes are past every constant at which the code may change its behaviour.
@@ -83,6 +86,7 @@ impl<'a> Trials<'a> {
             proof,
             machine,
             watch,
+            linked: Linked::of(code, entry, proof),
             fuel: TOTAL_FUEL,
             scale: [0; 3],
             is_past_constants: true,
@@ -162,6 +166,7 @@ impl<'a> Trials<'a> {
             .inputs
             .iter()
             .map(|&var| depth(&self.code.variables[var].shape));
+        let made = made || !self.linked.whole.is_empty();
         LARGEST[given.fold(made.into(), usize::max).min(LARGEST.len() - 1)]
     }
 
@@ -233,12 +238,15 @@ impl<'a> Trials<'a> {
             return Err(Ending::Failed);
         }
         let shape = |var: Var| &self.code.variables[var].shape;
-        let is_number = |var: Var| shape(var).kind().is_none();
+        let is_number = |var: Var| self.code.is_number(var);
         let named = || self.proof.sizes.iter().zip(sizes);
         let sizes: Vec<_> = named()
             .map(|(size, &value)| {
                 if is_number(size.input) {
                     family.number(value)
+                } else if self.code.structures.is_tree(size.input) && !self.is_steep() {
+                    // A balanced tree then has its last level full.
+                    value - 1
                 } else if size.is_total {
                     value * ITEMS_IN_A_ROW
                 } else {
@@ -269,14 +277,17 @@ impl<'a> Trials<'a> {
             .inputs
             .iter()
             .copied()
-            .filter(|&var| !is_number(var))
+            .filter(|&var| shape(var).kind().is_some())
             .collect();
         let lengths = |var: Var| {
             Vec::from_iter(
                 (0..depth(shape(var))).map(|depth| size_of(var, depth).unwrap_or(room) as usize),
             )
         };
-        let searched = collections.first().map_or(1, |&first| lengths(first)[0]);
+        let nodes = |var: Var| size_of(var, 0).unwrap_or(room) as usize;
+        let searched = collections.first().map(|&first| lengths(first)[0]);
+        let searched = searched.or(self.linked.whole.first().map(|&first| nodes(first)));
+        let (searched, mut records) = (searched.unwrap_or(1), Records::for_inputs());
         let value = |var: Var| match (
             collections.iter().position(|&other| other == var),
             size_of(var, 0),
@@ -310,6 +321,7 @@ impl<'a> Trials<'a> {
             .inputs
             .iter()
             .map(|&var| (var, value(var)))
+            .chain(self.linked.inputs(self.code, family, &mut records, nodes))
             .collect();
         let made: usize = collections
             .iter()

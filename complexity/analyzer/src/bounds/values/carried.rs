@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Evaluator;
+use super::nodes::carried::{Changing, HeapChanges, Measure};
 use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::state::{Items, ObjectId, State, SymbolicValue, Width};
 use crate::bounds::symbolic::symbols::Scope;
@@ -18,6 +19,7 @@ pub(crate) enum Form {
     Whole,
     Real,
     Data,
+    Node,
     Collection(Kind),
     Anything,
 }
@@ -32,6 +34,7 @@ pub(crate) struct Changes {
     /// What is known on every pass of the items of an object, and of the collection in a variable.
     pub items: BTreeMap<ObjectId, Items>,
     pub items_in: BTreeMap<Var, Items>,
+    heap: HeapChanges,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +44,7 @@ enum Slot {
     LengthIn(Var),
     Length(ObjectId),
     Marks(ObjectId),
+    Nodes(Measure),
 }
 
 /// A number that changes from pass to pass.
@@ -80,6 +84,18 @@ impl Carried {
         matches!(self.slot, Slot::Marks(_))
     }
 
+    /// What it counts, if that is the nodes of a list or a tree.
+    pub fn nodes(&self) -> Option<Measure> {
+        match self.slot {
+            Slot::Nodes(measure) => Some(measure),
+            _ => None,
+        }
+    }
+
+    pub fn is_length(&self) -> bool {
+        matches!(self.slot, Slot::Length(_))
+    }
+
     pub fn value(&self) -> Poly {
         Poly::of(self.symbol)
     }
@@ -103,7 +119,11 @@ impl Evaluator<'_> {
             .get(&var)
             .cloned()
             .unwrap_or_else(|| self.form(&entry.get(var)));
-        changes.variables.insert(var, old.or(form));
+        let form = match old.or(form) {
+            Form::Data if self.code.structures.holds_node(var) => Form::Node,
+            other => other,
+        };
+        changes.variables.insert(var, form);
     }
 
     /// The state at the start of any pass, as far as it is known without invariants.
@@ -179,11 +199,14 @@ impl Evaluator<'_> {
                     let items = changes.items_in.get(&var).cloned().unwrap_or(first);
                     self.make_uncertain(&mut head, *kind, Poly::of(symbol), items)
                 }
-                Form::Data => SymbolicValue::Data,
+                Form::Data | Form::Node => SymbolicValue::Data,
                 Form::Anything => SymbolicValue::Anything,
             };
             head.set(var, value);
         }
+        let changing = Changing::among(&changes.variables);
+        let measures = self.generalise_heap((entry, &mut head), &changes.heap, &changing);
+        slots.extend((measures.into_iter()).map(|(each, symbol)| (Slot::Nodes(each), symbol)));
         let carried = slots.into_iter().map(|(slot, symbol)| Carried {
             slot,
             symbol,
@@ -201,7 +224,7 @@ impl Evaluator<'_> {
             Slot::Length(object) => state.variables.iter().any(|(&var, value)| {
                 *value == SymbolicValue::Object(object) && self.control_dependence.is_tested(var)
             }),
-            Slot::Marks(_) => true,
+            Slot::Marks(_) | Slot::Nodes(_) => true,
         }
     }
 
@@ -227,6 +250,7 @@ impl Evaluator<'_> {
                 .map(|(top, bottom)| self.floor(&top.scaled(REAL_STEPS), bottom)),
             Slot::LengthIn(var) => state.get(var).objects().first().and_then(length),
             Slot::Length(object) => length(&object),
+            Slot::Nodes(measure) => self.read_measure(measure, state),
             Slot::Marks(object) => state
                 .contents
                 .get(&object)
@@ -246,6 +270,8 @@ impl Evaluator<'_> {
         next: &State,
         scope: Scope,
     ) {
+        let changing = Changing::among(&changes.variables);
+        self.note_heap_changes(&mut changes.heap, &changing, [entry, head, next]);
         let vars: BTreeSet<_> = head
             .variables
             .keys()
@@ -336,6 +362,7 @@ impl Changes {
         self.variables == earlier.variables
             && self.lengths == earlier.lengths
             && self.marks == earlier.marks
+            && self.heap == earlier.heap
             && self
                 .items
                 .iter()

@@ -24,6 +24,7 @@ fn is_alike(a: &State, b: &State) -> bool {
     };
     a.variables == b.variables
         && a.contents == b.contents
+        && a.heap == b.heap
         && a.most == b.most
         && a.least == b.least
         && a.recursions.len() == b.recursions.len()
@@ -43,7 +44,8 @@ pub(crate) fn without_repeats(states: Vec<State>, since: Option<Scope>) -> Vec<S
             .variables
             .values()
             .filter_map(SymbolicValue::whole)
-            .chain(state.contents.values().map(|contents| &contents.length));
+            .chain(state.contents.values().map(|contents| &contents.length))
+            .chain(state.heap.nodes.values().flat_map(|node| &node.size));
         let made: BTreeSet<_> = numbers
             .flat_map(Poly::symbols)
             .filter(|&symbol| symbol >= since)
@@ -88,6 +90,9 @@ impl Evaluator<'_> {
     fn joined(&mut self, states: &[State]) -> State {
         let symbols = self.symbols;
         let mut joined = states[0].clone();
+        states
+            .iter()
+            .for_each(|state| joined.heap.join(&state.heap));
         let all_facts: BTreeSet<_> = states.iter().flat_map(|state| &state.facts).collect();
         let is_common = |fact: &&Poly| {
             let holders = states

@@ -1,7 +1,8 @@
 //! What one step does to a symbolic state, and what it costs. It knows nothing of loops or calls.
 //!
 //! Each module builds on those before it: `objects`, `slices`, `comparisons`, `marks`, `arithmetic`,
-//! `effects`, `operations` and `primitives`. Tests have `outcomes`. `merging` makes one state of
+//! `effects`, `operations` and `primitives`. Tests have `outcomes`, and lists and trees
+//! have `nodes`. `merging` makes one state of
 //! many, and `carried` makes one that stands for the start of any pass.
 
 mod arithmetic;
@@ -10,6 +11,7 @@ mod comparisons;
 mod effects;
 mod marks;
 pub(super) mod merging;
+pub(super) mod nodes;
 mod objects;
 mod operations;
 mod outcomes;
@@ -61,6 +63,10 @@ pub(super) struct Evaluator<'c> {
     control_dependence: &'c ControlDependence,
     pub method: Method,
     pub objects: Vec<Object>,
+    /// How many nodes have been named.
+    nodes: usize,
+    /// Whether the call that is being analysed may change, or link to, a node that it was not given.
+    pub touches_outside: bool,
     /// The scope and the variables at the start of the pass or the call that is being analysed.
     pub pass: (Scope, BTreeMap<Var, SymbolicValue>),
     /// Whether nothing in the code takes a key out of a map.
@@ -99,6 +105,8 @@ impl<'c> Evaluator<'c> {
             control_dependence,
             method,
             objects: Vec::new(),
+            nodes: 0,
+            touches_outside: false,
             pass: (WHOLE_PROGRAM, BTreeMap::new()),
             keeps_keys: !uses(&[Remove, RemoveAt, Pop, PopFront, Clear]),
             keeps_items: !uses(&[

@@ -34,6 +34,7 @@ impl Evaluator<'_> {
                 arguments
                     .iter()
                     .for_each(|item| self.put(&mut state, list, item));
+                self.list_nodes(&mut state, list, arguments);
                 made
             }
             (Print | Format | ToText, _) => {
@@ -153,6 +154,7 @@ impl Evaluator<'_> {
                 Slice => part,
                 _ => self.result(operation, subject, rest, &mut state),
             };
+            let value = self.through_worklist(operation, (subject, rest), value, &mut state);
             self.charge_operation(operation, subject, rest, &value, &mut state, span)?;
             self.affect(operation, subject, rest, &mut state, span)?;
             results.push((state, value));

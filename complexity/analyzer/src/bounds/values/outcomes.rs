@@ -29,7 +29,13 @@ impl Evaluator<'_> {
             .iter()
             .map(|each| self.value(each, &mut state))
             .collect();
-        let outcomes = self.outcomes(test, &values, state, span);
+        if let Some(outcomes) = self.test_nodes(test, &values, &mut state, span) {
+            return outcomes;
+        }
+        let mut outcomes = self.outcomes(test, &values, state, span);
+        for (state, _) in &mut outcomes {
+            self.note_empty_worklists(state);
+        }
         self.consistent(test, &values, outcomes)
     }
 

@@ -76,6 +76,22 @@ impl Evaluator<'_> {
             (Primitive::Data, SymbolicValue::Object(map)) if self.objects[*map].kind.is_map() => {
                 SymbolicValue::Anything
             }
+            (Primitive::New, _) => {
+                SymbolicValue::Node(self.add_node(&mut state, Some(Poly::constant(1))))
+            }
+            (Primitive::Load(field), _) => return Ok(self.load(field, first, state)),
+            (Primitive::Store(field), _) => return self.store(field, [first, second], state, span),
+            (Primitive::Item, SymbolicValue::Object(list))
+                if let Some(node) = self.read_node(&mut state, *list, span) =>
+            {
+                node
+            }
+            (Primitive::Items, SymbolicValue::Object(list))
+                if state.heap.worklists.contains_key(list) =>
+            {
+                self.start_reading(&mut state, *list, span);
+                first.clone()
+            }
             (Primitive::Tuple, _) => SymbolicValue::Tuple(arguments.to_vec()),
             (Primitive::Part | Primitive::Item, SymbolicValue::Tuple(parts)) => part(parts, second),
             (Primitive::Part | Primitive::Item, SymbolicValue::Object(list)) => {

@@ -40,6 +40,13 @@ impl<'t> Translator<'t> {
                 let this = self.this();
                 self.call_one_of(&self.methods_of(class, None), Some(this), arguments)
             }
+            ExprKind::Name(name) | ExprKind::Member(_, name)
+                if ["make_unique", "make_shared"].contains(&&name[..])
+                    && let Some(class) = self.text[whole.span.clone()].split(['<', '>']).nth(1)
+                    && let Some(class) = self.class_named(class.trim()) =>
+            {
+                self.construct(class, arguments)
+            }
             // Java has one set of names for variables and another for methods.
             ExprKind::Name(name)
                 if self.find(name).is_none() || self.language == Language::Java =>
@@ -163,6 +170,12 @@ impl<'t> Translator<'t> {
         {
             return self.unlisted(name, None, arguments);
         }
+        if let Some([class]) = self.path(receiver).as_deref()
+            && name == "new"
+            && library::makes_record(class)
+        {
+            return self.external_call(class, arguments);
+        }
         let is_sequence = self.is_sequence(receiver);
         let object = self.materialised(receiver);
         let note = self.note_on(&object);
@@ -181,12 +194,13 @@ impl<'t> Translator<'t> {
         }
         match (name, arguments) {
             _ if !methods.is_empty() && !is_sequence && self.shape(&object).kind().is_none() => {
+                let result = self.call_one_of(&methods, Some(object), arguments);
                 if class.is_none()
                     && library::method(self.language, None, name, arguments.len()).is_some()
                 {
-                    self.stop(format!("this may be the pasted `{name}` or the library's; declare the type of its receiver"));
+                    self.note_ambiguity(name);
                 }
-                self.call_one_of(&methods, Some(object), arguments)
+                result
             }
             ("split_at" | "split_at_mut", [middle]) => {
                 let (middle, length) = (
@@ -204,6 +218,22 @@ impl<'t> Translator<'t> {
                 self.apply(Primitive::Data, [vec![object], values].concat())
             }
             _ => self.unlisted(name, Some(object), arguments),
+        }
+    }
+
+    /// The last call may be of the library's method of this name.
+    fn note_ambiguity(&mut self, name: &str) {
+        let mut calls = self
+            .steps
+            .iter_mut()
+            .filter_map(|step| match &mut step.action {
+                Action::Call(call) => Some(call),
+                _ => None,
+            });
+        if let Some(call) = calls.next_back() {
+            call.ambiguity = Some(format!(
+                "this may be the pasted `{name}` or the library's; declare the type of its receiver"
+            ));
         }
     }
 
@@ -348,6 +378,7 @@ impl<'t> Translator<'t> {
                 .iter()
                 .map(|&(position, var, _)| (position, var))
                 .collect(),
+            ambiguity: None,
         }));
         for (_, var, place) in places {
             self.store(&place, Operand::Var(var));
@@ -411,7 +442,12 @@ impl<'t> Translator<'t> {
             .ty
             .as_ref()
             .is_some_and(|ty| self.class_in(ty).is_some() || is_handle(ty));
-        let is_single = (shape.kind().is_none() || is_pointer) && !is_record || is_set;
+        // `Node*& t` and `Node** t` may be made to point at another record.
+        let is_link = match &parameter.ty {
+            Some(Type::Pointer(pointee)) if is_handle(pointee) => is_pointer,
+            ty => self.may_be_cpp() && parameter.is_reference && ty.as_ref().is_some_and(is_handle),
+        };
+        let is_single = (shape.kind().is_none() || is_pointer) && !is_record || is_set || is_link;
         let is_place = matches!(
             inner.kind,
             ExprKind::Name(_) | ExprKind::Index(..) | ExprKind::Member(..)

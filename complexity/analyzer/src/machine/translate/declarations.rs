@@ -26,6 +26,11 @@ impl<'t> Translator<'t> {
                 true,
             );
         };
+        if let Some(start) = &declaration.value
+            && self.declares_cursor(name, start)
+        {
+            return;
+        }
         let last = self.scopes.len() - 1;
         let is_alias = declaration.is_reference && self.language != Language::Rust;
         if is_alias

@@ -111,6 +111,7 @@ impl<'t> Translator<'t> {
             },
             ExprKind::Closure(function) => self.closure(function),
             ExprKind::Unary(Unary::Not, _) | ExprKind::Matches(..) => self.logical(expr),
+            ExprKind::Unary(Unary::AddressOf, _) if self.aims_cursor(expr) => Operand::Null,
             ExprKind::Unary(operator, inner) => self.unary(*operator, inner),
             ExprKind::Binary(Binary::And | Binary::Or | Binary::OrIfNull, ..) => self.logical(expr),
             ExprKind::Binary(operator, ..) if is_comparison(*operator) => self.logical(expr),
@@ -272,6 +273,12 @@ impl<'t> Translator<'t> {
             (Unary::Negate, _) => self.compute(Arithmetic::Subtract, [&Operand::Whole(0), &value]),
             (Unary::Complement, _) => {
                 self.compute(Arithmetic::Subtract, [&Operand::Whole(-1), &value])
+            }
+            // A node of a class that is not shown.
+            (Unary::AddressOf, _)
+                if self.language == Language::Rust && self.note_on(&value).is_foreign =>
+            {
+                value
             }
             (Unary::AddressOf, _)
                 if self.shape(&value).kind().is_none() && self.note_on(&value).class.is_none() =>

@@ -67,7 +67,7 @@ impl<'t> Translator<'t> {
             Place::Var(var) | Place::Field(_, var) => {
                 self.read_in("", self.code.variables[var].shape.clone())
             }
-            Place::Cell(..) | Place::Length(_) | Place::Elsewhere(_) => {
+            Place::Cell(..) | Place::Cursor(_) | Place::Length(_) | Place::Elsewhere(_) => {
                 self.apply(Primitive::External, Vec::new())
             }
         };

@@ -3,6 +3,7 @@
 mod calls;
 mod classes;
 mod conditions;
+mod cursors;
 mod declarations;
 mod direct;
 mod expressions;
@@ -30,6 +31,7 @@ use super::code::{
 };
 
 use self::classes::ClassInfo;
+use self::cursors::Cursor;
 use self::names::NameUsage;
 use super::shape::Shape;
 use crate::library::{Effect, Kind, Operation};
@@ -72,6 +74,7 @@ struct Translator<'t> {
     /// The classes whose fields are being given their first values.
     making: Vec<&'t str>,
     imports: BTreeMap<&'t str, &'t [String]>,
+    cursors: Vec<Cursor<'t>>,
 }
 
 #[derive(Default)]
@@ -117,6 +120,8 @@ struct Note<'t> {
     /// Whether its type is one like Java's `Integer`.
     is_boxed: bool,
     is_function: bool,
+    /// Which pointer to a field it is.
+    cursor: Option<usize>,
     /// The closure that it holds, if it is given no other value.
     closure: Option<RoutineId>,
     /// The library's function that it is another name for.
@@ -154,6 +159,7 @@ pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
         receiver: None,
         making: Vec::new(),
         imports: BTreeMap::new(),
+        cursors: Vec::new(),
     };
     translator.top_level(&tree.body);
     let mut code = translator.code;

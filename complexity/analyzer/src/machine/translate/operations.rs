@@ -5,7 +5,7 @@ use complexity_syntax::tree::{Binary, Expr, ExprKind, Language};
 use super::Translator;
 use super::lookup::LibraryCall;
 use crate::library::{self, Cost, Kind, Operation};
-use crate::machine::code::{Action, Operand, Primitive};
+use crate::machine::code::{Action, Operand, Primitive, Test};
 
 /// The named arguments that change no cost and no length.
 const PLAIN_OPTIONS: [&str; 7] = [
@@ -133,6 +133,26 @@ impl<'t> Translator<'t> {
                 let (first, second) = (self.place(first), self.place(second));
                 self.swap(&first, &second);
                 Operand::Null
+            }
+            (TakeOut, &[subject]) => {
+                let place = self.place(subject);
+                let value = self.load(&place);
+                let value = Operand::Var(self.saved(value));
+                self.store(&place, Operand::Null);
+                value
+            }
+            (MapOr, &[subject, ref default @ .., function]) => {
+                let subject = self.value(subject);
+                let default = default
+                    .first()
+                    .map_or(Operand::Null, |default| self.value(default));
+                let result = self.saved(default);
+                self.block(|this, absent| {
+                    this.jump_if(Test::IsNull(subject.clone()), true, absent);
+                    let value = this.called_back(function, vec![subject.into()]);
+                    this.set(result, value);
+                });
+                Operand::Var(result)
             }
             (SizeOf, operands) => {
                 let var = operands.first().and_then(|first| self.variable_of(first));

@@ -3,9 +3,10 @@
 use complexity_syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
 
 use super::Translator;
+use super::routines::points_to_one;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Arithmetic, Operand, Primitive, Var};
-use crate::machine::shape::Shape;
+use crate::machine::shape::{Shape, is_handle};
 
 /// A value, or several that need not be put into a tuple if they are taken apart at once.
 #[derive(Clone)]
@@ -20,11 +21,14 @@ impl From<Operand> for Item {
     }
 }
 
+#[derive(Clone, PartialEq)]
 pub(super) enum Place {
     Var(Var),
     Cell(Operand, Operand),
     /// A record, and the variable that names its field.
     Field(Operand, Var),
+    /// Wherever this pointer to a field points.
+    Cursor(usize),
     /// JavaScript's `a.length`.
     Length(Operand),
     /// Somewhere in this value that no counter or length lives.
@@ -172,7 +176,13 @@ impl<'t> Translator<'t> {
             }
             ExprKind::Unary(Unary::AddressOf, inner) => self.place(inner),
             ExprKind::Unary(Unary::Dereference, inner) => match &inner.kind {
-                ExprKind::Name(name) if self.is_stand_in(name) => self.place(inner),
+                ExprKind::Name(name) if self.is_stand_in(name) => {
+                    let place = self.place(inner);
+                    if let Place::Var(var) = place {
+                        self.code.variables[var].is_written_through |= !self.is_written_back(var);
+                    }
+                    place
+                }
                 ExprKind::Name(_) => Place::Cell(self.value(inner), Operand::Whole(0)),
                 _ if self.language == Language::Rust => Place::Elsewhere(self.value(inner)),
                 _ => {
@@ -203,7 +213,7 @@ impl<'t> Translator<'t> {
         if self.code.variables[var].is_field {
             Place::Field(self.this(), var)
         } else {
-            Place::Var(var)
+            self.note(var).cursor.map_or(Place::Var(var), Place::Cursor)
         }
     }
 
@@ -244,6 +254,20 @@ impl<'t> Translator<'t> {
             self.language == Language::Rust
                 || (is_parameter && is_single)
                 || self.note(var).is_handle
+                || self.note(var).cursor.is_some()
+        })
+    }
+
+    /// Whether `var` is a parameter that points to one value of the caller's.
+    fn is_written_back(&self, var: Var) -> bool {
+        let parameters = &self.code.routines[self.frame.routine].parameters;
+        let position = parameters.iter().position(|&other| other == var);
+        position.is_some_and(|position| {
+            let function = self.sources[&self.frame.routine];
+            let parameter = &function.parameters[position];
+            self.language == Language::Rust
+                || points_to_one(function, parameter)
+                    && !parameter.ty.as_ref().is_some_and(is_handle)
         })
     }
 
@@ -266,6 +290,14 @@ impl<'t> Translator<'t> {
                 }
                 value
             }
+            Place::Cursor(cursor) => {
+                let result = self.temporary();
+                self.at_cursor(*cursor, 0, &|this, place| {
+                    let value = this.load(place);
+                    this.set(result, value);
+                });
+                Operand::Var(result)
+            }
             Place::Length(list) => self.library(Operation::Length, [list]),
             Place::Elsewhere(owner) => self.apply(Primitive::Data, vec![owner.clone()]),
         }
@@ -281,6 +313,9 @@ impl<'t> Translator<'t> {
                 let value = self.stored(*field, value);
                 self.pass_shape(*field, &value);
                 self.apply(Primitive::Store(*field), vec![record.clone(), value]);
+            }
+            Place::Cursor(cursor) => {
+                self.at_cursor(*cursor, 0, &|this, place| this.store(place, value.clone()))
             }
             Place::Cell(table, key) => drop(self.library(Operation::Set, [table, key, &value])),
             Place::Length(list) => drop(self.library(Operation::Resize, [list, &value])),
@@ -347,6 +382,9 @@ impl<'t> Translator<'t> {
         operator: Option<Binary>,
         source: &'t Expr,
     ) -> Operand {
+        if self.is_cursor(target) {
+            return self.value(source);
+        }
         if let ExprKind::Tuple(_) | ExprKind::List(_) = &target.kind {
             let item = self.unpacked(source);
             self.scatter(target, item);

@@ -6,6 +6,7 @@ use complexity_syntax::tree::{
 };
 use complexity_syntax::walk::{each_expr, each_stmt};
 
+use super::cursors::starts_cursor;
 use super::{Frame, Scope, Translator};
 use crate::library::{Kind, Operation};
 use crate::machine::code::{
@@ -71,6 +72,7 @@ impl<'t> Translator<'t> {
             receiver: None,
             arguments,
             written_back: Vec::new(),
+            ambiguity: None,
         }));
         Operand::Var(result)
     }
@@ -275,8 +277,9 @@ impl<'t> Translator<'t> {
                 self.code.routines[self.frame.routine].parameters.len() - 1,
             ));
         }
-        if !matches!(parameter.pattern, Pattern::Name(_)) {
-            self.bind(&parameter.pattern, Operand::Var(var).into(), true);
+        match &parameter.pattern {
+            Pattern::Name(name) => self.move_parameter(function, name, var),
+            pattern => self.bind(pattern, Operand::Var(var).into(), true),
         }
     }
 
@@ -330,5 +333,5 @@ pub(super) fn points_to_one(function: &Function, parameter: &Parameter) -> bool 
         | ExprKind::Assign { target: inner, .. } => is_array |= is_it(inner),
         _ => {}
     });
-    is_followed && !is_array
+    is_followed && !is_array || starts_cursor(function, name)
 }
