@@ -2,6 +2,7 @@
 
 mod bounding;
 mod functions;
+mod searching;
 mod space;
 mod summary;
 
@@ -172,7 +173,9 @@ impl Analysis {
         if analysis.verdict() == Verdict::Diverges {
             analysis.repair = (0..MAX_REPAIRS).find_map(|skip| analysis.repaired(skip));
         } else {
-            analysis.add_bounds(source, subject);
+            if !analysis.add_search(source, subject) {
+                analysis.add_bounds(source, subject);
+            }
             analysis.add_space(source, subject);
         }
         Ok(analysis)

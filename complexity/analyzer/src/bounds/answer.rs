@@ -106,7 +106,8 @@ fn by_height(proof: &Proof) -> Option<String> {
 
 /// What a class in the items of uneven rows comes to where the rows are all alike.
 fn for_a_full_table(proof: &Proof, is_tight: bool) -> Option<String> {
-    let total = proof.sizes.iter().position(|size| size.is_total)?;
+    let total = proof.sizes.iter().position(|size| size.is_total);
+    let total = total.filter(|_| proof.search.is_none())?;
     let is_rows = |size: &Size| (size.input, size.depth) == (proof.sizes[total].input, 0);
     let (rows, width) = (proof.sizes.iter().position(is_rows)?, proof.sizes.len());
     let [n, p] = [rows, width].map(|size| Growth::of(size, Rate::power(1.0)));

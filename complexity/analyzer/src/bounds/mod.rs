@@ -5,8 +5,9 @@
 //! and one is called Θ only if some family takes that long. The `answer` puts both into words.
 //!
 //! The proof is built in layers, each of which uses only those before it: `symbolic`, `values`,
-//! `cycles`, `working` and `paths`.
+//! `cycles`, `working` and `paths`. A search of a graph has a proof of its own, in `aggregate`.
 
+mod aggregate;
 mod answer;
 mod control_dependence;
 mod cycles;
@@ -33,6 +34,12 @@ use crate::machine::code::Code;
 #[derive(Clone)]
 pub(crate) struct TimeProof(Rc<proof::Proof>);
 
+impl TimeProof {
+    pub fn is_of_search(&self) -> bool {
+        self.0.search.is_some()
+    }
+}
+
 /// A bound on the running time, whichever method found it.
 pub(crate) struct Time<'a> {
     pub class: &'a Growth,
@@ -45,7 +52,24 @@ pub(crate) struct Time<'a> {
 pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Diagnostic> {
     let control_dependence = ControlDependence::of(code, &entry.steps(code));
     let proof = proof::prove(code, entry, &control_dependence)?;
-    let witnesses = trials::witness::search(code, entry, &proof, &control_dependence)?;
+    tried(code, entry, text, proof, &control_dependence)
+}
+
+/// The same for a search of a graph or a grid. `None` if the code is none, or has no bound.
+pub(crate) fn bound_search(code: &mut Code, entry: &Entry, text: &str) -> Option<Finding> {
+    let proof = aggregate::prove(code, entry)?;
+    let control_dependence = ControlDependence::of(code, &entry.steps(code));
+    tried(code, entry, text, proof, &control_dependence).ok()
+}
+
+fn tried(
+    code: &Code,
+    entry: &Entry,
+    text: &str,
+    proof: proof::Proof,
+    control_dependence: &ControlDependence,
+) -> Result<Finding, Diagnostic> {
+    let witnesses = trials::witness::search(code, entry, &proof, control_dependence)?;
     let finding = answer::finding(text, code, entry, &proof, &witnesses);
     Ok(Finding {
         proof: Some(TimeProof(Rc::new(proof))),

@@ -6,6 +6,7 @@ use complexity_math::{Growth, Term, letter};
 use complexity_syntax::{Diagnostic, Span};
 
 use super::Time;
+use super::aggregate::Search;
 use super::answer::in_words;
 use super::control_dependence::ControlDependence;
 use super::paths::Explorer;
@@ -23,7 +24,7 @@ use crate::machine::code::{Action, Code, Primitive, TOP, Var};
 use crate::machine::shape::Shape;
 use crate::program::is_size_name;
 
-const MAX_SIZES: usize = 3;
+pub(super) const MAX_SIZES: usize = 3;
 
 /// A number that is given, or the length of an input or of the rows in it.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +58,8 @@ pub(super) struct Proof {
     pub working: Working,
     /// All the memory that is held, if the same proof shows that too. Otherwise empty.
     pub memory: Vec<Held>,
+    /// What the trials need, if the code searches a graph or a grid.
+    pub search: Option<Search>,
 }
 
 /// The symbol of each possible size.
@@ -155,6 +158,7 @@ pub(super) fn of_counted(
         costs: Vec::new(),
         working: Working::default(),
         memory: Vec::new(),
+        search: None,
     })
 }
 
@@ -234,6 +238,7 @@ impl Explorer<'_> {
             costs: std::mem::take(&mut self.values.costs),
             working: std::mem::take(&mut self.working),
             memory: Vec::new(),
+            search: None,
         };
         Ok((proof, self.differences(&finished, &given)))
     }

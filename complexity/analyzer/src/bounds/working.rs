@@ -213,7 +213,7 @@ impl Symbols {
 }
 
 impl Working {
-    fn note(&mut self, span: &Span, lines: Vec<String>, weight: f64) {
+    pub fn note(&mut self, span: &Span, lines: Vec<String>, weight: f64) {
         let paragraph = Paragraph {
             span: span.clone(),
             lines,

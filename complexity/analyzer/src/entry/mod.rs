@@ -6,9 +6,12 @@
 
 pub(crate) mod flow;
 mod globals;
+mod heap_order;
 mod outline;
+mod records;
 mod rows;
 mod samples;
+mod searches;
 mod types;
 
 use std::cell::OnceCell;
@@ -19,6 +22,7 @@ use complexity_syntax::{Diagnostic, Span};
 
 pub(crate) use self::outline::{Outline, Part};
 pub(crate) use self::samples::Samples;
+pub(crate) use self::searches::prepare_search;
 use self::types::Types;
 use crate::machine::code::{Action, Code, Operand, RoutineId, Step, TOP, Var, flatten};
 use crate::machine::linked::Structures;

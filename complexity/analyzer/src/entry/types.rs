@@ -17,6 +17,8 @@ pub(crate) struct Types {
     alphabets: BTreeMap<String, Alphabet>,
     /// Whether some heap is told how to order its items.
     pub has_ordered_heap: bool,
+    /// The part of its items by which each heap gives the least first, if that shows.
+    pub least_first_by: Option<usize>,
 }
 
 impl Types {
@@ -75,6 +77,7 @@ impl Types {
         };
         Types {
             alphabets,
+            least_first_by: super::heap_order::least_first_by(tree),
             has_ordered_heap: made.iter().any(is_ordered_heap),
         }
     }

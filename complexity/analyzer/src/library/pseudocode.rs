@@ -7,7 +7,7 @@ use super::Table;
 use super::kind::COLLECTIONS;
 
 pub(super) const TABLE: Table = Table {
-    types: &[("array", List), ("string", Text)],
+    types: &[("array", List), ("queue", Queue), ("string", Text)],
     methods: &[
         (COLLECTIONS, "length/0 size/0", Length),
         (&[Stack, List], "push/1", Push),

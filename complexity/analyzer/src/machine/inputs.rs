@@ -1,5 +1,6 @@
 //! Families of input: for each size, one input of that size.
 
+use super::graphs::Layout;
 use super::shape::Shape;
 use super::value::Value;
 use crate::library::Kind;
@@ -37,6 +38,8 @@ pub(crate) enum Items {
     MedianLast,
     /// Each part has its median first.
     MedianFirst,
+    /// The inputs make up a graph or a grid, which [`Graph`](super::graphs::Graph) builds.
+    Graph(Layout),
 }
 
 /// The values that an item of the input can have, from the fewest to the most.
@@ -240,7 +243,7 @@ impl Family {
             .map(|rank| 2 * rank + 1 + ordinal as i64 % 2)
             .collect();
         match self.items {
-            Items::Sorted | Items::ShortRows => {}
+            Items::Sorted | Items::ShortRows | Items::Graph(_) => {}
             Items::Reversed => items.reverse(),
             Items::Shuffled => {
                 let mut outside = Outside {
@@ -316,6 +319,7 @@ impl Family {
             Items::Apart(false) => {
                 "the items are sorted, with all of the first collection above the rest".into()
             }
+            Items::Graph(layout) => layout.described(),
             Items::MedianLast => "each part has its median last".into(),
             Items::MedianFirst => "each part has its median first".into(),
         });
@@ -346,7 +350,7 @@ impl Family {
 }
 
 /// Each item comes with the key that it has if the collection is a map.
-fn input(kind: Kind, items: impl Iterator<Item = (i64, Value)>) -> Value {
+pub(super) fn input(kind: Kind, items: impl Iterator<Item = (i64, Value)>) -> Value {
     let items = items.map(|(key, item)| match kind.is_map() {
         true => Value::collection(Kind::List, [Value::Whole(key), item]),
         false => item,

@@ -7,6 +7,7 @@ pub(crate) mod allocation;
 pub(crate) mod code;
 mod collections;
 mod extents;
+pub(crate) mod graphs;
 pub(crate) mod inputs;
 pub(crate) mod ledger;
 pub(crate) mod linked;

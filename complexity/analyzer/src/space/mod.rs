@@ -10,13 +10,17 @@ use std::collections::BTreeSet;
 use complexity_math::Growth;
 
 use crate::answer::Space;
-use crate::bounds::{Time, bound_space};
-use crate::entry::{Source, Subject, callees, prepare};
+use crate::bounds::{Time, TimeProof, bound_space};
+use crate::entry::{Source, Subject, callees, prepare, prepare_search};
 use crate::machine::allocation::Survey;
 use crate::machine::code::{Action, Code, Operand, Primitive, RoutineId, Step, flatten};
 
 pub(crate) fn space(source: &Source, subject: &Subject, time: &Time) -> Option<Space> {
-    let (code, entry) = prepare(source, subject).ok()?;
+    let (code, entry) = if time.proof.is_some_and(TimeProof::is_of_search) {
+        prepare_search(source, subject)?
+    } else {
+        prepare(source, subject).ok()?
+    };
     // The prepared code may have lost records, and calls that only counting follows.
     let callees = callees(&source.code);
     let reached = Vec::from_iter(

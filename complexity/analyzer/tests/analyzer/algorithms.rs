@@ -15,6 +15,7 @@ fn algorithms_get_their_worst_and_best_cases(
         "budgets",
         "counters",
         "data",
+        "graphs",
         "library",
         "lists",
         "recursion",

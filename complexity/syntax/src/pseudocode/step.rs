@@ -231,6 +231,10 @@ impl Parser<'_> {
                     }
                 }
                 "array" | "list" | "stack" | "sequence" if is_empty => ExprKind::List(Vec::new()),
+                "queue" if is_empty => {
+                    let (name, arguments) = ("queue".into(), Vec::new());
+                    ExprKind::New(Type::Named { name, arguments }, Vec::new())
+                }
                 "set" if is_empty => ExprKind::Set(Vec::new()),
                 "map" | "dictionary" if is_empty => ExprKind::Map(Vec::new()),
                 _ => return None,

@@ -10,6 +10,7 @@ use crate::entry::Entry;
 use crate::entry::flow::{copies, reachable};
 use crate::library::Operation;
 use crate::machine::code::{Action, Arithmetic, Code, Operand, Primitive, Step, Var};
+use crate::machine::graphs::Layout;
 use crate::machine::inputs::{Alphabet, Family, Items, Key, Number};
 
 /// How many of the constants that the code compares with are tried as items.
@@ -35,6 +36,8 @@ pub(crate) struct InputSpace {
     linked: Linked,
     /// The names of the nodes that are given, and that are not whole lists or trees.
     nodes: Vec<String>,
+    /// If the inputs are a graph or a grid, these are all that is tried.
+    layouts: Vec<Layout>,
 }
 
 impl InputSpace {
@@ -125,6 +128,11 @@ impl InputSpace {
                 .map(|&var| entry.types.alphabet_of(&code.variables[var])),
         );
         InputSpace {
+            layouts: proof
+                .search
+                .iter()
+                .flat_map(|it| it.graph.layouts())
+                .collect(),
             has_items: steering_collections().next().is_some() || reads_items || !fields.is_empty(),
             alphabet: alphabets
                 .chain(reads_items.then(|| entry.types.smallest()))
@@ -160,7 +168,8 @@ impl InputSpace {
 
     /// Whether there is only one input of each size, as far as the time goes.
     pub fn is_none(&self) -> bool {
-        !self.has_items
+        self.layouts.is_empty()
+            && !self.has_items
             && !self.has_free_length
             && self.keys.is_empty()
             && self.numbers.is_empty()
@@ -170,6 +179,15 @@ impl InputSpace {
     /// The plainest come first, as the first that fits is the one that is named.
     pub fn families(&self, is_steep: bool) -> Vec<Family> {
         use Items::*;
+        if !self.layouts.is_empty() {
+            let (key, number) = (Key::Above, Number::AsGiven);
+            let family = |&layout| Family {
+                items: Graph(layout),
+                key,
+                number,
+            };
+            return self.layouts.iter().map(family).collect();
+        }
         let mut items = vec![
             Sorted,
             Reversed,
@@ -259,6 +277,9 @@ impl InputSpace {
     }
 
     pub fn described(&self, input: Input) -> String {
+        if let Items::Graph(layout) = input.family.items {
+            return layout.described();
+        }
         let listed = |names: &[String]| {
             let quoted = |name: &String| match name.is_empty() {
                 true => "the number that is read".to_string(),

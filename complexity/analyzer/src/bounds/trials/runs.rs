@@ -9,7 +9,7 @@ use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Var};
-use crate::machine::inputs::Family;
+use crate::machine::inputs::{Family, Items};
 use crate::machine::ledger::Metering;
 use crate::machine::records::Records;
 use crate::machine::shape::Shape;
@@ -74,9 +74,11 @@ impl<'a> Trials<'a> {
         proof: &'a Proof,
         control_dependence: &ControlDependence,
     ) -> Trials<'a> {
+        let mut steps = entry.steps(code);
+        steps.retain(|step| proof.search.as_ref().is_none_or(|it| it.may_steer(step)));
         let (mut machine, watch) = (
             Machine::new(code),
-            Watch::new(code, &entry.steps(code), control_dependence),
+            Watch::new(code, &steps, control_dependence),
         );
         watch.sites().for_each(|site| machine.watched[site] = true);
         machine.is_heap_order_known = !entry.types.has_ordered_heap;
@@ -175,6 +177,9 @@ impl<'a> Trials<'a> {
     }
 
     fn scale_from(&self, least: u64) -> Scale {
+        if let Some(search) = &self.proof.search {
+            return search.scale();
+        }
         if self.is_steep() {
             let top = (6..64)
                 .take_while(|&size| self.work(size) <= USUAL_WORK)
@@ -236,6 +241,11 @@ impl<'a> Trials<'a> {
         let family = input.family;
         if self.is_spent() {
             return Err(Ending::Failed);
+        }
+        if let (Some(search), Items::Graph(layout)) = (&self.proof.search, family.items) {
+            let sizes = search.graph.scaled(sizes);
+            let inputs = search.graph.inputs(layout, &sizes, otherwise);
+            return self.run(family, inputs, &sizes, sizes.iter().sum::<u64>() as usize);
         }
         let shape = |var: Var| &self.code.variables[var].shape;
         let is_number = |var: Var| self.code.is_number(var);
@@ -330,6 +340,17 @@ impl<'a> Trials<'a> {
                 false => lengths(var).iter().product(),
             })
             .sum();
+        self.run(family, inputs, &sizes, made)
+    }
+
+    /// `made` is the work of making the inputs.
+    fn run(
+        &mut self,
+        family: Family,
+        inputs: Vec<(Var, Value)>,
+        sizes: &[u64],
+        made: usize,
+    ) -> Result<Sample, Ending> {
         let run = self
             .machine
             .run(self.entry.routine, inputs, family.outside(), RUN_FUEL);

@@ -44,6 +44,8 @@ pub(crate) fn search(
     );
     let (mut found, mut checked) = (Witnesses::default(), 0);
     let mut open = proof.most.terms().to_vec();
+    let covered = proof.search.as_ref().and_then(|it| it.covered.as_ref());
+    open.retain(|term| Some(term) != covered);
     let is_tight = proof.least.covers(&proof.most);
     // A table of results that is given may already be full, which is no best case of the algorithm.
     let mut least = (!proof.working.has_memo).then_some(&proof.least);
@@ -98,7 +100,7 @@ pub(crate) fn search(
             input: input_space.described(family),
             series: series.clone(),
         };
-        if is_proved || is_cheapest(&series) {
+        if is_proved || is_cheapest(&series) && holds_for_each_size(&mut trials, family, proof) {
             found.best = found.best.or(least.map(|least| (least.clone(), witness())));
         }
         let before = open.len();
@@ -211,4 +213,14 @@ pub(super) fn is_reached(
         }
     }
     !sites.is_empty()
+}
+
+/// The edges of a graph grow with its vertices, so a run that reads them all could pass for one that
+/// reads none.
+fn holds_for_each_size(trials: &mut Trials, family: Input, proof: &Proof) -> bool {
+    let sizes = (0..proof.sizes.len()).filter(|_| proof.search.is_some() && proof.sizes.len() > 1);
+    sizes.into_iter().all(|size| {
+        let series = trials.series(family, trials.scale, Direction::Only(size));
+        series.is_ok_and(|series| series.stays_within(&proof.least))
+    })
 }
