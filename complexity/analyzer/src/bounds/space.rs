@@ -117,13 +117,19 @@ pub(super) fn find(
         survey,
         waiting: &waiting.collect(),
     };
+    let parts = bound.parts.iter().flatten();
+    let places = Vec::from_iter(
+        parts
+            .filter(|part| part.class != Growth::one())
+            .map(|part| part.span.clone()),
+    );
     let evidence = search(
         code,
         entry,
         proof,
         control_dependence,
         metering,
-        &bound.class,
+        (&bound.class, &places),
     );
     let witnesses = match evidence {
         Evidence::Contradicted => return None,

@@ -9,7 +9,7 @@ use complexity_syntax::tree::Language;
 
 use super::code::{Action, Arithmetic, Code, Operand, Primitive, RoutineId, Step, Var, flatten};
 use crate::entry::flow::{copies, reachable};
-use crate::library::{Effect, Kind, Operation, is_pointer};
+use crate::library::{self, Effect, Kind, Operation, is_pointer};
 
 /// What a primitive does with memory, if collections are involved at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,8 +98,9 @@ impl Survey {
         survey.records = chained_tuples(code, steps);
         for step in steps {
             match &step.action {
-                Action::Apply(var, Primitive::New, _)
-                    if survey.nests || survey.unfreed.contains(var) =>
+                Action::Apply(var, primitive, _)
+                    if makes_record(code, *var, *primitive)
+                        && (survey.nests || survey.unfreed.contains(var)) =>
                 {
                     survey.records.insert(*var);
                 }
@@ -154,7 +155,8 @@ impl Survey {
         use Operation::*;
         let subject = all.first().and_then(Operand::var);
         let (holder, stored) = match primitive {
-            Primitive::Tuple | Primitive::New | Primitive::Library(Of(_)) => (Some(result), all),
+            _ if makes_record(code, result, primitive) => (Some(result), all),
+            Primitive::Tuple | Primitive::Library(Of(_)) => (Some(result), all),
             Primitive::Make | Primitive::Reserve => (Some(result), &all[1..]),
             Primitive::Store(field) => (Some(field), &all[1..]),
             Primitive::Library(Get) => (None, all),
@@ -179,7 +181,8 @@ impl Survey {
         );
         match (primitive, self.use_of(code, primitive, all), all.first()) {
             (Primitive::Load(field), ..) => self.flow(&Operand::Var(field), result),
-            (Primitive::Tuple | Primitive::New, ..) | (_, Use::Makes, _) => {
+            _ if makes_record(code, result, primitive) => drop(self.bulky.insert(result)),
+            (Primitive::Tuple, ..) | (_, Use::Makes, _) => {
                 self.bulky.insert(result);
             }
             (Primitive::Append, _, Some(first)) | (_, Use::Views, Some(first)) => {
@@ -241,7 +244,7 @@ impl Survey {
         match operation {
             Operation::Get => kind.is_map() && self.reads_add_keys,
             _ => !matches!(
-                crate::library::on_kind(operation, kind).effect(kind),
+                library::on_kind(operation, kind).effect(kind),
                 Effect::Keeps
             ),
         }
@@ -329,6 +332,12 @@ impl Survey {
             Primitive::Library(Operation::ToText | Operation::ToBinary)
         ) && self.inspected.contains(&self.group_of(var))
     }
+}
+
+/// A constructor may be one that is not shown.
+fn makes_record(code: &Code, result: Var, primitive: Primitive) -> bool {
+    let name = code.external.get(&result);
+    primitive == Primitive::New || name.is_some_and(|name| library::makes_record(name))
 }
 
 /// The tuples that may become a part of the next one that the same step makes.

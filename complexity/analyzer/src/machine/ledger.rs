@@ -2,9 +2,10 @@
 //!
 //! Each step that makes or grows a collection has an account. The collection carries a [`Charge`] to
 //! that account, which is paid back when the last reference to it is gone. The input has no charge.
+//! Nodes may refer to each other when nothing else does, so they are counted by a search instead.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use complexity_syntax::tree::Language;
@@ -71,21 +72,67 @@ pub(super) struct Ledger<'m> {
     /// One for each site.
     accounts: Vec<Rc<Account>>,
     deepest: usize,
+    /// The lists and trees that the run was given, which its caller still holds.
+    given: Vec<Value>,
+    nodes_made: usize,
+    most_nodes: usize,
 }
 
 impl<'m> Ledger<'m> {
-    pub fn new(metering: Metering<'m>) -> Ledger<'m> {
+    pub fn new(metering: Metering<'m>, variables: &[Value]) -> Ledger<'m> {
         Ledger {
             metering,
             accounts: (0..metering.code.sites).map(|_| Rc::default()).collect(),
             deepest: 0,
+            given: variables
+                .iter()
+                .filter(|value| matches!(value, Value::Record(_)))
+                .cloned()
+                .collect(),
+            nodes_made: 0,
+            most_nodes: 0,
         }
     }
 
-    /// The most items of each site, then the most calls at once, and then the results in the cache.
-    pub fn peaks(&self, cached: usize) -> Vec<u64> {
+    /// The most items of each site, and then the most calls, nodes and cached results at once.
+    pub fn peaks(mut self, variables: &[Value], cached: usize) -> Vec<u64> {
+        if self.nodes_made > 0 {
+            self.count_nodes([variables, &[]]);
+        }
         let sites = self.accounts.iter().map(|account| account.most.get());
-        sites.chain([self.deepest as u64, cached as u64]).collect()
+        let others = [self.deepest, self.most_nodes, cached];
+        sites.chain(others.map(|count| count as u64)).collect()
+    }
+
+    /// Notes a new node. `roots` are the variables of all the calls that are under way.
+    pub fn new_node(&mut self, step: &Step, var: Var, roots: [&[Value]; 2]) {
+        if self.metering.survey.surely_leaks(var) {
+            self.charge(step, 0, true).set_length(0);
+        }
+        self.nodes_made += 1;
+        // That is often enough to see at least half of the most that there ever are.
+        if self.nodes_made.is_power_of_two() {
+            self.count_nodes(roots);
+        }
+    }
+
+    fn count_nodes(&mut self, roots: [&[Value]; 2]) {
+        let mut waiting = [roots[0], roots[1], &self.given].concat();
+        let (mut seen, mut count) = (HashSet::new(), 0);
+        while let Some(value) = waiting.pop() {
+            match value {
+                Value::Record(node) if seen.insert(Rc::as_ptr(&node).addr()) => {
+                    count += usize::from(!node.is_input());
+                    waiting.extend(node.fields.borrow().values().cloned());
+                }
+                Value::Collection(all) if seen.insert(Rc::as_ptr(&all).addr()) => {
+                    let all = all.borrow();
+                    waiting.extend(all.listed().chain(all.entries.values().cloned()));
+                }
+                _ => {}
+            }
+        }
+        self.most_nodes = self.most_nodes.max(count);
     }
 
     /// Notes a call that makes the stack this deep, and lets go of what its caller may not keep.
@@ -106,7 +153,7 @@ impl<'m> Ledger<'m> {
         // These two sort by merging, which copies one of the two runs. Others may sort in place.
         if primitive == Primitive::Library(Operation::Sort)
             && matches!(language, Language::Python | Language::JavaScript)
-            && meter::steps(language, false, primitive, arguments) > Some(2 * length as u64)
+            && meter::steps(language, false, primitive, arguments) > Some(length as u64)
         {
             self.accounts[step.site].touch(length as u64 / 2);
         }

@@ -9,6 +9,8 @@ use super::inputs::{Family, Items};
 use super::linked::Structures;
 use super::value::Value;
 
+const FIRST_INPUT: usize = usize::MAX / 2;
+
 #[derive(Debug)]
 pub(crate) struct Record {
     /// Tells it from any other in the same run.
@@ -21,6 +23,12 @@ pub(crate) struct Record {
 pub(crate) struct Records {
     all: Vec<Weak<Record>>,
     first_serial: usize,
+}
+
+impl Record {
+    pub(super) fn is_input(&self) -> bool {
+        self.serial >= FIRST_INPUT
+    }
 }
 
 impl Drop for Record {
@@ -77,7 +85,7 @@ impl Records {
     pub fn for_inputs() -> Records {
         Records {
             all: Vec::new(),
-            first_serial: usize::MAX / 2,
+            first_serial: FIRST_INPUT,
         }
     }
 

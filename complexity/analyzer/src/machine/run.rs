@@ -177,7 +177,9 @@ impl<'c> Machine<'c> {
             state.counts.fill(0);
             state.savings.fill(0);
         }
-        state.ledger = self.metering.map(Ledger::new);
+        state.ledger = self
+            .metering
+            .map(|metering| Ledger::new(metering, &state.variables));
         let outcome = outcome.and_then(|()| self.execute(self.starts[entry], &mut state));
         Run {
             ending: outcome.err().unwrap_or(Ending::Finished),
@@ -187,7 +189,9 @@ impl<'c> Machine<'c> {
                 .zip(state.savings)
                 .map(|(count, saved)| count - saved)
                 .collect(),
-            held: state.ledger.map(|ledger| ledger.peaks(state.cache.len())),
+            held: state
+                .ledger
+                .map(|ledger| ledger.peaks(&state.variables, state.cache.len())),
             counts: state.counts,
             extents: state.extents,
             has_bad_index: state.has_bad_index,
@@ -228,6 +232,9 @@ impl<'c> Machine<'c> {
                             ledger.after(step, &arguments, length, &value);
                         }
                         state.variables[*var] = value;
+                        if let (Primitive::New, Some(ledger)) = (primitive, &mut state.ledger) {
+                            ledger.new_node(step, *var, [&state.variables, &state.saved]);
+                        }
                     }
                     Action::Call(call) => {
                         state.counts[step.site] += 1;

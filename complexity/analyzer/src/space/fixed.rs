@@ -109,9 +109,8 @@ impl Checker<'_> {
         let subject = operands.first().and_then(Operand::var);
         let kind = subject.and_then(|var| code.variables[var].shape.kind());
         match (primitive, survey.use_of(code, primitive, operands)) {
-            (Primitive::New | Primitive::Tuple | Primitive::Library(Of(_)), _) => {
-                !is_repeated || !survey.nests() && !survey.may_leak(result)
-            }
+            _ if survey.is_record(result) => !is_repeated,
+            (Primitive::Tuple | Primitive::Library(Of(_)), _) => !is_repeated || !survey.nests(),
             (_, Use::None | Use::Views) => true,
             (Primitive::Number(Arithmetic::Add) | Primitive::Library(Format | ToText), _) => {
                 let is_fixed = operands.iter().all(is_short)

@@ -14,15 +14,23 @@ use crate::bounds::{Time, TimeProof, bound_space};
 use crate::entry::{Source, Subject, callees, prepare, prepare_search};
 use crate::machine::allocation::Survey;
 use crate::machine::code::{Action, Code, Operand, Primitive, RoutineId, Step, flatten};
+use crate::machine::linked;
 
 pub(crate) fn space(source: &Source, subject: &Subject, time: &Time) -> Option<Space> {
-    let (code, entry) = if time.proof.is_some_and(TimeProof::is_of_search) {
+    let is_search = time.proof.is_some_and(TimeProof::is_of_search);
+    let (code, entry) = if is_search {
         prepare_search(source, subject)?
     } else {
         prepare(source, subject).ok()?
     };
     // The prepared code may have lost records, and calls that only counting follows.
-    let callees = callees(&source.code);
+    let lowered = linked::lowered(&source.code, source.text);
+    let whole = if is_search {
+        &code
+    } else {
+        lowered.as_ref().unwrap_or(&source.code)
+    };
+    let callees = callees(whole);
     let reached = Vec::from_iter(
         callees[entry.routine]
             .iter()
@@ -34,15 +42,15 @@ pub(crate) fn space(source: &Source, subject: &Subject, time: &Time) -> Option<S
     steps.extend(
         reached
             .iter()
-            .flat_map(|&id| flatten(&source.code.routines[id].body)),
+            .flat_map(|&id| flatten(&whole.routines[id].body)),
     );
     let survey = Survey::new(&code, &steps, source.text);
-    let is_recursive = may_recurse(&source.code, &steps, &callees, &reached);
+    let is_recursive = may_recurse(whole, &steps, &callees, &reached);
     // Room that is not cleared is the only memory that takes no time.
     let takes_time = !steps.iter().any(|step| {
         matches!(&step.action, Action::Apply(_, Primitive::Reserve, operands) if !matches!(operands[0], Operand::Whole(_)))
     });
-    if !is_recursive && fixed::is_fixed(&source.code, &code, &reached, &callees, &survey) {
+    if !is_recursive && fixed::is_fixed(whole, &code, &reached, &callees, &survey) {
         return Some(Space::constant(
             "It makes no recursive call, and nothing that it makes grows with the input.",
         ));

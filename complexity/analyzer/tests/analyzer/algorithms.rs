@@ -27,7 +27,7 @@ fn algorithms_get_their_worst_and_best_cases(
     let mut faults = Vec::new();
     for (heading, text) in entries(&format!("algorithms/{kind}.txt")) {
         let analysis = analysis(&text);
-        faults.extend(crate::space::fault(&heading[0], &analysis));
+        faults.extend(crate::space::fault(kind, &heading[0], &analysis));
         let found = [worst_in_form_of(&analysis, &heading[1]), analysis.best()];
         if found != [demanded(&heading[1]), demanded(&heading[2])] {
             faults.push(format!("{heading:?}: {found:?}"));

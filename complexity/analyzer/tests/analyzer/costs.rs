@@ -10,7 +10,7 @@ fn hidden_costs_get_their_time() {
     let mut faults = Vec::new();
     for (heading, text) in entries("costs.txt") {
         let analysis = analysis(&text);
-        faults.extend(crate::space::fault(&heading[0], &analysis));
+        faults.extend(crate::space::fault("costs", &heading[0], &analysis));
         if worst(&analysis) != demanded(&heading[1]) {
             faults.push(format!("{heading:?}: {:?}, {analysis:?}", worst(&analysis)));
         }

@@ -1,9 +1,10 @@
 //! The space: against labels, and against the bytes that CPython and g++ really hold.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use complexity_analyzer::Analysis;
 use rstest::rstest;
@@ -21,26 +22,35 @@ fn texts_that_mislead_get_their_space() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
-/// For the tests of the time, which analyse the texts that have a label in `space-labels.txt`.
-pub fn fault(name: &str, analysis: &Analysis) -> Option<String> {
-    let labels = table("space-labels.txt");
-    let is_listed = |(_, names): &&(String, String)| names.split(' ').any(|listed| listed == name);
-    let (label, found) = (&labels.iter().find(is_listed)?.0, analysis.space());
+/// Each label of `space-labels.txt`, by the file and the name of its text.
+static LABELS: LazyLock<BTreeMap<[String; 2], String>> = LazyLock::new(|| {
+    let mut labels = BTreeMap::new();
+    for (heading, names) in table("space-labels.txt") {
+        let (file, label) = heading.split_once(": ").unwrap();
+        labels.extend(
+            names
+                .split(' ')
+                .map(|name| ([file.into(), name.into()], label.into())),
+        );
+    }
+    labels
+});
+
+/// For the tests of the time, so that no text is analysed twice.
+pub fn fault(file: &str, name: &str, analysis: &Analysis) -> Option<String> {
+    let (label, found) = (LABELS.get(&[file.into(), name.into()])?, analysis.space());
     (found != demanded(label)).then(|| format!("{name}: the space is {found:?}, and not {label}"))
 }
 
 #[test]
 fn every_label_names_a_text() {
-    let folder = fs::read_dir(data("algorithms")).unwrap();
-    let files = folder.map(|file| format!("algorithms/{}", file.unwrap().file_name().display()));
-    let texts = files
-        .chain(["costs.txt".into()])
-        .flat_map(|file| entries(&file));
-    let known = BTreeSet::from_iter(texts.map(|(heading, _)| heading[0].clone()));
-    for (_, names) in table("space-labels.txt") {
-        names
-            .split(' ')
-            .for_each(|name| assert!(known.contains(name), "{name}"));
+    for [file, name] in LABELS.keys() {
+        let folder = if file == "costs" { "" } else { "algorithms/" };
+        let texts = entries(&format!("{folder}{file}.txt"));
+        assert!(
+            texts.iter().any(|(heading, _)| heading[0] == *name),
+            "{file}: {name}"
+        );
     }
 }
 

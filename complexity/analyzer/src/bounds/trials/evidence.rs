@@ -62,6 +62,11 @@ impl Watch {
         }
     }
 
+    pub fn forget(&mut self, steps: &[&Step]) {
+        self.sites
+            .retain(|(site, _)| steps.iter().all(|step| step.site != *site));
+    }
+
     pub fn sites(&self) -> impl Iterator<Item = usize> {
         self.sites.iter().map(|(site, _)| *site)
     }

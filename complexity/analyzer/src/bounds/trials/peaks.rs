@@ -1,6 +1,7 @@
 //! Checks a bound on the space against runs, and looks for the inputs that reach it.
 
 use complexity_math::{Growth, Term};
+use complexity_syntax::Span;
 
 use super::input_space::InputSpace;
 use super::runs::{Direction, Input, Trials};
@@ -9,7 +10,7 @@ use super::witness::{Witness, inputs, is_contradicted, is_reached};
 use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
 use crate::entry::Entry;
-use crate::machine::code::Code;
+use crate::machine::code::{Action, Code, Step, flatten};
 use crate::machine::ledger::Metering;
 
 /// How many families are run again at larger sizes, to get past a constant of the code.
@@ -29,10 +30,10 @@ pub(crate) fn search<'a>(
     proof: &'a Proof,
     control_dependence: &ControlDependence,
     metering: Metering<'a>,
-    bound: &Growth,
+    (bound, places): (&Growth, &[Span]),
 ) -> Evidence {
     let mut trials = Trials::new(code, entry, proof, control_dependence);
-    trials.measure_memory(metering);
+    trials.measure_memory(metering, &after(code, entry, places));
     let input_space = InputSpace::of(code, entry, proof, control_dependence);
     let mut search = Search {
         trials,
@@ -74,6 +75,30 @@ pub(crate) fn search<'a>(
         Evidence::Missing
     } else {
         Evidence::Contradicted
+    }
+}
+
+/// The steps of the entry that run only when all the `places` have had their last run.
+fn after<'c>(code: &'c Code, entry: &Entry, places: &[Span]) -> Vec<&'c Step> {
+    let steps = flatten(&code.routines[entry.routine].body);
+    let end_of = |place: &Span| {
+        let at = steps.iter().rposition(|step| step.span == *place)?;
+        let end_of_loop = |(start, step): (usize, &&Step)| match &step.action {
+            Action::Loop(body) => Some(start + flatten(body).len()).filter(|&end| end >= at),
+            _ => None,
+        };
+        Some(
+            steps[..at]
+                .iter()
+                .enumerate()
+                .find_map(end_of_loop)
+                .unwrap_or(at),
+        )
+    };
+    let ends: Option<Vec<_>> = places.iter().map(end_of).collect();
+    match ends.and_then(|ends| ends.into_iter().max()) {
+        Some(last) if !entry.is_recursive => steps[last + 1..].to_vec(),
+        _ => Vec::new(),
     }
 }
 

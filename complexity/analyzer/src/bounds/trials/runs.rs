@@ -8,7 +8,7 @@ use super::series::{Sample, Series};
 use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
 use crate::entry::Entry;
-use crate::machine::code::{Action, Code, Primitive, Var};
+use crate::machine::code::{Action, Code, Primitive, Step, Var};
 use crate::machine::inputs::{Family, Items};
 use crate::machine::ledger::Metering;
 use crate::machine::records::Records;
@@ -36,7 +36,7 @@ pub(crate) type Scale = [u64; 3];
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Direction {
     All,
-    /// The others keep the middle value.
+    /// The others keep one value.
     Only(usize),
 }
 
@@ -105,7 +105,9 @@ impl<'a> Trials<'a> {
     }
 
     /// From now on, a run counts the memory that it holds, and not its steps.
-    pub fn measure_memory(&mut self, metering: Metering<'a>) {
+    /// The steps that come `too_late` cannot change that, whatever constants they have.
+    pub fn measure_memory(&mut self, metering: Metering<'a>, too_late: &[&Step]) {
+        self.watch.forget(too_late);
         self.machine.metering = Some(metering);
     }
 
@@ -221,6 +223,10 @@ impl<'a> Trials<'a> {
                 input.short.map(|short| short == size),
             ) {
                 (true, None) => scale[at],
+                // Space is often the greater of two sizes, which shows only above the other.
+                (false, None) if self.machine.metering.is_some() && self.proof.search.is_none() => {
+                    scale[0]
+                }
                 (false, None) => scale[1],
                 (true, Some(true)) => scale[at] / 2,
                 (false, Some(true)) => scale[0],

@@ -33,7 +33,10 @@ pub(crate) fn lowered(source: &Code, text: &str) -> Option<Code> {
     let code = &mut lowered;
     code.variables.extend(keys);
     let sorts = Sorts::find(code);
-    let followed = Some(sorts.followed(code)).filter(|fields| !fields.is_empty())?;
+    let is_any = |fields: &Vec<_>| !fields.is_empty();
+    let followed = Some(sorts.followed(code))
+        .filter(is_any)
+        .or_else(|| Some(sorts.only_built()).filter(is_any))?;
     let structures = Structures::of(code, &sorts, followed);
     holders::make_sole(code, &sorts, &structures);
     for &var in structures.sorts.keys() {

@@ -9,7 +9,7 @@ mod sorts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) use self::lowering::lowered;
+pub(crate) use self::lowering::lowered;
 use self::sorts::Sorts;
 use super::code::{Action, Code, Primitive, RoutineId, Var, flatten};
 use crate::library::Operation;

@@ -6,7 +6,7 @@ use complexity_syntax::tree::Language;
 
 use super::gives_item;
 use crate::library::Operation;
-use crate::machine::code::{Action, Code, Operand, Primitive, RoutineId, Step, Var, flatten};
+use crate::machine::code::{Action, Code, Operand, Primitive, RoutineId, Step, TOP, Var, flatten};
 
 /// What a value can have inside it, apart from fields.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -217,6 +217,15 @@ impl Sorts {
             ) => self.copy(whole, result),
             _ => {}
         }
+    }
+
+    /// The links of a list or a tree that is built but never walked. It still takes space.
+    pub fn only_built(&self) -> Vec<(RoutineId, Var)> {
+        let is_link = |&&(record, field): &&(Var, Var)| {
+            self.of(record) == self.of(field) && !self.has_items(self.of(record))
+        };
+        let links = self.uses.iter().filter(is_link);
+        links.map(|&(_, field)| (TOP, field)).collect()
     }
 
     /// The fields that each routine reads on the way to a node whose field it reads again.
