@@ -165,7 +165,7 @@ fn working(text: &str, bound: &Bound, witnesses: Option<&[Witness]>) -> Vec<Stri
     match witnesses {
         Some(witnesses) => lines.extend(witnesses.iter().map(|witness| {
             format!(
-                "{} hold {} items and frames, which keeps pace with the bound.",
+                "{} hold {} items and frames, which grows as fast as the bound.",
                 super::answer::runs(witness),
                 super::answer::listed(witness.series.totals())
             )

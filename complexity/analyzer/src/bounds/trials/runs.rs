@@ -217,16 +217,17 @@ impl<'a> Trials<'a> {
         scale: Scale,
         direction: Direction,
     ) -> Result<Series, Ending> {
+        // Space is often the greater of two sizes, which shows only above the other. But rows need items.
+        let keeps_least = self.machine.metering.is_some()
+            && self.proof.search.is_none()
+            && self.entry.uneven.is_empty();
         let mut sample = |at: usize| {
             let value = |size| match (
                 [Direction::All, Direction::Only(size)].contains(&direction),
                 input.short.map(|short| short == size),
             ) {
                 (true, None) => scale[at],
-                // Space is often the greater of two sizes, which shows only above the other.
-                (false, None) if self.machine.metering.is_some() && self.proof.search.is_none() => {
-                    scale[0]
-                }
+                (false, None) if keeps_least => scale[0],
                 (false, None) => scale[1],
                 (true, Some(true)) => scale[at] / 2,
                 (false, Some(true)) => scale[0],
