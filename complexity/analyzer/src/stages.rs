@@ -2,9 +2,9 @@
 
 use complexity_syntax::parse;
 
-use crate::entry::Samples;
+use crate::entry::{Inputs, Samples, Source, Subject};
 use crate::inline::{Flat, inline};
-use crate::machine::code::{Code, TOP};
+use crate::machine::code::Code;
 use crate::machine::translate;
 use crate::program::Program;
 
@@ -14,9 +14,14 @@ pub fn code(text: &str) -> Code {
 
 /// Its function `f`, or else its top level.
 pub fn flat(text: &str) -> Flat {
-    let code = code(text);
-    let entry = code.routines.iter().position(|routine| routine.name == "f");
-    inline(&code, entry.unwrap_or(TOP), Samples::None).unwrap()
+    let tree = parse(text).unwrap();
+    let source = Source::new(&tree, text).unwrap();
+    let entry = source.code.routines.iter().find(|each| each.name == "f");
+    let subject = Subject {
+        function: entry.map(|routine| routine.span.clone()),
+        samples: Samples::None,
+    };
+    inline(&Inputs::of(&source, &subject).unwrap()).unwrap()
 }
 
 pub fn sliced(text: &str) -> Program {

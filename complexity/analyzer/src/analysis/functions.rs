@@ -2,7 +2,7 @@
 //!
 //! Where the program reads its sizes, that is the program's. Otherwise it is the slowest
 //! function's, so that the fixed data of a demo never decide it. A function that another calls is
-//! counted as part of its caller, with the arguments that it is given there.
+//! counted as part of its caller, with the arguments that it is given there, unless those are fixed.
 
 use complexity_math::{Growth, Rate};
 use complexity_syntax::{Diagnostic, Span};
@@ -65,7 +65,8 @@ pub(super) fn answer(source: &Source) -> Result<Analysis, Diagnostic> {
     );
     let mut roots = roots(&outline, &answers);
     for (at, function) in outline.functions.iter().enumerate() {
-        if answers[at].is_none() && Some(at) != outline.main && !function.part.loops.is_empty() {
+        let may_compete = !function.is_test && !function.part.loops.is_empty();
+        if answers[at].is_none() && Some(at) != outline.main && may_compete {
             let answer = analyse(Some(at), Samples::ListsAndSizes)?;
             if competes(&answer, &function.part, &slow) {
                 roots.push(at);
@@ -217,7 +218,7 @@ fn competes(analysis: &Analysis, part: &Part, slow: &[usize]) -> bool {
 fn roots(outline: &Outline, answers: &[Option<Analysis>]) -> Vec<usize> {
     let timed = || (0..answers.len()).filter(|&at| answers[at].is_some());
     let calls =
-        |caller: usize, callee: usize| outline.functions[caller].part.calls.contains(&callee);
+        |caller: usize, callee: usize| outline.functions[caller].part.uses.contains(&callee);
     let is_above =
         |caller, callee| calls(caller, callee) && (!calls(callee, caller) || caller < callee);
     timed()

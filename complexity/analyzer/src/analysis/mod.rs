@@ -20,7 +20,7 @@ use crate::algebra::{Names, Symbol, TooBig, budget};
 use crate::answer::{Answer, Finding};
 use crate::compile::Compiled;
 use crate::count::too_hard;
-use crate::entry::{Samples, Source, Subject};
+use crate::entry::{Inputs, Samples, Source, Subject};
 use crate::inline::inline;
 use crate::lengths;
 use crate::place::{Level, point_at};
@@ -114,34 +114,12 @@ pub fn analyze(text: &str) -> Result<Analysis, ReadError> {
 }
 
 /// What `subject` does, with only what steers its loops and costs left in it.
-fn to_count(source: &Source, subject: &Subject) -> Result<Program, Diagnostic> {
-    let entry = match source.routine(subject) {
-        Ok(entry) => entry,
-        Err(diagnostic) => {
-            return Ok(Program {
-                body: vec![Kind::Stop(diagnostic).into()],
-                ..Program::default()
-            });
-        }
-    };
+fn to_count(source: &Source, subject: &Subject, inputs: &Inputs) -> Result<Program, Diagnostic> {
     let first = source.tree.body.first().map(|stmt| &stmt.span);
     let span = subject.function.as_ref().or(first).unwrap_or(&(0..0));
-    let with = |samples| {
-        let flat = inline(&source.code, entry, samples)?;
-        let mut program = lengths::program(&flat, source.code.language, source.text, span);
-        slice(&mut program);
-        Ok(program)
-    };
-    let program = with(Samples::None)?;
-    if !program.sizes.is_empty() || subject.samples == Samples::None {
-        return Ok(program);
-    }
-    let sampled = with(subject.samples)?;
-    Ok(if sampled.sizes.is_empty() {
-        program
-    } else {
-        sampled
-    })
+    let mut program = lengths::program(&inline(inputs)?, source.code.language, source.text, span);
+    slice(&mut program);
+    Ok(program)
 }
 
 /// Changes the start of one counter from 0 to 1, after passing over `skip` others.
@@ -160,8 +138,53 @@ fn start_from_one(body: &mut [Stmt], skip: &mut usize) -> Option<Var> {
 
 impl Analysis {
     /// Takes one `share`-th of the limit on algebra. Fails if the text is past a limit.
+    ///
+    /// The samples of `subject` stand for any data only if nothing else gives it a size.
     fn of_subject(source: &Source, subject: &Subject, share: u64) -> Result<Analysis, Diagnostic> {
-        let mut program = to_count(source, subject)?;
+        let fixed = Subject {
+            samples: Samples::None,
+            ..subject.clone()
+        };
+        let inputs = match Inputs::of(source, &fixed) {
+            Ok(inputs) => inputs,
+            Err(diagnostic) => {
+                let (text, language) = (source.text.into(), Some(source.code.language));
+                return Ok(Analysis::new(
+                    text,
+                    language,
+                    Program::default(),
+                    Err(diagnostic),
+                ));
+            }
+        };
+        let program = to_count(source, &fixed, &inputs)?;
+        let opened = program
+            .sizes
+            .is_empty()
+            .then(|| Inputs::of(source, subject));
+        let Some(opened) = opened.transpose()?.filter(|opened| opened.has_samples) else {
+            return Ok(Analysis::solved(source, &fixed, program, share));
+        };
+        let sampled = to_count(source, subject, &opened)?;
+        if !inputs.takes_arguments() && !inputs.is_recursive && !sampled.sizes.is_empty() {
+            return Ok(Analysis::solved(source, subject, sampled, share));
+        }
+        let plain = Analysis::solved(source, &fixed, program, share);
+        if plain.dimensions() > 0 {
+            return Ok(plain);
+        }
+        let general = Analysis::solved(source, subject, sampled, share);
+        let is_unsolved = general.answer.time.is_none() && !inputs.takes_arguments();
+        Ok(
+            if general.dimensions() > 0 || is_unsolved && inputs.is_recursive {
+                general
+            } else {
+                plain
+            },
+        )
+    }
+
+    fn solved(source: &Source, subject: &Subject, mut program: Program, share: u64) -> Analysis {
         let proof = prove(&program, share)
             .or_else(|diagnostic| prove_without_costs(&mut program, diagnostic));
         let mut analysis = Analysis::new(
@@ -178,7 +201,7 @@ impl Analysis {
             }
             analysis.add_space(source, subject);
         }
-        Ok(analysis)
+        analysis
     }
 
     /// Works out now all that could overflow later, so that an answer is never half there.

@@ -7,7 +7,6 @@ use super::proof::{Proof, Size};
 use super::symbolic::estimate::{alone, applied};
 use super::trials::evidence::Flaw;
 use super::trials::witness::{Witness, Witnesses};
-use super::values::Method;
 use crate::answer::{Answer, Finding};
 use crate::entry::Entry;
 use crate::machine::code::Code;
@@ -268,7 +267,7 @@ fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {
     {
         all.push("A list or a tree that is given has no cycle, and only one way to each node.");
     }
-    if proof.method == Method::TrustingIndices {
+    if proof.method.trusts_indices() {
         all.push("No item is read from outside its array.");
     }
     all.push("Integers never overflow, and arithmetic on them is one step.");

@@ -98,6 +98,10 @@ pub(super) fn prove(
             .find_map(|method| attempt(&symbols, &[], method).ok())
             .ok_or(diagnostic)
     })?;
+    // Where the code gives an index its limit, that is the size to state, and not the array's length.
+    let free = (proof.method == Method::TrustingIndices)
+        .then(|| attempt(&Symbols::new(), &[], Method::TrustingFreeIndices).ok());
+    let (proof, ends) = free.flatten().unwrap_or((proof, ends));
     if ends.is_empty() {
         return Ok(proof);
     }

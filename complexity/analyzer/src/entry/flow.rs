@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::machine::code::{Action, Code, Operand, Var};
+use crate::machine::code::{Action, Code, Operand, Primitive, Step, Var};
 
 /// Says that the value of `to` may depend on that of `from`.
 pub(crate) struct Flow {
@@ -36,6 +36,26 @@ pub(crate) fn copies(code: &Code, action: &Action) -> Vec<Flow> {
         .into_iter()
         .filter_map(|(from, to)| Some(Flow { from: from?, to }))
         .collect()
+}
+
+/// From each variable or field to those that may be given its value.
+pub(super) fn aliases(code: &Code, steps: &[&Step]) -> BTreeSet<(Var, Var)> {
+    let mut edges = BTreeSet::new();
+    for step in steps {
+        edges.extend(
+            copies(code, &step.action)
+                .iter()
+                .map(|flow| (flow.from, flow.to)),
+        );
+        match &step.action {
+            Action::Apply(result, Primitive::Load(field), _) => edges.extend([(*field, *result)]),
+            Action::Apply(_, Primitive::Store(field), operands) => {
+                edges.extend(operands[1].var().map(|value| (value, *field)));
+            }
+            _ => {}
+        }
+    }
+    edges
 }
 
 /// Those variables, and all that the edges lead to from them.

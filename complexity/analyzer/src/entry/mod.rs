@@ -1,25 +1,29 @@
 //! The code whose time is wanted, and what it is given from outside.
 //!
-//! The `outline` of a text lists its functions. For any of them, or for the whole program,
-//! [`prepare`] gives the code and its inputs: the parameters, the `globals` that other code may
-//! change, and the `samples` that stand for any data.
+//! The `outline` of a text lists its functions. For any of them, or for the whole program, [`Inputs`]
+//! decides what comes from outside: the parameters, the `globals` that other code may change, and
+//! the `samples` that stand for any data. [`prepare`] narrows that to what can be bounded and run.
 
+mod callbacks;
 pub(crate) mod flow;
 mod globals;
 mod heap_order;
+mod hooks;
+mod inputs;
 mod outline;
 mod records;
 mod rows;
 mod samples;
 mod searches;
 mod types;
+mod written;
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use complexity_syntax::tree::Tree;
 use complexity_syntax::{Diagnostic, Span};
 
+pub(crate) use self::inputs::Inputs;
 pub(crate) use self::outline::{Outline, Part};
 pub(crate) use self::samples::Samples;
 pub(crate) use self::searches::prepare_search;
@@ -27,15 +31,12 @@ use self::types::Types;
 use crate::machine::code::{Action, Code, Operand, RoutineId, Step, TOP, Var, flatten};
 use crate::machine::linked::Structures;
 use crate::machine::translate;
-use crate::program::is_size_name;
 
 /// A text, in the forms that all its subjects share.
 pub(crate) struct Source<'t> {
     pub text: &'t str,
     pub tree: &'t Tree,
     pub code: Code,
-    /// The same, as far as it can be bounded and run. Most loops never need it.
-    narrowed: OnceCell<Code>,
 }
 
 impl<'t> Source<'t> {
@@ -43,13 +44,7 @@ impl<'t> Source<'t> {
     pub fn new(tree: &'t Tree, text: &'t str) -> Result<Source<'t>, Diagnostic> {
         let mut code = translate(tree, text);
         code.refusal.take().map_or(Ok(()), Err)?;
-        globals::drop_unused_writers(&mut code);
-        Ok(Source {
-            text,
-            tree,
-            code,
-            narrowed: OnceCell::new(),
-        })
+        Ok(Source { text, tree, code })
     }
 
     pub fn routine(&self, subject: &Subject) -> Result<RoutineId, Diagnostic> {
@@ -65,10 +60,11 @@ impl<'t> Source<'t> {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Subject {
     /// The place of a function's name, or `None` for the top level and `main`.
     pub function: Option<Span>,
-    /// What may stand for data of any size, if nothing else gives the subject a size.
+    /// What stands for data of any size.
     pub samples: Samples,
 }
 
@@ -96,35 +92,24 @@ impl Entry {
 
 /// The code of `source`, whose setup has only what the subject needs.
 pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry), Diagnostic> {
-    let mut code = source
-        .narrowed
-        .get_or_init(|| source.code.with_one_object(source.text))
-        .clone();
-    let id = source.routine(subject)?;
+    let inputs = Inputs::of(source, subject)?;
+    let (mut code, id) = (inputs.code.with_one_object(source.text), inputs.routine);
     let callees = callees(&code);
     let reached = &callees[id] | &BTreeSet::from([id]);
     Structures::choose_links(&mut code, &reached);
     let routine = &code.routines[id];
     let is_loop = |step: &&Step| id == TOP && matches!(step.action, Action::Loop(_));
     let first_loop = flatten(&routine.body).into_iter().find(is_loop);
-    let is_given = |&(position, &var): &(usize, &Var)| {
-        position < routine.required || is_size_name(&code.variables[var].name)
-    };
-    let parameters = routine.parameters.iter().enumerate().filter(is_given);
     let mut entry = Entry {
         routine: id,
         span: first_loop.map_or(&routine.span, |step| &step.span).clone(),
         is_recursive: reached.iter().any(|&each| callees[each].contains(&each)),
         reached,
-        inputs: parameters.map(|(_, &var)| var).collect(),
+        inputs: inputs.parameters,
         uneven: Vec::new(),
         types: Types::of(source.tree),
     };
-    if id != TOP {
-        code.setup = globals::needed_setup(&code, &entry);
-    }
     entry.inputs.extend(globals::given(&code, &entry));
-    samples::open(&mut code, &mut entry, subject.samples);
     name_what_is_read(&mut code, &entry);
     entry.uneven = rows::uneven(&code, &entry);
     Ok((code, entry))

@@ -9,7 +9,7 @@ use complexity_syntax::tree::{
     Class, Expr, ExprKind, Function, FunctionRole, Language, Parameter, Pattern, Stmt, StmtKind,
     Tree,
 };
-use complexity_syntax::walk::{each_expr, each_stmt};
+use complexity_syntax::walk::{each_expr, each_part, each_stmt};
 
 use crate::library;
 use crate::program::is_size_name;
@@ -34,6 +34,8 @@ pub(crate) struct Named {
     pub is_in_class: bool,
     /// Whether it takes nothing, reads nothing, and so only tries out other functions on fixed data.
     pub is_demo: bool,
+    /// Whether its name says that it is a test, a benchmark or the like.
+    pub is_test: bool,
     pub part: Part,
 }
 
@@ -42,6 +44,8 @@ pub(crate) struct Named {
 pub(crate) struct Part {
     /// What it calls, at any depth.
     pub calls: BTreeSet<usize>,
+    /// What it calls on anything but data that are written out, at any depth.
+    pub uses: BTreeSet<usize>,
     /// What it calls from inside its own loops.
     pub calls_in_loops: BTreeSet<usize>,
     /// The headers of those loops.
@@ -87,6 +91,10 @@ impl Outline {
                         .filter(|&&id| part.calls.insert(id)),
                 );
             }
+            let mut waiting = Vec::from_iter(part.uses.iter().copied());
+            while let Some(next) = waiting.pop() {
+                waiting.extend(direct[next].uses.iter().filter(|&&id| part.uses.insert(id)));
+            }
             part
         };
         let is_in_program = |span: &Span| {
@@ -97,15 +105,17 @@ impl Outline {
         };
         let named = |(source, part): (&Source, &Part)| {
             let part = closed(part.clone());
-            let is_test = source.name.to_lowercase().contains("test");
+            let is_test = library::sounds_like_demo(source.name);
             Named {
                 name: source.name.into(),
                 span: source.function.span.clone(),
                 is_in_class: source.class.is_some(),
                 is_demo: source.function.parameters.is_empty()
                     && !part.reads
-                    && !part.calls.is_empty()
-                    && (is_test || source.function.role == FunctionRole::Plain),
+                    && (is_test || source.function.role == FunctionRole::Plain)
+                    && (!part.calls.is_empty()
+                        || is_test && part.loop_depth == 0 && sources.len() > 1),
+                is_test,
                 part,
             }
         };
@@ -216,6 +226,8 @@ fn part(
         let called = called_by(language, sources, class, expr);
         part.calls_in_loops
             .extend(called.iter().filter(|_| depth(&expr.span) > 0));
+        part.uses
+            .extend(called.iter().filter(|_| !is_on_fixed_data(expr)));
         part.calls.extend(called);
         let name = match &expr.kind {
             ExprKind::New(ty, _) => Some(ty.head()),
@@ -228,6 +240,26 @@ fn part(
             name.is_some_and(|name| READERS.split_whitespace().any(|reader| reader == name));
     });
     part
+}
+
+/// Whether `call` has arguments, and all of them are written out, as in `pairs(3)`.
+fn is_on_fixed_data(call: &Expr) -> bool {
+    let (ExprKind::Call(_, arguments) | ExprKind::New(_, arguments)) = &call.kind else {
+        return false;
+    };
+    let mut is_fixed = !arguments.is_empty();
+    for argument in arguments {
+        each_part(&argument.value, &mut |part| {
+            use ExprKind::*;
+            is_fixed &= matches!(
+                part.kind,
+                Whole(2..) | Text(_) | List(_) | Unary(..) | Binary(..)
+            );
+            is_fixed &= !matches!(&part.kind, List(items) if items.is_empty());
+            is_fixed &= !matches!(&part.kind, Text(text) if text.is_empty());
+        });
+    }
+    is_fixed
 }
 
 /// The functions that `expr` may call, if it is in a method of `class`.

@@ -70,6 +70,7 @@ impl Types {
                 if library::kind_named(tree.language, name) == Some(Kind::Heap) =>
             {
                 given > 0
+                    || name.starts_with("Max")
                     || arguments.len() > 1
                     || arguments.iter().any(|item| item.head() == "Reverse")
             }

@@ -32,12 +32,6 @@ impl Inliner<'_> {
                     return Ok(());
                 }
             }
-            Some(Known::Input(var)) if self.flat.locals[var].field.is_none() => {
-                self.flat
-                    .external
-                    .insert(result, self.flat.locals[var].name.clone());
-                return self.primitive(result, Primitive::External, arguments, span);
-            }
             _ => self.stop(span, "which function this calls is not known"),
         }
         self.apply(result, Primitive::Data, Vec::new(), span);

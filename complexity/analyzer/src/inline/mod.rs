@@ -2,14 +2,14 @@
 //!
 //! Each call runs in place, with variables of its own. A constant propagation finds which function
 //! or record each variable holds, and the fields of such a record become variables too (`records`).
-//! What the entry is given from outside is settled first (`inputs`). Last, each variable is split
+//! The entry gets its inputs at the `start`. Last, each variable is split
 //! into its `webs`, so that later passes can ignore the order of the steps.
 
 mod calls;
 mod facts;
 mod flat;
-mod inputs;
 mod records;
+mod start;
 #[cfg(test)]
 mod tests;
 mod webs;
@@ -20,11 +20,9 @@ use complexity_syntax::{Diagnostic, Span};
 
 use self::facts::{Facts, Known};
 pub(crate) use self::flat::{Flat, Local, Origin};
-use self::inputs::Written;
-use crate::entry::Samples;
-
+use crate::entry::Inputs;
 use crate::machine::code::{
-    Action, Code, Label, Mark, Operand, Primitive, RoutineId, Step, TOP, Var, flatten,
+    Action, Code, Label, Mark, Operand, Primitive, RoutineId, Step, Var, flatten,
 };
 
 /// The limit on the statements, with each call's counted again.
@@ -53,7 +51,6 @@ struct Frame {
 
 struct Inliner<'c> {
     code: &'c Code,
-    samples: Samples,
     flat: Flat,
     /// For each variable, how many there were when its frame or its record began.
     births: Vec<usize>,
@@ -73,9 +70,8 @@ struct Inliner<'c> {
     fields: BTreeMap<(Var, Var), Var>,
     /// The fields that have been set in some record that is not known.
     clobbered: BTreeSet<Var>,
-    /// `None` for a variable that has been set more than once.
-    written: BTreeMap<Var, Option<Written>>,
-    has_sample: bool,
+    /// The variable for each field that the setup sets, which is the same in every object.
+    constants: BTreeMap<Var, Var>,
     loop_depth: usize,
     try_depth: usize,
     depth: usize,
@@ -86,10 +82,10 @@ struct Inliner<'c> {
 /// An error turns the text away.
 type Inlined<T = ()> = Result<T, Diagnostic>;
 
-pub(crate) fn inline(code: &Code, entry: RoutineId, samples: Samples) -> Inlined<Flat> {
+pub(crate) fn inline(inputs: &Inputs) -> Inlined<Flat> {
+    let code = &inputs.code;
     let mut inliner = Inliner {
         code,
-        samples,
         flat: Flat::default(),
         births: Vec::new(),
         out: Vec::new(),
@@ -102,15 +98,14 @@ pub(crate) fn inline(code: &Code, entry: RoutineId, samples: Samples) -> Inlined
         stack: vec![0],
         fields: BTreeMap::new(),
         clobbered: BTreeSet::new(),
-        written: BTreeMap::new(),
-        has_sample: false,
+        constants: BTreeMap::new(),
         loop_depth: 0,
         try_depth: 0,
         depth: 0,
         statements: 0,
         steps: 0,
     };
-    inliner.start(entry)?;
+    inliner.start(inputs)?;
     let mut flat = inliner.flat;
     for input in flat
         .locals
@@ -199,7 +194,6 @@ impl Inliner<'_> {
     }
 
     fn set(&mut self, var: Var, value: Operand, span: &Span) {
-        let value = self.as_sample(var, &value).unwrap_or(value);
         let known = self.known(&value);
         // What is read in goes by the first name that it gets.
         if let Some(Known::Input(input)) = known
@@ -393,9 +387,4 @@ impl Inliner<'_> {
         self.out.push(step.with(Action::Loop(body)));
         Ok(())
     }
-}
-
-/// Whether `id` is the top level or `main`.
-fn is_script(code: &Code, id: RoutineId) -> bool {
-    id == TOP || code.routines[id].name.eq_ignore_ascii_case("main")
 }

@@ -2,9 +2,8 @@
 
 use complexity_syntax::Span;
 
-use super::inputs::{Constant, constant};
 use super::{Inlined, Inliner, Known, Local, Origin};
-use crate::machine::code::{Action, Operand, Primitive, Step, Var};
+use crate::machine::code::{Operand, Primitive, Var};
 
 impl Inliner<'_> {
     pub(super) fn primitive(
@@ -14,7 +13,6 @@ impl Inliner<'_> {
         operands: Vec<Operand>,
         span: &Span,
     ) -> Inlined {
-        self.note_written(result, primitive, &operands);
         let subject = operands.first().and_then(|first| self.known(first));
         match (primitive, subject, &operands[..]) {
             (Primitive::New, ..) => {
@@ -35,6 +33,11 @@ impl Inliner<'_> {
                 [_, value],
             ) => {
                 let var = self.field(record, field);
+                self.set(var, value.clone(), span);
+            }
+            (Primitive::Store(field), _, [Operand::Null, value]) => {
+                let var = self.var(field);
+                self.constants.insert(field, var);
                 self.set(var, value.clone(), span);
             }
             (Primitive::Store(_), Some(Known::Null), _) => {}
@@ -87,8 +90,10 @@ impl Inliner<'_> {
         let owner = &self.flat.locals[record];
         let is_input = owner.origin != Origin::Code && !self.clobbered.contains(&field);
         let variable = &self.code.variables[field];
-        let first = constant(self.code, field, self.samples).filter(|_| is_input);
-        let origin = if is_input && first.is_none() {
+        if let Some(&constant) = self.constants.get(&field).filter(|_| is_input) {
+            return constant;
+        }
+        let origin = if is_input {
             Origin::Given
         } else {
             Origin::Code
@@ -107,15 +112,6 @@ impl Inliner<'_> {
         let var = self.add(local, self.births[record]);
         self.flat.state.extend(is_state.then_some(var));
         self.fields.insert((record, field), var);
-        if let Some(first) = first {
-            let action = match first {
-                Constant::Whole(whole) => Action::Set(var, Operand::Whole(whole)),
-                Constant::Table(length) => {
-                    Action::Apply(var, Primitive::Reserve, vec![Operand::Whole(length)])
-                }
-            };
-            self.prologue.push(Step::new(action, &(0..0)));
-        }
         var
     }
 }

@@ -49,7 +49,10 @@ impl Writer<'_> {
                     ZERO
                 };
                 let added = at.natural(at.op(Op::Sub, length.clone(), kept));
-                let steps = at.op(Op::Mul, added, self.bulk(third).unwrap_or(ONE));
+                let each = self
+                    .bulk(third)
+                    .map_or(ONE, |bulk| at.op(Op::Max, bulk, ONE));
+                let steps = at.op(Op::Mul, added, each);
                 self.pay(Resize, subject, steps);
                 self.resize(subject, length);
                 self.put_or_empty(subject, third);

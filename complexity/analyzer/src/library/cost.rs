@@ -96,12 +96,17 @@ pub(crate) fn cost(language: Language, operation: Operation, subject: Kind) -> C
         }
         Iterate | Keys | Values | Entries | Range | RangeInclusive | Map | Filter | FilterMap
         | FlatMap | Flatten | Enumerate | Zip | Reversed | Skip | Take | StepBy | Windows
-        | Chunks => Cost::Lazy,
+        | Chunks | Chain | TakeWhile | Accumulate | Product | Combinations => Cost::Lazy,
         Math(self::Math::ModularPow | self::Math::Gcd) | ToBinary => Cost::Digits,
         Math(self::Math::Factorial) => Cost::Argument,
         Length | IsEmpty | First | Last | Peek | Swap | Allocate | Of(_) | Empty(_) | Begin
         | End | Next | Math(_) | Same | OrElse | TakeOut | MapOr | IsPresent | IsAbsent
         | ToWhole | ToReal | Read | ReadInto | Random | Exit | SizeOf | Step => Cost::Constant,
+        PeekNext | HasNext | CodeAt | IsLess | IsGreater | IsAtLeast | IsMultiple | SubList
+        | Failure => Cost::Constant,
+        // The translator writes these as other operations, where it can.
+        Nth | Pad | Shorten | MoveAll | CopyFrom | HeapReplace | InsertSorted | FromKeys
+        | OrElseCall | Modify | WriteText | Matches | ReplaceMatches => Cost::Unknown,
         Unmodelled => Cost::Unknown,
     }
 }

@@ -21,7 +21,7 @@ pub(crate) use effect::{Effect, grows_in_place, is_pointer, on_kind};
 pub(crate) use kind::Kind;
 pub(crate) use operation::{Math, Operation};
 pub(crate) use suspect::{
-    is_same_name, is_unlisted_collection, makes_record, only_looks, sounds_slow,
+    is_same_name, is_unlisted_collection, makes_record, only_looks, sounds_like_demo, sounds_slow,
 };
 
 use complexity_syntax::tree::Language;
@@ -101,14 +101,23 @@ pub(crate) fn function(language: Language, path: &[&str], arguments: usize) -> O
         [name] => find(name),
         [.., owner, name] => find(&format!("{owner}.{name}"))
             .or_else(|| find(&format!("{owner}.*")))
-            .or_else(|| is_open_namespace(owner).then(|| find(name)).flatten()),
+            .or_else(|| is_open_namespace(owner).then(|| find(name)).flatten())
+            .or_else(|| find(name).filter(|found| is_sorting_helper(owner, *found))),
     }
+}
+
+/// Courses keep `less` and `swap` in one class for all their sorts, such as `SortUtils`.
+fn is_sorting_helper(class: &str, operation: Operation) -> bool {
+    use Operation::{IsAtLeast, IsGreater, IsLess, Swap};
+    let class = class.trim_end_matches('s');
+    (class.ends_with("Util") || class.ends_with("Helper"))
+        && matches!(operation, IsLess | IsGreater | IsAtLeast | Swap)
 }
 
 /// Whether people also import these functions by their bare names, under which they are listed.
 fn is_open_namespace(name: &str) -> bool {
     const OPEN: Names = "Math math std ranges cmp mem heapq bisect collections functools itertools \
-        copy random sys process usize isize u32 u64 i32 i64 f32 f64";
+        copy random sys process usize isize u8 u16 u32 u64 u128 i32 i64 f32 f64";
     OPEN.split_ascii_whitespace().any(|open| open == name)
 }
 

@@ -193,8 +193,59 @@ pub(crate) enum Operation {
     Find,
     /// test: the position of that item.
     Position,
-    /// The next item of an iterator.
+    /// [default]: the next item of an iterator.
     Next,
+    /// The same, without moving on.
+    PeekNext,
+    HasNext,
+    /// count: the item after that many others.
+    Nth,
+    /// sequence…: the items of each in turn.
+    Chain,
+    /// test: the items before the first that fails it.
+    TakeWhile,
+    /// The running totals.
+    Accumulate,
+    /// sequence: every pair of an item of the subject and one of that.
+    Product,
+    /// count: every choice of that many items.
+    Combinations,
+    /// [index]: the number of a letter.
+    CodeAt,
+    /// item: how the subject compares with it.
+    IsLess,
+    IsGreater,
+    IsAtLeast,
+    /// divisor
+    IsMultiple,
+    /// width: a new string that is at least that long.
+    Pad,
+    /// length: drops the items past it.
+    Shorten,
+    /// collection: moves all its items to the end of the subject.
+    MoveAll,
+    /// collection: sets each item of the subject to that one's.
+    CopyFrom,
+    /// from, to: a part that is not copied.
+    SubList,
+    /// item: one push and one pop.
+    HeapReplace,
+    /// item: into its place in a sorted list.
+    InsertSorted,
+    /// [value]: a map with the items of the subject as its keys.
+    FromKeys,
+    /// function: the value of an optional subject, or else what that gives.
+    OrElseCall,
+    /// function: runs it on the value of an optional subject, if there is one.
+    Modify,
+    /// Rust's `Err`, which is read as an optional value that is absent.
+    Failure,
+    /// format, values…: `sprintf`.
+    WriteText,
+    /// A regular expression and a string, in either order.
+    Matches,
+    /// regular expression, new: a new string.
+    ReplaceMatches,
     Math(Math),
     /// The subject itself: `unwrap`, `as_str`, `intValue`.
     Same,
@@ -249,6 +300,10 @@ pub(crate) enum Math {
     /// The quotient and the remainder.
     DivMod,
     SaturatingSub,
+    AbsDiff,
+    /// The remainder that is never below 0.
+    FloorMod,
+    Midpoint,
     Gcd,
     Factorial,
 }

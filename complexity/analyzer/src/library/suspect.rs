@@ -87,6 +87,12 @@ pub(crate) fn only_looks(name: &str) -> bool {
     words(name).iter().all(is_step)
 }
 
+/// Whether a function of this name is there to try out others.
+pub(crate) fn sounds_like_demo(name: &str) -> bool {
+    let is_demo = |word: &String| is_among("test tests benchmark demo example examples", word);
+    words(name).iter().any(is_demo)
+}
+
 /// Whether a type of this name is a collection whose costs are in no table.
 pub(crate) fn is_unlisted_collection(language: Language, name: &str) -> bool {
     words(name)

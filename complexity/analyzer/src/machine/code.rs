@@ -65,6 +65,8 @@ pub(crate) struct Variable {
     pub declared: Shape,
     /// The kind of collection that the methods called on it suggest.
     pub guess: Option<Kind>,
+    /// The pasted class that it is an object of, or that its items are, if the text shows one.
+    pub class: Option<String>,
     /// Whether the text uses it without declaring it or setting it first.
     pub is_undeclared: bool,
     pub is_constant: bool,
@@ -344,6 +346,25 @@ impl Code {
             structures: Structures::default(),
             refusal: None,
         }
+    }
+}
+
+impl Code {
+    /// Whether a routine only does arithmetic on its arguments and on fields, and sets no global.
+    pub fn is_one_step(&self, id: RoutineId) -> bool {
+        use Primitive::{Append, Data, Load, Number, Store};
+        let is_number = |var: Var| self.variables[var].shape.kind().is_none();
+        flatten(&self.routines[id].body)
+            .iter()
+            .all(|step| match &step.action {
+                Action::Set(var, _) => self.variables[*var].owner == id,
+                Action::Apply(_, Number(_) | Append, operands) => operands.iter().all(|each| {
+                    !matches!(each, Operand::Text(_)) && each.var().is_none_or(is_number)
+                }),
+                Action::Apply(_, primitive, _) => matches!(primitive, Data | Load(_) | Store(_)),
+                Action::Block(..) | Action::Jump(_) | Action::JumpIf(..) | Action::Exit => true,
+                Action::Loop(_) | Action::Call(_) | Action::Stop(_) => false,
+            })
     }
 }
 

@@ -3,6 +3,7 @@
 use complexity_syntax::tree::Language;
 
 use super::code::{Arithmetic, Primitive};
+use super::editing::{Edited, edit, is_edit, of_numbers};
 use super::inputs::Outside;
 use super::numbers::compute;
 use super::records::Records;
@@ -169,6 +170,11 @@ impl Library {
         }
     }
 
+    fn paid(&mut self, edited: Edited) -> Outcome {
+        let (result, steps) = edited.ok_or(Ending::Failed)?;
+        self.charge(steps).map(|()| result)
+    }
+
     /// Arithmetic on a collection.
     fn combine(&mut self, arithmetic: Arithmetic, first: &Value, second: &Value) -> Outcome {
         let kind = first.kind().or(second.kind()).unwrap_or(Kind::List);
@@ -198,6 +204,9 @@ impl Library {
                     listed(first).into_iter().cycle().take(total),
                 ))
             }
+            (Arithmetic::Truncate | Arithmetic::ToReal, Some(digits), _) => {
+                self.paid(compute(arithmetic, first, second).map(|number| (number, digits)))
+            }
             _ => compute(arithmetic, first, second).ok_or(Ending::Failed),
         }
     }
@@ -224,6 +233,21 @@ impl Library {
                 } else {
                     order.is_eq().into()
                 }));
+            }
+            (Math(function), _) => return self.paid(of_numbers(function, arguments)),
+            (ToBinary, Some(number)) => {
+                let digits = format!("{:b}", number.whole().unsigned_abs());
+                return self.paid(Some((Value::text(&digits), digits.len())));
+            }
+            (_, Some(Value::Collection(subject))) if is_edit(operation) => {
+                let first = arguments.get(1).cloned().unwrap_or_default();
+                let given = first.items().unwrap_or(vec![first]);
+                // The operands may be the subject itself, which cannot be read while it is changed.
+                let blank = Collection::empty(subject.borrow().kind);
+                let mut taken = subject.replace(blank);
+                let edited = edit(operation, &mut taken, &arguments[1..], &given);
+                subject.replace(taken);
+                return self.paid(edited);
             }
             (_, Some(Value::Collection(subject))) => subject,
             (Collect(kind), _) => return Ok(Value::collection(kind, [])),

@@ -6,6 +6,7 @@
 pub(crate) mod allocation;
 pub(crate) mod code;
 mod collections;
+mod editing;
 mod extents;
 pub(crate) mod graphs;
 pub(crate) mod inputs;
@@ -21,6 +22,7 @@ pub(crate) mod shape;
 mod translate;
 mod value;
 
+pub(crate) use editing::is_edit;
 pub(crate) use extents::Extent;
 pub(crate) use numbers::survives_zero;
 pub(crate) use run::{Ending, Machine};

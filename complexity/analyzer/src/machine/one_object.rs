@@ -9,6 +9,9 @@ use super::code::{Action, Call, Code, Operand, Primitive, Step, TOP, Var, Variab
 use super::{linked, liveness, shape};
 use crate::library::Operation;
 
+/// What `sizeof` gives for one item, which is right to within a constant factor.
+const WORD_SIZE: i64 = 4;
+
 struct Narrower<'c> {
     code: &'c Code,
     /// What is read in the place of a receiver, or of a field that has been loaded.
@@ -86,7 +89,16 @@ impl Narrower<'_> {
             }) => return Some(Action::Stop(reason)),
             Action::Call(mut call) => {
                 let is_method = matches!(call.callee, Operand::Routine(id) if self.code.routines[id].can_be_entry);
+                let is_one_step =
+                    || matches!(call.callee, Operand::Routine(id) if self.code.is_one_step(id));
                 return Some(match call.receiver.take() {
+                    // Like the fields of such an object, what this gives is data.
+                    Some(receiver) if is_method && !self.is_sole(&receiver) && is_one_step() => {
+                        match call.arguments.is_empty() {
+                            true => Action::Apply(call.result, Primitive::Data, vec![receiver]),
+                            false => Action::Apply(call.result, Primitive::Keep, call.arguments),
+                        }
+                    }
                     Some(receiver) if is_method && !self.is_sole(&receiver) => Action::Stop(
                         "a method is supported only on the one object of its class".into(),
                     ),
@@ -122,34 +134,20 @@ impl Narrower<'_> {
             (Primitive::Unfollowed | Primitive::Uncosted, [Operand::Text(reason), ..]) => {
                 Action::Stop(reason.to_string())
             }
-            (Primitive::Library(operation), _) if !can_run(operation) => Action::Stop(
-                "this call is supported only where the loops around it can be counted".into(),
-            ),
+            (Primitive::Library(Operation::SizeOf), [value]) => {
+                match value
+                    .var()
+                    .and_then(|var| self.code.variables[var].shape.kind())
+                {
+                    Some(_) => {
+                        Action::Apply(result, Primitive::Library(Operation::Length), operands)
+                    }
+                    None => Action::Set(result, Operand::Whole(WORD_SIZE)),
+                }
+            }
             _ => Action::Apply(result, primitive, operands),
         })
     }
-}
-
-/// Whether both the machine and the bounds know this operation.
-fn can_run(operation: Operation) -> bool {
-    use Operation::*;
-    !matches!(
-        operation,
-        Replace
-            | HasAffix
-            | LastIndexOf
-            | Neighbor
-            | Resize
-            | Refill
-            | Splice
-            | Retain
-            | Rearrange
-            | Overwrite
-            | Catenate
-            | ToBinary
-            | SizeOf
-            | Math(_)
-    )
 }
 
 #[cfg(test)]

@@ -98,6 +98,8 @@ struct Sorts {
     parent: Vec<usize>,
     item: Vec<Option<usize>>,
     kind: Vec<Option<Kind>>,
+    /// Whether the language copies single items as it does collections, as Rust's `clone` does.
+    copies_anything: bool,
 }
 
 impl Sorts {
@@ -164,17 +166,20 @@ impl Sorts {
                 let item = self.item_of(subject);
                 self.unite(result, item);
             }
+            Primitive::Library(Copy) if self.copies_anything => self.unite(result, subject),
             Primitive::Items | Primitive::View | Primitive::Library(Slice | Copy) => {
                 self.item_of(subject);
                 self.unite(result, subject);
             }
-            Primitive::Library(Split | Recase | Trim | HasAffix | Measure) => {
+            Primitive::Library(Split | Trim | HasAffix | Measure) => {
                 self.suggest(subject, Kind::Text);
             }
             Primitive::Library(Keys | Values | Entries | Entry) => {
                 self.suggest(subject, Kind::HashMap);
             }
-            Primitive::Library(Print | Format | ToText | ToWhole | Of(_) | Compare | Scan) => {}
+            Primitive::Library(
+                Print | Format | ToText | ToWhole | Of(_) | Compare | Scan | Recase,
+            ) => {}
             Primitive::Library(_) => drop(self.item_of(subject)),
             Primitive::Append | Primitive::Number(Arithmetic::Add) => {
                 if let [_, Operand::Text(_)] = arguments {
@@ -193,14 +198,19 @@ pub(super) fn infer(code: &mut Code) {
         parent: (0..count).collect(),
         item: vec![None; count],
         kind: code.variables.iter().map(|var| var.shape.kind()).collect(),
+        copies_anything: code.language == Language::Rust,
     };
     let (mut searched, mut indexed, mut compared) = (Vec::new(), Vec::new(), Vec::new());
+    let mut recased = Vec::new();
     for step in code.routines.iter().flat_map(|each| flatten(&each.body)) {
         match &step.action {
             Action::Set(var, Operand::Var(value)) => sorts.unite(*var, *value),
             Action::Apply(result, primitive, arguments) => {
                 sorts.applied(*result, *primitive, arguments);
                 match (primitive, &arguments[..]) {
+                    (Primitive::Library(Operation::Recase), [Operand::Var(text), ..]) => {
+                        recased.push(*text)
+                    }
                     (Primitive::Library(Operation::Contains), [table, key]) => {
                         searched.push((table, key));
                     }
@@ -229,6 +239,18 @@ pub(super) fn infer(code: &mut Code) {
                 }
             }
             _ => {}
+        }
+    }
+    // An item that is put in capitals may be one letter, and so is not taken for a row.
+    for text in recased {
+        let root = sorts.root(text);
+        let is_item = sorts
+            .item
+            .iter()
+            .flatten()
+            .any(|&item| sorts.root(item) == root);
+        if !is_item {
+            sorts.suggest(text, Kind::Text);
         }
     }
     // What is compared with a list is a list.

@@ -44,6 +44,16 @@ pub(crate) struct Collection {
 pub(crate) struct Key(pub Value);
 
 impl Collection {
+    pub fn empty(kind: Kind) -> Collection {
+        Collection {
+            kind,
+            items: VecDeque::new(),
+            entries: BTreeMap::new(),
+            is_input: false,
+            charge: None,
+        }
+    }
+
     pub fn is_keyed(&self) -> bool {
         self.kind.is_unique()
     }
@@ -107,13 +117,7 @@ impl Collection {
 
 impl Value {
     pub fn collection(kind: Kind, items: impl IntoIterator<Item = Value>) -> Value {
-        let mut made = Collection {
-            kind,
-            items: VecDeque::new(),
-            entries: BTreeMap::new(),
-            is_input: false,
-            charge: None,
-        };
+        let mut made = Collection::empty(kind);
         items.into_iter().for_each(|item| made.add(item));
         Value::Collection(Rc::new(RefCell::new(made)))
     }

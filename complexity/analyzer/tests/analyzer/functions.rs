@@ -62,6 +62,22 @@ fn the_text_lists_each_function(#[case] line: &str) {
 }
 
 #[test]
+fn the_limit_that_a_loop_tests_is_its_size_and_not_the_length_of_the_array() {
+    let text = "int f(int *a, int count, int *seen) {
+        int marks[50] = {0}, i;
+        for (i = 0; i < count; i++) marks[a[i]]++;
+        for (i = 0; marks[i]; i++) {}
+        return i;
+    }";
+    let answer = written(Analysis::write_json, &analysis(text), &[]);
+    let answer: Value = serde_json::from_str(&answer).unwrap();
+    assert_eq!(
+        (&answer["time"], &answer["sizes"]),
+        (&json!("n"), &json!({"n": "count"}))
+    );
+}
+
+#[test]
 fn a_fragment_has_no_functions() {
     assert_eq!(
         functions(&analysis("for (i = 0; i < n; i++) c++;")),

@@ -5,7 +5,8 @@ use crate::Parsed;
 use crate::parser::Parser;
 use crate::token::{Token, is_listed};
 use crate::tree::{
-    Declaration, Expr, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind, Storage,
+    Declaration, Expr, ExprKind, Function, FunctionRole, Parameter, Pattern, Stmt, StmtKind,
+    Storage,
 };
 
 /// The traits whose methods are run by operators, loops and scopes.
@@ -218,6 +219,9 @@ impl<'a> Parser<'a> {
         if self.is_any("( {") {
             let is_tuple = self.take().is("(");
             let mut places = 0..;
+            // The constants of an enum are numbered, if none of them holds anything.
+            let inside = &self.tokens[self.at..self.previous().partner];
+            let is_plain = !inside.iter().any(|token| token.is_any("( { ="));
             members = self.list(if is_tuple { ")" } else { "}" }, |parser| {
                 parser.attributes();
                 parser.visibility();
@@ -232,7 +236,8 @@ impl<'a> Parser<'a> {
                         if parser.eat("=") {
                             Some(parser.expression()?)
                         } else {
-                            None
+                            let number = places.next().filter(|_| is_plain);
+                            number.map(|number| parser.expr(ExprKind::Whole(number), start))
                         },
                     )
                 } else if is_tuple {

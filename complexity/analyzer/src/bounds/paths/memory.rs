@@ -274,7 +274,11 @@ impl<'c> Explorer<'c> {
                 self.hold(state, total(&step.span), &Growth::one());
             }
             match (operation, stored) {
-                (Operation::Extend, [more]) => {
+                (Operation::Resize | Operation::Refill, _) => {
+                    let items = self.values.bulk(state, &SymbolicValue::Object(subject));
+                    self.hold(state, total(&step.span), &items);
+                }
+                (Operation::Extend | Operation::Overwrite | Operation::Catenate, [more]) => {
                     let items = self.values.bulk(state, more);
                     self.hold(state, total(&step.span), &items);
                 }

@@ -8,6 +8,7 @@
 mod arithmetic;
 pub(super) mod carried;
 mod comparisons;
+mod editing;
 mod effects;
 mod marks;
 pub(super) mod merging;
@@ -37,8 +38,16 @@ pub(super) enum Method {
     Plain,
     /// Remembers how data compared, counts marks, and follows the first pass of a loop by itself.
     Careful,
+    /// And takes an index to be inside its array, if the code gives it no limit of its own.
+    TrustingFreeIndices,
     /// And takes every index to be inside its array.
     TrustingIndices,
+}
+
+impl Method {
+    pub fn trusts_indices(self) -> bool {
+        matches!(self, Method::TrustingFreeIndices | Method::TrustingIndices)
+    }
 }
 
 pub(super) enum Halt {
@@ -108,10 +117,11 @@ impl<'c> Evaluator<'c> {
             nodes: 0,
             touches_outside: false,
             pass: (WHOLE_PROGRAM, BTreeMap::new()),
-            keeps_keys: !uses(&[Remove, RemoveAt, Pop, PopFront, Clear]),
+            keeps_keys: !uses(&[Remove, RemoveAt, Pop, PopFront, Clear, Retain]),
             keeps_items: !uses(&[
                 Remove, RemoveAt, Pop, PopFront, Clear, Set, InsertAt, PushFront, Fill, Reverse,
-                Sort, Heapify, HeapPush, HeapPop,
+                Sort, Heapify, HeapPush, HeapPop, Resize, Refill, Overwrite, Splice, Retain,
+                Rearrange,
             ]),
             threshold: 0,
             origins: BTreeMap::new(),

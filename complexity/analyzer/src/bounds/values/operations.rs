@@ -7,8 +7,9 @@ use super::slices::part;
 use super::{Evaluator, Followed, Method, Results, give_up};
 use crate::bounds::symbolic::poly::Poly;
 use crate::bounds::symbolic::state::{ITEM_WIDTH, Items, ObjectId, State, SymbolicValue, Width};
-use crate::bounds::symbolic::symbols::Definition;
+use crate::bounds::symbolic::symbols::{Definition, WHOLE_PROGRAM};
 use crate::library::{Effect, Kind, Operation, on_kind};
+use crate::machine::is_edit;
 
 impl Evaluator<'_> {
     pub fn operate(
@@ -61,6 +62,8 @@ impl Evaluator<'_> {
                 self.charge_comparison(&mut state, first, &arguments[1], span);
                 SymbolicValue::Data
             }
+            (Math(function), _) => self.of_numbers(function, arguments, &mut state, span)?,
+            (ToBinary, number) => self.in_binary(number, &mut state, span),
             (_, SymbolicValue::Object(subject)) => {
                 return self.on_object(operation, *subject, &arguments[1..], state, span);
             }
@@ -109,6 +112,11 @@ impl Evaluator<'_> {
         use Operation::*;
         let (kind, length) = (self.objects[subject].kind, state.length(subject));
         let operation = on_kind(operation, kind);
+        if is_edit(operation) {
+            let mut state = state;
+            let result = self.edit(operation, subject, rest, &mut state, span)?;
+            return Ok(vec![(state, result)]);
+        }
         let mut results = Vec::new();
         let known = state.contents[&subject]
             .keys
@@ -127,10 +135,12 @@ impl Evaluator<'_> {
                 }
                 cases
             }
-            Get if self.method == Method::TrustingIndices && !kind.is_unique() => {
-                let inside = rest[0]
-                    .whole()
-                    .map_or(Vec::new(), |index| self.inside(index, &length));
+            Get if self.method.trusts_indices() && !kind.is_unique() => {
+                let index = rest[0].whole();
+                let mut inside = index.map_or(Vec::new(), |index| self.inside(index, &length));
+                if index.is_some_and(|index| self.has_own_limit(index, &length, &state)) {
+                    inside.pop();
+                }
                 self.assuming(&state, &inside)
                     .map(|state| (state, SymbolicValue::Null))
                     .into_iter()
@@ -160,6 +170,14 @@ impl Evaluator<'_> {
             results.push((state, value));
         }
         Ok(results)
+    }
+
+    /// Whether the code keeps `index` below some size, so that the array's length is not needed.
+    fn has_own_limit(&self, index: &Poly, length: &Poly, state: &State) -> bool {
+        let growth = || self.symbols.growth(&state.facts, WHOLE_PROGRAM);
+        self.method == Method::TrustingFreeIndices
+            && length.as_constant().is_none()
+            && growth().above(&self.symbols.linear(index)).is_some()
     }
 
     /// What holds of an index that the language lets a program read, or get away with.

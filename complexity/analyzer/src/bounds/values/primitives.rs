@@ -193,6 +193,12 @@ impl Evaluator<'_> {
                     Operation::Repeat,
                 )
             }
+            (Arithmetic::Truncate | Arithmetic::ToReal, SymbolicValue::Object(_), _) => {
+                let steps = self.bulk(&state, a);
+                self.charge(&mut state, &steps, &Growth::one(), span);
+                self.library_if_expensive(span, &steps, "reads each digit");
+                return Ok(vec![(state, SymbolicValue::Data)]);
+            }
             _ if self.is_short(&state, a) && self.is_short(&state, b) => {
                 return Ok(vec![(state, SymbolicValue::Data)]);
             }

@@ -7,6 +7,7 @@ use complexity_syntax::tree::{
 use complexity_syntax::walk::each_expr;
 
 use super::Translator;
+use super::endings::is_generator;
 use super::lookup::base_of;
 use super::places::Place;
 use super::routines::points_to_one;
@@ -148,6 +149,14 @@ impl<'t> Translator<'t> {
                 .iter()
                 .any(|id| self.sources[id].role != FunctionRole::Plain);
             return match routines[..] {
+                // A variant of one of Rust's enums, which holds these values.
+                [] if self.language == Language::Rust
+                    && self.static_field(receiver, name).is_some() =>
+                {
+                    let parts = self.plain_values(arguments);
+                    let held = self.apply(Primitive::Tuple, parts);
+                    self.apply(Primitive::Data, vec![held])
+                }
                 [] => self.unlisted(name, None, arguments),
                 _ => self.call_one_of(
                     &routines,
@@ -211,6 +220,15 @@ impl<'t> Translator<'t> {
                 let parts = parts
                     .map(|(from, to)| self.apply(Primitive::View, vec![object.clone(), from, to]));
                 self.apply(Primitive::Tuple, parts.into())
+            }
+            // A field that holds a function.
+            _ if methods.is_empty() && class.is_some() && self.name_usage.fields.contains(name) => {
+                let field = self.field(name);
+                let (callee, arguments) = (
+                    self.load(&Place::Field(object, field)),
+                    self.plain_values(arguments),
+                );
+                self.invoke(callee, arguments)
             }
             // A number has no method that goes through anything.
             _ if matches!(self.shape(&object), Shape::Whole | Shape::Real) => {
@@ -314,10 +332,11 @@ impl<'t> Translator<'t> {
                 && (arguments.len() <= parameters.len()
                     || parameters.iter().any(|one| one.is_variadic))
         };
-        let id = match (
-            &routines.iter().filter(fits).collect::<Vec<_>>()[..],
-            routines,
-        ) {
+        let mut fitting = Vec::from_iter(routines.iter().filter(fits));
+        if fitting.len() > 1 {
+            fitting.retain(|id| self.has_types_for(self.sources[id], arguments));
+        }
+        let id = match (&fitting[..], routines) {
             (&[&id], _) => id,
             ([], &[id]) if self.language == Language::JavaScript => id,
             _ => {
@@ -326,6 +345,9 @@ impl<'t> Translator<'t> {
             }
         };
         let source = self.sources[&id];
+        if is_generator(source) && !self.endings.is_used_up(&self.span) {
+            self.stop("a generator is supported only where all its items are asked for");
+        }
         let is_method = source.role != FunctionRole::Plain;
         let receiver = is_method.then(|| receiver.unwrap_or_else(|| self.this()));
         let (mut values, mut places) = (vec![Operand::Null; source.parameters.len()], Vec::new());
@@ -384,6 +406,31 @@ impl<'t> Translator<'t> {
             self.store(&place, Operand::Var(var));
         }
         Operand::Var(result)
+    }
+
+    /// Whether no argument is seen to be a collection where a number is wanted, or the other way round.
+    fn has_types_for(&self, function: &Function, arguments: &'t [Argument]) -> bool {
+        function
+            .parameters
+            .iter()
+            .zip(arguments)
+            .all(|(parameter, argument)| {
+                let wanted = parameter
+                    .ty
+                    .as_ref()
+                    .map(|ty| Shape::declared(self.language, ty));
+                let given = match argument.value.kind {
+                    ExprKind::Whole(_) => Shape::Whole,
+                    ExprKind::Text(_) => Shape::of_kind(Kind::Text),
+                    _ => self.shape_of(&argument.value),
+                };
+                match (wanted.unwrap_or_default(), given) {
+                    (Shape::Unknown, _) | (_, Shape::Unknown) => true,
+                    (wanted, given) => {
+                        wanted.kind().map(Kind::is_string) == given.kind().map(Kind::is_string)
+                    }
+                }
+            })
     }
 
     /// Whether `function` may put another collection in `parameter`, itself or through so many calls.

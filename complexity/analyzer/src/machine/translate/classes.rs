@@ -132,6 +132,15 @@ impl<'t> Translator<'t> {
         }
     }
 
+    /// The first pasted class that `ty` mentions, at any depth.
+    pub(super) fn class_inside(&self, ty: &Type) -> Option<&'t str> {
+        match ty {
+            Type::Array(item) | Type::Pointer(item) => self.class_inside(item),
+            Type::Named { name, arguments } => (self.class_named(name))
+                .or_else(|| arguments.iter().find_map(|each| self.class_inside(each))),
+        }
+    }
+
     /// The class that `expr` gives an object of, if that shows without running it.
     pub(super) fn class_of(&self, expr: &Expr) -> Option<&'t str> {
         match &expr.kind {
@@ -139,6 +148,19 @@ impl<'t> Translator<'t> {
             ExprKind::New(ty, _) => self.class_in(ty),
             ExprKind::Call(callee, _) => self.class_meant(callee),
             _ => self.note(self.variable_of(expr)?).class,
+        }
+    }
+
+    /// The number of a constant of some enum.
+    pub(super) fn variant_named(&self, name: &str) -> Option<i64> {
+        let all = self
+            .classes
+            .values()
+            .flat_map(|class| fields_of(class.source));
+        let mut namesakes = all.filter(|(other, field, _)| *other == name && field.ty.is_none());
+        match (&namesakes.next()?.1.value.as_ref()?.kind, namesakes.next()) {
+            (ExprKind::Whole(number), None) => i64::try_from(*number).ok(),
+            _ => None,
         }
     }
 
@@ -301,10 +323,6 @@ impl<'t> Translator<'t> {
                             let steps = this.gathered(|this| {
                                 this.at(&member.span, |this| this.initialise(&place, field))
                             });
-                            // An object that nothing makes still has the tables that it starts with.
-                            if matches!(value.kind, ExprKind::New(..) | ExprKind::Map(_)) {
-                                this.code.setup.extend_from_slice(&steps);
-                            }
                             this.code.field_starts.extend(steps);
                         }
                     }

@@ -163,11 +163,19 @@ impl<'t> Translator<'t> {
         match pattern {
             Pattern::Record { name, fields } => match (&name[..], &fields[..]) {
                 ("None", []) => self.jump_if(Test::IsNull(subject.clone()), false, failed),
-                ("Some", [(_, inner)]) => {
+                ("Err", [(_, inner)]) => {
+                    self.jump_if(Test::IsNull(subject.clone()), false, failed);
+                    let error = self.apply(Primitive::Data, Vec::new());
+                    self.unless_matches(&error, inner, failed);
+                }
+                ("Some" | "Ok", [(_, inner)]) => {
                     self.jump_if(Test::IsNull(subject.clone()), true, failed);
                     self.unless_matches(subject, inner, failed);
                 }
                 ("Reverse", [(_, inner)]) => self.unless_matches(subject, inner, failed),
+                (_, []) if let Some(number) = self.variant_named(name) => {
+                    self.unless_is(subject, number, failed)
+                }
                 ("Less", []) => self.unless_is(subject, -1, failed),
                 ("Equal", []) => self.unless_is(subject, 0, failed),
                 ("Greater", []) => self.unless_is(subject, 1, failed),

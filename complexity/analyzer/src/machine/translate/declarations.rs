@@ -18,6 +18,9 @@ impl<'t> Translator<'t> {
     }
 
     pub(super) fn declaration(&mut self, declaration: &'t Declaration) {
+        if self.hoisted_closure(declaration).is_some() {
+            return;
+        }
         let Pattern::Name(name) = &declaration.pattern else {
             let value = declaration.value.as_ref().map(|value| self.unpacked(value));
             return self.bind(
@@ -187,8 +190,9 @@ impl<'t> Translator<'t> {
                 shape
             },
         );
+        let held = self.class_inside(ty).map(String::from);
         let variable = &mut self.code.variables[var];
-        variable.is_flag = is_among(ty, TRUTH);
+        (variable.is_flag, variable.class) = (is_among(ty, TRUTH), held);
         let why = if is_among(ty, REAL) {
             "is a floating-point number, whose rounding is not followed"
         } else if is_among(ty, NARROW) {
@@ -250,6 +254,9 @@ impl<'t> Translator<'t> {
 
     /// Makes `expr` the result of the routine. C++ moves what the call made, and copies anything else.
     pub(super) fn give_result(&mut self, expr: &'t Expr) {
+        if self.frame.yielded.is_some() {
+            return drop(self.value(expr));
+        }
         let source = self.sources.get(&self.frame.routine).copied();
         let ty = source.and_then(|source| source.returns.as_ref());
         let shape = ty
@@ -274,6 +281,9 @@ impl<'t> Translator<'t> {
 
     /// Lets `var` stand for a lazy sequence, which is translated where it is gone through.
     pub(super) fn keeps_for_later(&mut self, var: Var, value: &'t Expr) -> bool {
+        if self.starts_stepping(var, value) {
+            return true;
+        }
         let makes_array = self.language == Language::JavaScript
             && self
                 .library_call(value)

@@ -100,6 +100,7 @@ impl<'t> Translator<'t> {
                 Operand::Var(result)
             }
             (ToWhole, [subject, ..]) => self.compute(Arithmetic::Truncate, [subject]),
+            (ToBinary, [number, _]) => self.library(ToBinary, [number]),
             (ToReal, [Operand::Text(text)]) => Operand::Real(text.parse().unwrap_or(0.0)),
             (ToReal, [subject]) => self.compute(Arithmetic::ToReal, [subject]),
             (Step, [a, b]) if ["cmp", "compareTo", "compare"].contains(&call.name) => {
@@ -222,7 +223,10 @@ impl<'t> Translator<'t> {
                 | Heapify,
                 [subject, rest @ ..],
             ) if call.ends.is_none() && !is_primitive(call.operation, values.len()) => {
-                self.unfollowed("what the further arguments do to this call is not known");
+                // A source of random numbers, or the letters to strip, change no cost.
+                if !matches!(call.operation, Rearrange | Trim | Recase) {
+                    self.unfollowed("what the further arguments do to this call is not known");
+                }
                 let kept = rest
                     .iter()
                     .take(usize::from(is_primitive(call.operation, 2)));
@@ -412,6 +416,15 @@ impl<'t> Translator<'t> {
             (Math::DivMod, [x, y]) => {
                 let parts = [FloorDivide, FloorRemainder].map(|part| self.compute(part, [x, y]));
                 self.apply(Primitive::Tuple, parts.into())
+            }
+            (Math::FloorMod, [x, y]) => self.compute(FloorRemainder, [x, y]),
+            (Math::AbsDiff, [x, y]) => {
+                let difference = self.compute(Subtract, [x, y]);
+                self.compute(Abs, [&difference])
+            }
+            (Math::Midpoint, [x, y]) => {
+                let sum = self.compute(Add, [x, y]);
+                self.compute(Quotient, [&sum, &Operand::Whole(2)])
             }
             (Math::SaturatingSub, [x, y]) => {
                 let difference = self.compute(Subtract, [x, y]);

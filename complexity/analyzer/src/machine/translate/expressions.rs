@@ -165,9 +165,7 @@ impl<'t> Translator<'t> {
                 self.statements_into(body, Some(result));
                 Operand::Var(result)
             }
-            ExprKind::Yield(_) => {
-                self.stop("a generator runs in step with its caller, which is not supported")
-            }
+            ExprKind::Yield(value) => self.yielded(value.as_deref()),
             ExprKind::Words => self.uncosted(
                 "this is in English, so its cost is not known; write it as code",
                 Vec::new(),
@@ -198,7 +196,7 @@ impl<'t> Translator<'t> {
 
     fn name(&mut self, name: &str) -> Operand {
         if let Some(var) = self.find(name) {
-            if self.note(var).kept.is_some() {
+            if self.note(var).kept.is_some() || self.note(var).stepper.is_some() {
                 return self.stop("a sequence that is kept for later is not supported");
             }
             let place = self.place_of(var);
@@ -237,6 +235,9 @@ impl<'t> Translator<'t> {
                     Operand::Real(f64::INFINITY)
                 }
                 "MIN_VALUE" | "MIN" | "MIN_SAFE_INTEGER" => Operand::Real(f64::NEG_INFINITY),
+                "BITS" if let Some(path) = self.path(owner) => {
+                    Operand::Whole(path[path.len() - 1][1..].parse().unwrap_or(64))
+                }
                 "Less" => Operand::Whole(-1),
                 "Equal" => Operand::Whole(0),
                 "Greater" => Operand::Whole(1),
@@ -258,6 +259,9 @@ impl<'t> Translator<'t> {
             (Unary::Complement, ExprKind::Unary(Unary::Complement, number)) => {
                 let number = self.value(number);
                 return self.compute(Arithmetic::Truncate, [&number]);
+            }
+            (Unary::Dereference, _) if let Some(cell) = self.cell_at(inner) => {
+                return self.load(&cell);
             }
             (Unary::AddressOf, ExprKind::Index(array, index)) if self.may_be_cpp() => {
                 self.unfollowed("a pointer into an array is not supported");

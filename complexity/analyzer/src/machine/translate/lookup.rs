@@ -93,6 +93,7 @@ impl<'t> Translator<'t> {
                 }
             }
             ExprKind::Call(..) => None,
+            _ if self.stepper_of(expr).is_some() => Some(Kind::Iterator),
             _ if self.is_sequence(self.resolved(expr)) => Some(Kind::Iterator),
             _ => self.shape_of(expr).kind(),
         }
@@ -227,6 +228,8 @@ impl<'t> Translator<'t> {
                     .is_some_and(|var| self.note(var).is_function)
                     || !self.routines_named(name).is_empty()
                     || self.class_named(name).is_some();
+                let is_pasted =
+                    is_pasted && !self.text[..callee.span.end].ends_with(&format!("std::{name}"));
                 let renamed = self.find(name).and_then(|var| self.note(var).renames);
                 let path = self.path(renamed.unwrap_or(callee)).unwrap_or(vec![name]);
                 (!is_pasted && self.as_function(&path, &mut call)).then_some(call)

@@ -182,11 +182,21 @@ impl<'t> Translator<'t> {
                 _ if !self.routines_named(name).is_empty() => {
                     self.call_one_of(&self.routines_named(name), None, arguments)
                 }
+                // A template's parameter stands for the type of one item.
+                (_, [] | [_], _) if name.len() == 1 && self.language == Language::Cpp => {
+                    let values = arguments
+                        .iter()
+                        .map(|each| self.value(&each.value))
+                        .collect();
+                    self.apply(Primitive::Data, values)
+                }
                 _ => self.external_call(name, arguments),
             };
         };
         let is_order = |expr: &&'t Expr| {
             matches!(expr.kind, ExprKind::Closure(_))
+                || kind == Kind::Heap && matches!(expr.kind, ExprKind::Map(_))
+                || matches!(&expr.kind, ExprKind::Name(name) if self.find(name).is_none() && !self.routines_named(name).is_empty())
                 || self
                     .variable_of(expr)
                     .is_some_and(|var| self.note(var).is_function || self.note(var).is_foreign)

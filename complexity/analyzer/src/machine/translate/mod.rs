@@ -2,15 +2,18 @@
 
 mod calls;
 mod classes;
+mod composite;
 mod conditions;
 mod cursors;
 mod declarations;
 mod direct;
+mod endings;
 mod expressions;
 mod filters;
 mod folds;
 mod formats;
 mod input;
+mod iterators;
 mod lookup;
 mod making;
 mod names;
@@ -32,6 +35,8 @@ use super::code::{
 
 use self::classes::ClassInfo;
 use self::cursors::Cursor;
+use self::endings::Endings;
+use self::iterators::Stepper;
 use self::names::NameUsage;
 use super::shape::Shape;
 use crate::library::{Effect, Kind, Operation};
@@ -44,6 +49,7 @@ const MAX_STEPS: usize = 200_000;
 struct Translator<'t> {
     text: &'t str,
     name_usage: NameUsage<'t>,
+    endings: Endings,
     code: Code,
     language: Language,
     /// The steps of the innermost block so far.
@@ -92,6 +98,8 @@ struct Frame {
     end: Label,
     exits: Vec<Exit>,
     loop_depth: usize,
+    /// The list that a generator's items go into.
+    yielded: Option<Operand>,
 }
 
 /// Where `break` and `continue` go.
@@ -128,6 +136,7 @@ struct Note<'t> {
     renames: Option<&'t Expr>,
     /// How many loops it was in when it took some input.
     read_at: Option<usize>,
+    stepper: Option<Stepper>,
     /// The lazy sequence that it stands for, with the changes and the loops before that.
     kept: Option<(&'t Expr, usize, usize)>,
 }
@@ -136,6 +145,7 @@ pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
     let mut translator = Translator {
         text,
         name_usage: NameUsage::of(tree),
+        endings: Endings::of(&tree.body),
         code: Code {
             remarks: tree.remarks.clone(),
             ..Code::new(tree.language)
@@ -163,6 +173,10 @@ pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
     };
     translator.top_level(&tree.body);
     let mut code = translator.code;
+    for (var, note) in translator.notes {
+        let class = &mut code.variables[var].class;
+        *class = note.class.map(String::from).or(class.take());
+    }
     for (var, variable) in code.variables.iter().enumerate() {
         code.routines[variable.owner].locals.push(var);
     }

@@ -18,6 +18,8 @@ pub(super) struct NameUsage<'t> {
     parameters: BTreeSet<&'t str>,
     /// The fields that are declared, or assigned to.
     pub fields: BTreeSet<&'t str>,
+    /// The variables that are asked for a next item.
+    pub stepped: BTreeSet<&'t str>,
 }
 
 impl<'t> NameUsage<'t> {
@@ -42,6 +44,16 @@ impl<'t> NameUsage<'t> {
         });
         each_expr(&tree.body, &mut |expr| match &expr.kind {
             ExprKind::Name(name) => *name_usage.reads.entry(name).or_default() += 1,
+            ExprKind::Call(callee, arguments) => {
+                let (subject, name) = match (&callee.kind, arguments.first()) {
+                    (ExprKind::Member(owner, name), _) => (&**owner, name),
+                    (ExprKind::Name(name), Some(first)) => (&first.value, name),
+                    _ => return,
+                };
+                if let (ExprKind::Name(variable), "next" | "peek") = (&subject.kind, &name[..]) {
+                    name_usage.stepped.insert(variable);
+                }
+            }
             ExprKind::Closure(function) => name_usage.take_parameters(function),
             ExprKind::Assign { target, .. } | ExprKind::Step { target, .. } => {
                 name_usage.assign(target, tree.language)

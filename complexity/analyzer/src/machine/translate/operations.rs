@@ -43,6 +43,9 @@ impl<'t> Translator<'t> {
         {
             return kept;
         }
+        if let Some(value) = self.composite(call) {
+            return value;
+        }
         match (call.operation, &call.operands[..]) {
             (Same, &[subject]) if call.name == "cloned" && !self.is_lazy(call) => {
                 let value = self.value(subject);
@@ -67,9 +70,7 @@ impl<'t> Translator<'t> {
             _ if self.is_lazy(call) => {
                 self.stop("a sequence that is kept for later is not supported")
             }
-            (Next, _) => self.stop(
-                "taking items from an iterator one at a time is not supported; write it with `for`",
-            ),
+            (Next | PeekNext | HasNext | Nth, _) => self.next_item(call),
             (
                 Collect(_),
                 &[
@@ -207,6 +208,9 @@ impl<'t> Translator<'t> {
         match &function.kind {
             ExprKind::Null => {}
             ExprKind::List(items) if items.is_empty() => {}
+            ExprKind::Map(options) => options
+                .iter()
+                .for_each(|(_, option)| self.hand_over(option, subject)),
             // Such as `Comparator.comparing(key)`, or `greater<int>()`.
             ExprKind::Call(_, arguments) | ExprKind::New(_, arguments)
                 if self.class_of(function).is_none() =>

@@ -3,6 +3,7 @@
 use complexity_syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
 
 use super::Translator;
+use super::lookup::base_of;
 use super::routines::points_to_one;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Arithmetic, Operand, Primitive, Var};
@@ -185,6 +186,7 @@ impl<'t> Translator<'t> {
                 }
                 ExprKind::Name(_) => Place::Cell(self.value(inner), Operand::Whole(0)),
                 _ if self.language == Language::Rust => Place::Elsewhere(self.value(inner)),
+                _ if let Some(cell) = self.cell_at(inner) => cell,
                 _ => {
                     self.unfollowed("a write through this pointer is not followed");
                     Place::Cell(self.value(inner), Operand::Whole(0))
@@ -206,6 +208,15 @@ impl<'t> Translator<'t> {
             }
             _ => Place::Elsewhere(self.stop("an assignment to this is not supported")),
         }
+    }
+
+    /// C's `*(p + i)` is `p[i]`.
+    pub(super) fn cell_at(&mut self, pointer: &'t Expr) -> Option<Place> {
+        let is_sum = self.may_be_cpp() && matches!(pointer.kind, ExprKind::Binary(..));
+        let (array, _) =
+            base_of(pointer).filter(|(array, _)| is_sum && self.shape_of(array) != Shape::Whole)?;
+        let (array, index) = (self.value(array), self.offset_of(pointer));
+        Some(Place::Cell(array, Operand::Var(self.saved(index))))
     }
 
     /// In Java and C++ a bare name may be a field of `this`.
@@ -325,6 +336,9 @@ impl<'t> Translator<'t> {
 
     /// What goes into `var` for `value`. Each learns from the other.
     fn stored(&mut self, var: Var, value: Operand) -> Operand {
+        if self.note(var).stepper.is_some() {
+            self.stop("an iterator that is given another's place is not supported");
+        }
         let (name, theirs) = (self.code.variables[var].name.clone(), self.note_on(&value));
         let is_only_value = self.name_usage.is_assigned_once(&name)
             && !self.code.routines[self.frame.routine]

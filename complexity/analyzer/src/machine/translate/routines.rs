@@ -1,12 +1,13 @@
 //! Functions, closures and classes.
 
 use complexity_syntax::tree::{
-    Expr, ExprKind, Function, FunctionRole, Language, Parameter, Pattern, Stmt, StmtKind, Storage,
-    Type, Unary,
+    Declaration, Expr, ExprKind, Function, FunctionRole, Language, Parameter, Pattern, Stmt,
+    StmtKind, Storage, Type, Unary,
 };
 use complexity_syntax::walk::{each_expr, each_stmt};
 
 use super::cursors::starts_cursor;
+use super::endings::is_generator;
 use super::{Frame, Scope, Translator};
 use crate::library::{Kind, Operation};
 use crate::machine::code::{
@@ -113,6 +114,14 @@ impl<'t> Translator<'t> {
                     };
                     self.scopes[last].routines.push(entry);
                 }
+                StmtKind::Declare(variable)
+                    if let Some((name, function)) = self.hoisted_closure(variable) =>
+                {
+                    let (id, last) = (self.announce(function), self.scopes.len() - 1);
+                    let routine = &mut self.code.routines[id];
+                    (routine.name, routine.can_be_entry) = (name.clone(), last == 0);
+                    self.scopes[last].routines.push((name.clone(), id));
+                }
                 StmtKind::Class(class) => self.hoist_class(class),
                 StmtKind::Import { name, path } => drop(self.imports.insert(name, path)),
                 _ => {}
@@ -130,12 +139,38 @@ impl<'t> Translator<'t> {
                         .into_iter()
                         .for_each(|id| self.define(id));
                 }
+                StmtKind::Declare(variable)
+                    if let Some((_, function)) = self.hoisted_closure(variable) =>
+                {
+                    self.routine_of(function)
+                        .into_iter()
+                        .for_each(|id| self.define(id));
+                }
                 StmtKind::Class(class) => {
                     self.within_class(class, |this| this.define_hoisted(&class.members));
                 }
                 _ => {}
             }
         }
+    }
+
+    /// JavaScript's `const f = () => …` is a function like any other: one above it may call it.
+    pub(super) fn hoisted_closure(
+        &self,
+        variable: &'t Declaration,
+    ) -> Option<(&'t String, &'t Function)> {
+        let (Pattern::Name(name), ExprKind::Closure(function)) =
+            (&variable.pattern, &variable.value.as_ref()?.kind)
+        else {
+            return None;
+        };
+        let is_fixed = variable.is_constant || self.name_usage.is_set_once(name);
+        let is_field = self.class.is_some() && self.frame.routine == TOP;
+        (self.language == Language::JavaScript
+            && is_fixed
+            && !is_field
+            && self.frame.loop_depth == 0)
+            .then_some((name, function))
     }
 
     pub(super) fn closure(&mut self, function: &'t Function) -> Operand {
@@ -171,6 +206,9 @@ impl<'t> Translator<'t> {
                     this.parameter(function, parameter);
                 }
                 this.hoist_variables(&function.body);
+                if !function.name.is_empty() && is_generator(function) {
+                    this.start_generator();
+                }
                 this.block(|this, end| {
                     this.frame.end = end;
                     match &function.body[..] {
@@ -199,7 +237,8 @@ impl<'t> Translator<'t> {
         each_stmt(body, &mut |stmt| match &stmt.kind {
             StmtKind::Declare(declaration)
                 if let (Storage::Function, Pattern::Name(name)) =
-                    (declaration.storage, &declaration.pattern) =>
+                    (declaration.storage, &declaration.pattern)
+                    && self.hoisted_closure(declaration).is_none() =>
             {
                 declared.push((name, &stmt.span));
             }

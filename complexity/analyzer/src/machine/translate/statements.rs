@@ -6,7 +6,8 @@ use complexity_syntax::tree::{
 };
 use complexity_syntax::walk::each_expr;
 
-use super::{Exit, MAX_STEPS, Translator};
+use super::endings::last_label;
+use super::{Exit, MAX_DEPTH, MAX_STEPS, Translator};
 use crate::machine::code::{Action, Label, Mark, Operand, Primitive, Step, Test, Var, flatten};
 
 impl<'t> Translator<'t> {
@@ -18,14 +19,29 @@ impl<'t> Translator<'t> {
     pub(super) fn statements_into(&mut self, body: &'t [Stmt], result: Option<Var>) {
         self.scoped(|this| {
             this.hoist(body);
-            for (index, stmt) in body.iter().enumerate() {
-                let is_last = index + 1 == body.len();
-                this.at(&stmt.span, |this| {
-                    this.statement_into(stmt, result.filter(|_| is_last));
-                });
-            }
+            this.in_order(body, result);
             this.define_hoisted(body);
         });
+    }
+
+    fn in_order(&mut self, mut body: &'t [Stmt], result: Option<Var>) {
+        if let Some((at, name)) = last_label(body).filter(|_| self.depth < MAX_DEPTH) {
+            self.depth += 1;
+            self.block(|this, end| {
+                let name = Some(format!("goto {name}"));
+                this.with_exit(&name, end, None, false, |this| {
+                    this.in_order(&body[..at], None)
+                });
+            });
+            self.depth -= 1;
+            body = &body[at..];
+        }
+        for (index, stmt) in body.iter().enumerate() {
+            let is_last = index + 1 == body.len();
+            self.at(&stmt.span, |this| {
+                this.statement_into(stmt, result.filter(|_| is_last))
+            });
+        }
     }
 
     pub(super) fn statement(&mut self, stmt: &'t Stmt) {
@@ -141,9 +157,15 @@ impl<'t> Translator<'t> {
                 handlers,
                 finally,
             } => self.attempt(body, handlers, finally),
-            StmtKind::Goto(label) => drop(self.stop(format!(
-                "`goto {label}` is not supported; write it as a loop"
-            ))),
+            StmtKind::Goto(label) => {
+                let name = Some(format!("goto {label}"));
+                match self.frame.exits.iter().rfind(|exit| exit.name == name) {
+                    Some(exit) => self.emit(Action::Jump(exit.end)),
+                    None => drop(self.stop(format!(
+                        "`goto {label}` is not supported; write it as a loop"
+                    ))),
+                }
+            }
             StmtKind::Class(class) => self.class_statement(class),
             // Code that runs without a call in the text can be left out only if it is one step.
             StmtKind::Function(function) if function.role == FunctionRole::Implicit => {
@@ -313,6 +335,19 @@ impl<'t> Translator<'t> {
                 .unfollowed("errors that are caught are not supported, as they depend on the data");
             this.jump_if(Test::IsTrue(raises), true, skipped);
         };
+        let mut does_work = false;
+        let reports = handlers.iter().flat_map(|handler| &handler.body);
+        for stmt in reports.filter(|stmt| !matches!(stmt.kind, StmtKind::Throw(_))) {
+            each_expr(std::slice::from_ref(stmt), &mut |expr| {
+                if let ExprKind::Name(name) | ExprKind::Member(_, name) = &expr.kind {
+                    let is_pasted = self.code.routines.iter().any(|each| each.name == *name);
+                    does_work |= is_pasted || self.find(name).is_some();
+                }
+            });
+        }
+        // An error that only ends the program is the same as one that is not caught.
+        let is_fatal = !does_work && self.endings.is_fatal(&self.span, body, handlers);
+        let handlers = if is_fatal { &[] } else { handlers };
         if handlers.is_empty() {
             self.statements(body);
         } else {

@@ -127,7 +127,14 @@ impl<'t> Translator<'t> {
             };
         };
         let item = &arguments[0];
-        match library::function(self.language, &path, 1) {
+        // Such as `Integer::intValue`, whose receiver is the item.
+        let method = || {
+            let found = library::method(self.language, Some(Kind::Number), path.last()?, 0);
+            found
+                .map(|(operation, _)| operation)
+                .filter(|_| path.len() > 1)
+        };
+        match library::function(self.language, &path, 1).or_else(method) {
             Some(
                 operation @ (Operation::ToText
                 | Operation::Length
@@ -304,7 +311,7 @@ impl<'t> Translator<'t> {
                     });
                 });
             }
-            _ => drop(self.stop(format!("this use of `{}` is not supported", call.name))),
+            _ => self.derived(call, body),
         }
     }
 }
