@@ -16,6 +16,7 @@ fn algorithms_get_their_worst_and_best_cases(
         "counters",
         "data",
         "graphs",
+        "idioms",
         "library",
         "lists",
         "recursion",
