@@ -32,10 +32,13 @@ pub(super) fn make_external(inputs: &mut Inputs) {
         slow.into_iter().filter(is_field).collect(),
         &edges,
     ));
+    // A name that nothing is stored under may be a method of the library, as in `add = a.append`.
+    let stored = all.iter().filter_map(|step| match step.action {
+        Action::Apply(_, Primitive::Store(field), _) => Some(field),
+        _ => None,
+    });
     let mut names = Vec::new();
-    for origin in
-        (inputs.parameters.iter().copied()).chain((0..code.variables.len()).filter(is_field))
-    {
+    for origin in inputs.parameters.iter().copied().chain(stored) {
         let outside = &reachable(vec![origin], &edges) - &pasted;
         names.extend(
             outside

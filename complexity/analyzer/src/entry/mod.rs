@@ -100,12 +100,20 @@ pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry
     let routine = &code.routines[id];
     let is_loop = |step: &&Step| id == TOP && matches!(step.action, Action::Loop(_));
     let first_loop = flatten(&routine.body).into_iter().find(is_loop);
+    // A node's method has gained a parameter for the node.
+    let own = &inputs.code.routines[id].parameters;
+    let is_given = |var: &Var| inputs.parameters.contains(var) || !own.contains(var);
     let mut entry = Entry {
         routine: id,
         span: first_loop.map_or(&routine.span, |step| &step.span).clone(),
         is_recursive: reached.iter().any(|&each| callees[each].contains(&each)),
         reached,
-        inputs: inputs.parameters,
+        inputs: routine
+            .parameters
+            .iter()
+            .copied()
+            .filter(is_given)
+            .collect(),
         uneven: Vec::new(),
         types: Types::of(source.tree),
     };

@@ -1,6 +1,5 @@
 //! Prepares an entry that may search a graph, with the usual ways of writing one made plain.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
 use complexity_syntax::tree::Language;
@@ -46,16 +45,7 @@ pub(crate) fn prepare_search(source: &Source, subject: &Subject) -> Option<(Code
     } else {
         let mut code = records::without_records(code, id, &reached)?;
         expand(&mut code, refill);
-        let narrowed = OnceCell::new();
-        prepare(
-            &Source {
-                code,
-                narrowed,
-                ..*source
-            },
-            subject,
-        )
-        .ok()?
+        prepare(&Source { code, ..*source }, subject).ok()?
     };
     if id != TOP {
         open_arrays(&mut code, &mut entry);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::library::{Kind, Operation};
+use crate::library::{Kind, Operation, makes_record};
 use crate::machine::code::{Action, Arithmetic, Code, Operand, Primitive, Var};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +39,10 @@ impl Temporaries {
             Action::Apply(_, Primitive::Store(field), operands) => (*field, self.get(&operands[1])),
             Action::Apply(var, ..) if code.variables[*var].is_filled => (*var, None),
             Action::Apply(var, primitive, operands) => {
-                let is_call = code.external.contains_key(var);
+                // A constructor makes something new, and reads nothing.
+                let may_read =
+                    |name: &String| !name.starts_with(char::is_uppercase) && !makes_record(name);
+                let is_call = code.external.get(var).is_some_and(may_read);
                 (*var, self.result_of(*primitive, operands, is_call))
             }
             _ => return None,

@@ -72,6 +72,9 @@ impl Writer<'_> {
             Contains | IndexOf | LastIndexOf | CountOf | BinarySearch | LowerBound | UpperBound
             | Neighbor | Scan => {
                 self.pay_for_key(operation, subject, second);
+                // It stops at the first item that fails.
+                self.program.has_cheaper_case |=
+                    operation == Scan && !is_fixed(&self.length(subject));
                 return self.give_data(
                     result,
                     "this searches the data, so the count depends on more than its size",

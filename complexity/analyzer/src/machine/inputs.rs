@@ -38,6 +38,9 @@ pub(crate) enum Items {
     MedianLast,
     /// Each part has its median first.
     MedianFirst,
+    /// The median, first if true and last if false, beside the two halves in the same order. This
+    /// suits a quicksort that keeps the order of the items in each part.
+    MedianAndHalves(bool),
     /// The inputs make up a graph or a grid, which [`Graph`](super::graphs::Graph) builds.
     Graph(Layout),
 }
@@ -280,6 +283,7 @@ impl Family {
                     .filter(|_| (ordinal > 0) == is_first_below)
                     .for_each(|item| *item += GAP * length as i64);
             }
+            Items::MedianAndHalves(is_first) => nest(&mut items, is_first),
             Items::MedianLast | Items::MedianFirst => {
                 balance(&mut items, self.items == Items::MedianLast)
             }
@@ -320,8 +324,12 @@ impl Family {
                 "the items are sorted, with all of the first collection above the rest".into()
             }
             Items::Graph(layout) => layout.described(),
-            Items::MedianLast => "each part has its median last".into(),
-            Items::MedianFirst => "each part has its median first".into(),
+            Items::MedianLast | Items::MedianAndHalves(false) => {
+                "each part has its median last".into()
+            }
+            Items::MedianFirst | Items::MedianAndHalves(true) => {
+                "each part has its median first".into()
+            }
         });
         let key = key.map(|name| match self.key {
             Key::Above if items.is_some() && is_sought => {
@@ -380,4 +388,18 @@ fn balance(items: &mut [i64], is_last: bool) {
     balance(&mut items[..middle], is_last);
     balance(&mut items[middle + 1..], is_last);
     items.swap(middle, if is_last { last } else { 0 });
+}
+
+/// Moves the median of sorted items to one end, and does the same in each half.
+fn nest(items: &mut [i64], is_first: bool) {
+    if items.len() < 3 {
+        return;
+    }
+    let middle = items.len() / 2;
+    nest(&mut items[..middle], is_first);
+    nest(&mut items[middle + 1..], is_first);
+    match is_first {
+        true => items[..=middle].rotate_right(1),
+        false => items[middle..].rotate_left(1),
+    }
 }

@@ -256,7 +256,14 @@ impl Explorer<'_> {
         let values = self.values.values_of(&assumed.carried, &start);
         let mut nodes =
             self.after_call_on_nodes(&assumed.effects.nodes, (id, arguments), &values, &mut state);
-        let result = self.after_call(&assumed.effects, &values, &mut state);
+        let mut result = self.after_call(&assumed.effects, &values, &mut state);
+        // Until a path has shown what it returns, that is guessed from how the result is used.
+        if let (None, Some(kind)) = (
+            &assumed.effects.returns,
+            self.code.variables[routine.result].shape.kind(),
+        ) {
+            result = self.result_of(&Returns::Collection(kind, Items::None), &mut state);
+        }
         for &(position, var) in &call.written_back {
             let last = if arguments[position].is_small() {
                 nodes

@@ -33,6 +33,8 @@ pub(crate) struct InputSpace {
     /// The sizes that are numbers, if the code looks at their digits or their divisors.
     numbers: Vec<String>,
     constants: Vec<i64>,
+    /// Whether it is a recursion that puts items into new lists.
+    splits_lists: bool,
     linked: Linked,
     /// The names of the nodes that are given, and that are not whole lists or trees.
     nodes: Vec<String>,
@@ -149,6 +151,13 @@ impl InputSpace {
                 .iter()
                 .any(|&var| code.variables[var].shape.item().kind().is_some())
                 && proof.sizes.iter().all(|size| size.depth == 0),
+            splits_lists: entry.is_recursive
+                && steps.iter().any(|step| {
+                    matches!(
+                        step.action,
+                        Action::Apply(_, Primitive::Library(Operation::Push), _)
+                    )
+                }),
             seeks_key: keys.len() == 1 && steps.iter().any(seeks),
             keys: keys.iter().map(name).collect(),
             numbers: proof
@@ -211,6 +220,12 @@ impl InputSpace {
                 .map(|&constant| Equal(constant.saturating_add(1))),
         );
         items.extend(self.has_rows.then_some(ShortRows));
+        items.extend(
+            [true, false]
+                .map(MedianAndHalves)
+                .into_iter()
+                .filter(|_| self.splits_lists),
+        );
         items.extend([
             Halves(0),
             Alternating(0),

@@ -42,6 +42,7 @@ impl Evaluator<'_> {
             Cost::Constant | Cost::Amortised | Cost::Hashed | Cost::Lazy => (one.clone(), one),
             // A heap may find an item already in its place.
             Cost::Logarithmic => (log.clone(), if kind.is_tree() { log } else { one }),
+            Cost::Linear if operation == Operation::Scan => (all, one),
             Cost::Linear => (all.clone(), all),
             // Many sorts pass only once over what is already sorted.
             Cost::Linearithmic => (all.times(&log), all),

@@ -157,11 +157,29 @@ impl Evaluator<'_> {
                     .filter_map(|fact| Some((self.assuming(&state, &[fact])?, SymbolicValue::Null)))
                     .collect()
             }
+            // To find that an item is not there, a search must pass every one.
+            Contains if kind == Kind::List && length.as_constant().is_none() => {
+                let mut absent = state.clone();
+                self.charge_operation(
+                    operation,
+                    subject,
+                    rest,
+                    &SymbolicValue::Data,
+                    &mut absent,
+                    span,
+                )?;
+                let all = self.symbols.linear(&length);
+                absent.spend(&all, &all);
+                results.push((absent, SymbolicValue::constant(0)));
+                let found = self.assuming(&state, &[length.plus(-1)]);
+                Vec::from_iter(found.map(|state| (state, SymbolicValue::constant(1))))
+            }
             _ => vec![(state, SymbolicValue::Null)],
         };
         for (mut state, part) in cases {
             let value = match operation {
                 Slice => part,
+                Contains if part != SymbolicValue::Null => part,
                 _ => self.result(operation, subject, rest, &mut state),
             };
             let value = self.through_worklist(operation, (subject, rest), value, &mut state);

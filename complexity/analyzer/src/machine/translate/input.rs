@@ -131,7 +131,7 @@ impl<'t> Translator<'t> {
             Map if self.only_converts(call.operands.get(1)?) => source().and(Some(list)),
             Collect(Kind::List) | CollectAsDeclared => source().and(Some(list)),
             Same | Iterate | OrElse | ToText => source(),
-            Next => source().and(Some(Shape::Unknown)),
+            Next | Nth => source().and(Some(Shape::Unknown)),
             _ => None,
         }
     }
