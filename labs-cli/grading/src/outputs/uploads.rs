@@ -3,7 +3,7 @@
 use labs_course::Result;
 use labs_document::Document;
 use labs_files::{Files, zipped};
-use labs_gradebook::systems::{Delivery, SYSTEMS, System};
+use labs_gradebook::systems::{Delivery, SYSTEMS, System, Upload};
 
 use crate::folder::FEEDBACK_ZIP;
 use crate::results::Results;
@@ -52,6 +52,7 @@ impl Uploads {
         system: &dyn System,
         letters: &[Document],
     ) -> Result<()> {
+        let mut unaddressed = Vec::new();
         let roster = results.roster.filter(|it| it.is_from(system.name()));
         let (mut entries, mut left_out) = (Files::new(), Vec::new());
         for (graded, letter) in results.class.iter().zip(letters) {
@@ -80,6 +81,10 @@ impl Uploads {
                 let members = members.filter_map(|it| Some(&roster.students[it.student?]));
                 members.map(|it| (&*it.name, &*it.record.account)).collect()
             });
+            if students.is_none() && may_be_from_a_group(results, upload) {
+                unaddressed.push(graded.entry.id());
+                continue;
+            }
             let files = system.feedback(&Delivery {
                 upload,
                 downloaded: &hand_in.downloaded,
@@ -91,6 +96,16 @@ impl Uploads {
             }
             entries.extend(files);
         }
+        if let (Some(gradebook), [first, ..]) = (system.gradebook(), &unaddressed[..]) {
+            self.remarks.push(format!(
+                "Submissions left out of {FEEDBACK_ZIP}: {}, such as {first}. Each may be a group's, \
+                 and {} could send its feedback to the wrong student. To include them, give its {} \
+                 as the roster.",
+                unaddressed.len(),
+                system.name(),
+                gradebook.export(),
+            ));
+        }
         if !entries.is_empty() {
             let mut remark = format!("{FEEDBACK_ZIP} is ready for {}.", system.name());
             if !left_out.is_empty() {
@@ -101,4 +116,14 @@ impl Uploads {
         }
         Ok(())
     }
+}
+
+/// Tells whether the account of `upload` may be a group's, which the system would take for a student's.
+fn may_be_from_a_group(results: &Results, upload: &Upload) -> bool {
+    upload.people.iter().any(|person| {
+        let student = results
+            .roster
+            .and_then(|it| it.find(person, &upload.system));
+        person.may_be_group && student.is_none()
+    })
 }

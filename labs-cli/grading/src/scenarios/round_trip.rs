@@ -112,6 +112,23 @@ fn moodle_teams_are_known_by_name_and_get_feedback_by_participant() {
 }
 
 #[test]
+fn moodle_gets_no_feedback_under_an_id_that_may_be_a_groups() {
+    let class = Class::new();
+    class.put("in/Group 1_2_assignsubmission_file/min_loop.rs", RIGHT);
+    class.put("in/Ada King_7_assignsubmission_file/min_loop.rs", WRONG);
+    assert_says(&class.grade("in"), "left out of feedback.zip: 2");
+    assert!(!class.has("feedback.zip"));
+
+    let roster = class.with_roster("Name,Group\nAda King,\nBo Li,Group 1\n");
+    assert_says(
+        &class.grade_with(&roster, "in"),
+        "left out of feedback.zip: 1",
+    );
+    let letter = "Ada King_7_assignsubmission_file/feedback.txt: Feedback for Ada King";
+    assert_eq!(class.letters(), [letter]);
+}
+
+#[test]
 fn moodle_participants_are_known_by_id_and_timed_by_the_worksheet() {
     let class = Class::new();
     let download = [
