@@ -11,11 +11,11 @@ use knights::{Board, check_tour, knights_tour, numbered_grid};
 const STACK_BYTES: usize = 256 << 20;
 
 /// A plain search can finish a board with fewer squares than this, so it is left to run.
-const HOPELESS_SQUARES: usize = 49;
+const FEWEST_SQUARES_TO_TIME_OUT: usize = 49;
 
 /// A search that chooses its hops well needs only a small part of these.
-const PATIENCE: Duration = Duration::from_secs(2);
-const PATIENCE_PER_SQUARE: Duration = Duration::from_micros(100);
+const TIME_LIMIT: Duration = Duration::from_secs(2);
+const TIME_PER_SQUARE: Duration = Duration::from_micros(100);
 
 const ADVICE: &str = "\
 A search that tries the neighbors in a fixed order will not finish this board, however long you
@@ -38,19 +38,19 @@ fn main() -> ExitCode {
         }
     };
 
-    let mut patience = PATIENCE + PATIENCE_PER_SQUARE * (m * n) as u32;
-    if waits || m * n < HOPELESS_SQUARES {
-        patience = Duration::MAX;
+    let mut time_limit = TIME_LIMIT + TIME_PER_SQUARE * (m * n) as u32;
+    if waits || m * n < FEWEST_SQUARES_TO_TIME_OUT {
+        time_limit = Duration::MAX;
     }
     let (sender, receiver) = mpsc::channel();
     thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || sender.send(knights_tour(m, n)))
         .expect("the system should allow one more thread");
-    let tour = match receiver.recv_timeout(patience) {
+    let tour = match receiver.recv_timeout(time_limit) {
         Ok(tour) => tour,
         Err(RecvTimeoutError::Timeout) => {
-            let seconds = patience.as_secs();
+            let seconds = time_limit.as_secs();
             eprintln!("knights_tour({m}, {n}) had no answer after {seconds} s.\n\n{ADVICE}");
             return ExitCode::from(3);
         }

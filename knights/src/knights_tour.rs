@@ -6,8 +6,8 @@ use crate::{Board, Location, get_neighbor, number_of_neighbors, starting_square,
 
 /// Finds a tour of the board with `m` rows and `n` columns, by depth-first backtracking.
 ///
-/// The tour starts on the square that [`starting_square`] names, and does not have to end one hop from it.
-/// The result is empty exactly when the board has no tour.
+/// The tour starts on the square that [`starting_square`] names, and does not have to end one hop
+/// from it. The result is empty exactly when the board has no tour.
 ///
 /// To see your search with `labs trace knights_tour`, put the line `crate::watch(&path);` just
 /// after the one that adds a square to your path.

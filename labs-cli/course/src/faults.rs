@@ -30,12 +30,12 @@ struct FaultFile {
     #[serde(rename = "format")]
     _format: u32,
     #[serde(rename = "fault")]
-    entries: Vec<Entry>,
+    entries: Vec<FaultEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Entry {
+struct FaultEntry {
     name: Spanned<String>,
     case: String,
     /// Each is a piece of the solution, and what replaces it.

@@ -271,7 +271,7 @@ impl Course {
     }
 }
 
-/// Forgives what a shell's completion adds to a name.
+/// Ignores what a shell's completion adds to a name.
 fn tidy(name: &str) -> &str {
     let name = name
         .trim()

@@ -28,10 +28,10 @@ pub struct Assembly {
 }
 
 /// The answer that was chosen for each part.
-type Joint<'a> = BTreeMap<String, Answer<'a>>;
+type ChosenAnswers<'a> = BTreeMap<String, Answer<'a>>;
 
 /// What one submission has to offer.
-struct Offer<'a> {
+struct Candidate<'a> {
     credit: String,
     unreadable: Option<String>,
     started: Vec<String>,
@@ -135,8 +135,8 @@ fn offer<'a>(
     parts: &[&Part],
     credit: String,
     unreadable: Option<String>,
-) -> Result<Offer<'a>> {
-    let mut offer = Offer {
+) -> Result<Candidate<'a>> {
+    let mut offer = Candidate {
         credit,
         unreadable,
         started: Vec::new(),
@@ -164,9 +164,9 @@ fn offer<'a>(
 /// Picks an answer for each part, from the groups that have given the least so far, and says whose.
 fn choose<'a, 'b>(
     parts: &[&Part],
-    offers: &'b [Offer<'a>],
-) -> (Joint<'a>, BTreeMap<String, &'b str>) {
-    let (mut joint, mut credits) = (Joint::new(), BTreeMap::new());
+    offers: &'b [Candidate<'a>],
+) -> (ChosenAnswers<'a>, BTreeMap<String, &'b str>) {
+    let (mut joint, mut credits) = (ChosenAnswers::new(), BTreeMap::new());
     // An answer that borrows from others can only come with them, so those are chosen first.
     let mut parts = parts.to_vec();
     parts.sort_by_key(|part| {
@@ -178,7 +178,7 @@ fn choose<'a, 'b>(
         })
     });
     for part in parts {
-        let fits = |offer: &&Offer| {
+        let fits = |offer: &&Candidate| {
             let is_free = |answer: &Answer| {
                 let name = &answer.part.name;
                 offer.passing.contains_key(name)
@@ -189,7 +189,7 @@ fn choose<'a, 'b>(
                 .get(&part.name)
                 .is_some_and(|used| used.iter().all(is_free))
         };
-        let given = |offer: &&Offer| {
+        let given = |offer: &&Candidate| {
             (
                 credits
                     .values()
@@ -213,7 +213,10 @@ fn choose<'a, 'b>(
 }
 
 /// Two groups may each have a `helpers.rs`. Then every group's helpers get a number of their own.
-fn with_helpers_apart<'a>(joint: &Joint<'a>, credits: &BTreeMap<String, &str>) -> Joint<'a> {
+fn with_helpers_apart<'a>(
+    joint: &ChosenAnswers<'a>,
+    credits: &BTreeMap<String, &str>,
+) -> ChosenAnswers<'a> {
     let groups: Vec<&str> = credits.values().copied().collect();
     let number = |name: &String| {
         1 + groups
@@ -244,7 +247,12 @@ impl Assembly {
     }
 
     /// Runs the joint work as it will be written out, with a starter for each unsolved part.
-    fn run<'a>(&mut self, bench: &mut Bench<'a>, labs: &[&Lab], joint: &Joint<'a>) -> Result<()> {
+    fn run<'a>(
+        &mut self,
+        bench: &mut Bench<'a>,
+        labs: &[&Lab],
+        joint: &ChosenAnswers<'a>,
+    ) -> Result<()> {
         let all: Vec<Answer> = joint.values().cloned().collect();
         let solved: Vec<&Part> = all.iter().map(|answer| answer.part).collect();
         let compiled = bench.copy.compile(all.clone(), &solved, Tests::All)?;

@@ -1,5 +1,5 @@
-//! Decides whose grade each submission is. A student's word can credit a partner, but can never
-//! take anything away: where it meets other evidence, it does not count, and is listed.
+//! Decides whose grade each submission is. A name that a student typed can credit a partner,
+//! but never lowers a grade: where it conflicts with other evidence, it does not count, and is listed.
 
 use labs_gradebook::names::Name;
 use labs_gradebook::roster::{Roster, Student};

@@ -10,7 +10,7 @@ use labs_gradebook::roster::Roster;
 use labs_runner::verdict::{Answer, Work};
 
 use super::identity::{Identity, Owner, Snapshot, Version};
-use super::intake::{Shown, Submission};
+use super::intake::{AnswerPicture, Submission};
 use super::team::Team;
 
 pub(crate) struct Entry<'a> {
@@ -23,7 +23,7 @@ pub(crate) struct Entry<'a> {
     /// Each written answer that is not blank, by its question's name.
     pub answers: BTreeMap<String, String>,
     /// The pictures in each of those.
-    pub pictures: BTreeMap<String, Vec<Shown>>,
+    pub pictures: BTreeMap<String, Vec<AnswerPicture>>,
 }
 
 impl<'a> Entry<'a> {

@@ -11,7 +11,7 @@ use crate::points::rounded;
 use crate::results::{Graded, Results, Score};
 use crate::store::Imported;
 
-type Rows = Vec<(String, String)>;
+type StudentNotes = Vec<(String, String)>;
 
 /// Which column of the gradebook the grades are for.
 pub(crate) enum Target {
@@ -88,9 +88,9 @@ pub(crate) struct Filled {
     pub csv: String,
     pub remark: String,
     /// Each student who handed something in but is not in it, with the reason and what to do.
-    pub left_out: Rows,
+    pub left_out: StudentNotes,
     /// Each student whose grade in the gradebook it would change.
-    pub changes: Rows,
+    pub changes: StudentNotes,
     /// The history, with its own grades.
     pub history: Imported,
 }
@@ -174,7 +174,8 @@ impl<'a> Import<'a> {
 
     /// `remarks` tells a student how their points came about.
     pub fn fill(&self, results: &Results, remarks: impl Fn(&Graded) -> String) -> Filled {
-        let (mut grades, mut left_out, mut changes) = (Vec::new(), Rows::new(), Rows::new());
+        let (mut grades, mut left_out, mut changes) =
+            (Vec::new(), StudentNotes::new(), StudentNotes::new());
         let mut history = self.history.clone();
         for (student, credit) in self.roster.students.iter().zip(&results.credits) {
             let graded = match credit {

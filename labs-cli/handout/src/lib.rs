@@ -14,7 +14,7 @@ use labs_course::{
 };
 use labs_files::{Files, write_folder};
 pub use readme::{page_of, readme, readme_file};
-pub use record::{Issue, Origin, RECORD_FILE, Record};
+pub use record::{LabRelease, Origin, RECORD_FILE, Record};
 pub use starter::starter_files;
 pub use visible_tests::is_of_module;
 

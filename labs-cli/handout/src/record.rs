@@ -45,12 +45,12 @@ pub struct Origin {
     /// share some, even if they share no lab.
     pub parts: BTreeSet<String>,
     /// By the name of each lab that was handed out.
-    pub labs: BTreeMap<String, Issue>,
+    pub labs: BTreeMap<String, LabRelease>,
 }
 
-/// One handing out of one lab.
+/// One version of one lab, as `labs init` wrote it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Issue {
+pub struct LabRelease {
     /// In milliseconds since 1970.
     pub time: i64,
     /// A fingerprint of the lab in the course, whichever of its parts were assigned.
@@ -66,7 +66,7 @@ impl Origin {
             let files = files_of(course, &[lab]);
             let pieces = files.iter().flat_map(|(path, it)| [path.as_bytes(), it]);
             let version = fingerprint::short(pieces);
-            (lab.name.clone(), Issue { time, version })
+            (lab.name.clone(), LabRelease { time, version })
         };
         Origin {
             parts: Origin::parts_of(course),

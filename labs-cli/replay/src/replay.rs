@@ -101,7 +101,8 @@ impl Replay {
         }
     }
 
-    /// Writes `{"hops", "backtracks", "finding", "step", "finished", "outcome", "others", "notes"}`.
+    /// Writes
+    /// `{"hops", "backtracks", "finding", "step", "finished", "outcome", "others", "notes"}`.
     pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
         let others = self.others.iter().map(|(name, counts)| {
             let mut entry = json!(counts);

@@ -124,7 +124,8 @@ impl Recorder {
         recorder
     }
 
-    /// Takes the next step, which leaves `stack`. Pieces from `conflict` on add nothing to its depth.
+    /// Takes the next step, which leaves `stack`. Pieces from `conflict` on add nothing to its
+    /// depth.
     pub fn record(&mut self, stack: &[Cell], caption: &str, conflict: Option<usize>) {
         self.note_depth(conflict.unwrap_or(stack.len()));
         if self.finding == Some(self.step) {

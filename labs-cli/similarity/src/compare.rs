@@ -9,8 +9,8 @@ use crate::features::{Feature, Features, given_names, joined};
 use crate::report::{Comparison, Match, Pair, Side};
 use crate::wording::WordingKind;
 
-/// A feature that more answers have than this is common, however large the class. This is what keeps
-/// the time linear.
+/// A feature that more answers have than this is common, however large the class. This is what
+/// keeps the time linear.
 const MOST_HOLDERS: usize = 20;
 
 /// The parser recurses on a long chain of operators. Only what is used of this is ever resident.
@@ -40,7 +40,8 @@ const PROSE: Threshold = Threshold {
 /// This many uncommon features in common are listed, whatever else the answers hold.
 const LONG_PASSAGE: usize = 145;
 
-/// A run of words in a comment is worth this many features of code, as few write one alike by chance.
+/// A run of words in a comment is worth this many features of code, as few write one alike by
+/// chance.
 const COMMENT_WEIGHT: usize = 3;
 
 /// The uncommon features that two answers share.

@@ -188,8 +188,8 @@ impl Features {
     }
 }
 
-/// The kind of a statement: its form, and what it calls or names first. Other statements refer to it
-/// only by this, so that a small edit to it costs its own features and not theirs.
+/// The kind of a statement: its form, and what it calls or names first. Other statements refer to
+/// it only by this, so that a small edit to it costs its own features and not theirs.
 fn outline(node: &Node) -> u64 {
     match node.parts() {
         ("let", [_, value, ..]) => hash(("let", outline(value))),

@@ -64,7 +64,8 @@ pub(crate) fn declared(files: &[(usize, syn::File)]) -> HashSet<String> {
     names.0
 }
 
-/// The functions of `files`, each of which comes after its first line. `own` are the student's names.
+/// The functions of `files`, each of which comes after its first line. `own` are the student's
+/// names.
 pub(crate) fn functions(files: &[(usize, syn::File)], own: &HashSet<String>) -> Vec<Function> {
     let mut lowering = Lowering {
         own,

@@ -172,7 +172,8 @@ fn drop_dead_statements(body: &mut Node) {
     }
 }
 
-/// Finds `let mut i = a; while i < b { …; i += 1 }`, its like downwards, and `while let … = it.next()`.
+/// Finds `let mut i = a; while i < b { …; i += 1 }`, its like downwards, and
+/// `while let … = it.next()`.
 fn turn_while_into_for(block: &mut Node) {
     for at in (0..block.children.len()).rev() {
         let Some(("while", [condition, body])) = block

@@ -219,7 +219,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// Builds the tests of those of `wanted` that have any to run. A part that is refused has its starter.
+/// Builds the tests of those of `wanted` that have any to run. A part that is refused has its
+/// starter.
 fn compile<'a>(
     copy: &mut CleanCopy<'a>,
     answers: &[Answer<'a>],

@@ -21,6 +21,7 @@ pub struct Receipt {
     warnings: Vec<String>,
     path: PathBuf,
     subject: String,
+    has_partner: bool,
 }
 
 impl Workspace {
@@ -75,6 +76,7 @@ impl Workspace {
             warnings,
             path,
             subject: subjects.join("; "),
+            has_partner: cover.partners.len() > 1,
         })
     }
 
@@ -162,7 +164,11 @@ impl fmt::Display for Receipt {
         let here = std::env::current_dir().unwrap_or_default();
         let path = self.path.strip_prefix(here).unwrap_or(&self.path);
         writeln!(f, "Wrote {}", path.display())?;
-        writeln!(f, "Upload it, or e-mail it with a copy to your partner.")?;
+        if self.has_partner {
+            writeln!(f, "Upload it, or e-mail it with a copy to your partner.")?;
+        } else {
+            writeln!(f, "Upload it, or send it by e-mail.")?;
+        }
         write!(f, "Subject: {}", self.subject)
     }
 }

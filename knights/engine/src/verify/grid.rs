@@ -45,7 +45,8 @@ pub(super) fn verify(grid: &Grid<u32>, hints: Hints) -> Result<Report, VerifyErr
     }
 }
 
-/// Checks numbers that have no rows. No tour comes of a wrong reading, so one that gives a tour is right.
+/// Checks numbers that have no rows. No tour comes of a wrong reading, so one that gives a tour is
+/// right.
 pub(super) fn verify_numbers(
     line: usize,
     numbers: &[i64],
@@ -129,7 +130,8 @@ fn follow(
             .into_iter()
             .for_each(|count| *count = count.saturating_add(1));
     }
-    // A lone 0 is the start, unless the numbers run up to the number of squares. Several are blanks.
+    // A lone 0 is the start, unless the numbers run up to the number of squares. Several are
+    // blanks.
     let has_start_at_zero = counts[0] == 1 && highest as usize != squares;
     let first_number = origin.unwrap_or(if has_start_at_zero {
         Origin::Zero

@@ -341,7 +341,8 @@ fn is_out_of_order(list: &[ListedSquare], first_line: &str) -> bool {
             || 2 * hops(0) == list.len() && 4 * hops(1) < list.len())
 }
 
-/// A stated size, either way round, for squares that fill `smallest`. `n = 64` is no size of 64 `steps`.
+/// A stated size, either way round, for squares that fill `smallest`. `n = 64` is no size of 64
+/// `steps`.
 pub(super) fn stated_board(
     (rows, cols): (usize, usize),
     smallest: Board,

@@ -11,8 +11,8 @@ use super::{Origin, VerifyError};
 use crate::output::{Format, is_drawable, picture};
 use crate::point::{Point, area};
 
-/// What [`verify_all`](super::verify_all) found. `Display` says it in two lines: the verdict, and how the
-/// file was read. Squares are named there as the file names them.
+/// What [`verify_all`](super::verify_all) found. `Display` says it in two lines: the verdict, and
+/// how the file was read. Squares are named there as the file names them.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(super) board: Board,
@@ -111,8 +111,8 @@ impl Report {
         format!("Read as {how}{}.", self.aside)
     }
 
-    /// Merges the `next` tour of the file into this report, if that is a later stage of this one, or the
-    /// same again in another form.
+    /// Merges the `next` tour of the file into this report, if that is a later stage of this one,
+    /// or the same again in another form.
     pub(super) fn absorb(&mut self, next: &Report) -> bool {
         let [is_grid, next_is_grid] =
             [self.form, next.form].map(|f| matches!(f, Form::Grid { .. }));

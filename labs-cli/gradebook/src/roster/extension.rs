@@ -7,7 +7,7 @@ use crate::sheet::number;
 
 const HOURS_IN_A_DAY: f64 = 24.0;
 
-/// A larger number is a date that a spreadsheet turned into one, or a slip.
+/// A larger number is a date that a spreadsheet turned into one, or a typing mistake.
 const MOST_DAYS: f64 = 366.0;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use labs_course::{Course, Error, Result};
 use labs_gradebook::systems::{Accounts, is_downloaded};
 
-pub(crate) use self::contents::Shown;
+pub(crate) use self::contents::AnswerPicture;
 use self::finder::Finder;
 pub(crate) use self::submission::{HandIn, Origin, Submission, tell_apart};
 pub use self::tree::may_be_handed_in;

@@ -32,7 +32,7 @@ pub(crate) struct Entered {
 /// After a question's name, this stands for the comment on its answer.
 const ITS_COMMENT: &str = "-comment";
 
-/// A larger adjustment is a slip, whatever the course.
+/// A larger adjustment is a typing mistake, whatever the course.
 const LARGEST_ADJUSTMENT: f64 = 1000.0;
 
 const CHANGED_ELSEWHERE: &str =

@@ -5,7 +5,7 @@ use labs_document::{Block, Document, LARGEST_PICTURE, Picture};
 
 use crate::entry::Entry;
 use crate::folder::{MARKS_FILE, REPORT_FILE};
-use crate::intake::Shown;
+use crate::intake::AnswerPicture;
 use crate::results::Results;
 
 pub(super) fn heading(question: &Question) -> String {
@@ -29,7 +29,7 @@ pub(super) fn blocks(entry: &Entry, question: &Question) -> Vec<Block> {
     text.into_iter().chain(pictures).collect()
 }
 
-fn picture(Shown { name, stored }: &Shown) -> Block {
+fn picture(AnswerPicture { name, stored }: &AnswerPicture) -> Block {
     let name = String::from_iter(name.chars().take(200));
     match stored.as_ref().and_then(|path| std::fs::read(path).ok()) {
         Some(bytes) => Block::Picture(Picture { name, bytes }),

@@ -16,7 +16,7 @@ use labs_runner::harness::process::Ending;
 use labs_runner::verdict::{CleanCopy, Work};
 
 use self::rig::{FaultBuild, SECONDS};
-use self::rounds::{Choice, FaultsByPart, Reach, try_faults};
+use self::rounds::{Choice, FaultsByPart, PartsCalled, try_faults};
 use super::part_result::OwnTests;
 
 /// When tests must be tried one by one: how many are, and how many may run out of time.
@@ -140,7 +140,7 @@ impl<'a> FaultTrials<'a> {
             }
         }
         let caught = match first_run.ending {
-            Ending::Succeeded => try_faults(&merged, Reach::of(&first_run), |choice| {
+            Ending::Succeeded => try_faults(&merged, PartsCalled::of(&first_run), |choice| {
                 rig.run(&build, choice, counted)
             })?,
             ending => Err(ending),

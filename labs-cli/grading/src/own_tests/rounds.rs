@@ -22,14 +22,14 @@ pub(super) type FaultsByPart = BTreeMap<usize, Vec<usize>>;
 pub(super) type Choice = BTreeMap<usize, usize>;
 
 /// The faults that were caught, or else how a run ended that should have passed.
-pub(super) type Catch = Result<Vec<usize>, Ending>;
+pub(super) type CaughtFaults = Result<Vec<usize>, Ending>;
 
 /// The parts that each test calls.
-pub(super) struct Reach(BTreeMap<String, BTreeSet<usize>>);
+pub(super) struct PartsCalled(BTreeMap<String, BTreeSet<usize>>);
 
-impl Reach {
+impl PartsCalled {
     /// Reads it from a run on the right solution, unless some of that run's output was left out.
-    pub fn of(run: &Finished) -> Option<Reach> {
+    pub fn of(run: &Finished) -> Option<PartsCalled> {
         let tests = run.stdout.split("\ntest ").filter_map(|test| {
             let (name, rest) = test.split_once(' ')?;
             let parts = rest.split(TOUCHED).skip(1);
@@ -41,7 +41,7 @@ impl Reach {
             ))
         });
         let is_whole = run.printed_bytes == (run.stdout.len() + run.stderr.len()) as u64;
-        is_whole.then(|| Reach(tests.collect()))
+        is_whole.then(|| PartsCalled(tests.collect()))
     }
 
     /// Sorts the parts that are called at all into groups, in which no two have a test in common.
@@ -85,9 +85,9 @@ impl Reach {
 /// Tries `faults` by means of `run`, in as few runs as `reach` allows.
 pub(super) fn try_faults(
     faults: &FaultsByPart,
-    reach: Option<Reach>,
+    reach: Option<PartsCalled>,
     run: impl Fn(&Choice) -> Result<Finished>,
-) -> Result<Catch> {
+) -> Result<CaughtFaults> {
     if let Some(reach) = reach
         && let Some(caught) = try_side_by_side(faults, &reach, &run)?
     {
@@ -110,7 +110,7 @@ pub(super) fn try_faults(
 /// Gives `None` at a failure that cannot be laid at one fault's door, such as a crash.
 fn try_side_by_side(
     faults: &FaultsByPart,
-    reach: &Reach,
+    reach: &PartsCalled,
     run: &impl Fn(&Choice) -> Result<Finished>,
 ) -> Result<Option<Vec<usize>>> {
     let mut caught = Vec::new();
@@ -182,7 +182,7 @@ mod tests {
 
     /// What tests that fail as `failing` says catch, of 20 faults in each of three parts, and in
     /// how many runs.
-    fn caught_by(failing: impl Fn(&Choice) -> Vec<&'static str>) -> (Catch, usize) {
+    fn caught_by(failing: impl Fn(&Choice) -> Vec<&'static str>) -> (CaughtFaults, usize) {
         let faults = (0..3)
             .map(|part| (part, (20 * part..20 * part + 20).collect()))
             .collect();
@@ -191,7 +191,7 @@ mod tests {
             runs.set(runs.get() + 1);
             Ok(run_of(&failing(choice)))
         };
-        let mut catch = try_faults(&faults, Reach::of(&run_of(&[])), run).unwrap();
+        let mut catch = try_faults(&faults, PartsCalled::of(&run_of(&[])), run).unwrap();
         catch.iter_mut().for_each(|caught| caught.sort());
         (catch, runs.get())
     }

@@ -1,4 +1,4 @@
-//! JSON under a line that shows whether it is whole, and stands where it was put.
+//! JSON with a checksum line, which shows whether the file was damaged or moved.
 
 use labs_files::fingerprint;
 use serde::Serialize;

@@ -22,7 +22,7 @@ impl Blanker<'_> {
         value: &Expr,
         owner: Option<&Type>,
     ) -> String {
-        let mut work = Work {
+        let mut work = SolutionFinder {
             around: self.around,
             owner: owner.and_then(name_of).unwrap_or_default(),
             is_found: false,
@@ -109,13 +109,13 @@ fn name_of(kind: &Type) -> Option<String> {
 }
 
 /// Looks in a value for the solution's work: statements, its functions, or its private fields.
-struct Work<'a> {
+struct SolutionFinder<'a> {
     around: &'a Surroundings<'a>,
     owner: String,
     is_found: bool,
 }
 
-impl Visit<'_> for Work<'_> {
+impl Visit<'_> for SolutionFinder<'_> {
     fn visit_expr(&mut self, value: &Expr) {
         self.is_found |= match value {
             Expr::Block(_) | Expr::Const(_) | Expr::Unsafe(_) | Expr::Closure(_) => true,
@@ -134,7 +134,7 @@ impl Visit<'_> for Work<'_> {
     }
 }
 
-impl Work<'_> {
+impl SolutionFinder<'_> {
     fn is_the_solutions(&self, path: &syn::Path) -> bool {
         let names: Vec<String> = path
             .segments

@@ -228,6 +228,6 @@ impl Visit<'_> for Surroundings<'_> {
         self.functions.insert(signature.ident.to_string());
     }
 
-    // What a body declares is its own affair.
+    // Items that a body declares are local to it.
     fn visit_block(&mut self, _: &syn::Block) {}
 }

@@ -47,7 +47,7 @@ impl Macros {
         if is_hidden(&name) {
             return (vec![extent(item)], Vec::new());
         }
-        let mut written = Written::default();
+        let mut written = HiddenNames::default();
         written.look_through(item.mac.tokens.clone());
         if item.ident.is_some() {
             return written.in_definition(item.mac.tokens.clone());
@@ -74,13 +74,13 @@ impl Macros {
 
 /// The hidden names among some tokens.
 #[derive(Default)]
-struct Written {
+struct HiddenNames {
     /// Each hidden function or module that is written out in full, with its name.
     items: Vec<(Ident, Vec<TokenTree>)>,
     other_names: Vec<Ident>,
 }
 
-impl Written {
+impl HiddenNames {
     fn look_through(&mut self, stream: TokenStream) {
         let tokens: Vec<TokenTree> = stream.into_iter().collect();
         let is_braces = |token: &TokenTree| matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);

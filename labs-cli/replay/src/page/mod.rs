@@ -102,7 +102,7 @@ fn player() -> Markup {
             p #keys .quiet {
                 kbd { "Space" } " plays or pauses, " kbd { "←" } " " kbd { "→" } " step, "
                 kbd { "Home" } " " kbd { "End" } " go to the ends, and " kbd { "F" }
-                " goes to the wrong step."
+                " goes to the mistake."
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Goes through a search once, and collects the facts that the diagnosis uses.
 //!
-//! A *violation* is a step that breaks the rules of a path. A *skip* is a hop to a free neighbor that
-//! the search had not tried when it backed out of a square.
+//! A *violation* is a step that breaks the rules of a path. A *skip* is a hop to a free neighbor
+//! that the search had not tried when it backed out of a square.
 
 use super::graph::{Graph, Hop};
 use super::run::TourRun;

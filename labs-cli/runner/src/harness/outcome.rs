@@ -49,7 +49,7 @@ const INVISIBLE: [(char, &str); 9] = [
     ('\u{feff}', "a byte order mark"),
 ];
 
-/// How a part, or one test, stands.
+/// The status of a part, or of one test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {

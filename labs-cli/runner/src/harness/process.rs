@@ -225,8 +225,8 @@ impl Supervision<'_> {
         &self,
         mut stream: impl Read + Send + 'static,
         open: mpsc::Sender<()>,
-    ) -> Arc<Mutex<Ends>> {
-        let ends = Arc::new(Mutex::new(Ends::new(self.kept_bytes)));
+    ) -> Arc<Mutex<HeadAndTail>> {
+        let ends = Arc::new(Mutex::new(HeadAndTail::new(self.kept_bytes)));
         let shared = Arc::clone(&ends);
         thread::spawn(move || {
             let mut buffer = [0; 1 << 16];
@@ -269,16 +269,16 @@ fn family_of(child: &Child) -> (Vec<u32>, bool) {
 }
 
 /// The start and the end of a stream.
-struct Ends {
+struct HeadAndTail {
     kept: usize,
     head: Vec<u8>,
     tail: Vec<u8>,
     total: u64,
 }
 
-impl Ends {
-    fn new(kept: usize) -> Ends {
-        Ends {
+impl HeadAndTail {
+    fn new(kept: usize) -> HeadAndTail {
+        HeadAndTail {
             kept,
             head: Vec::new(),
             tail: Vec::new(),
@@ -330,7 +330,7 @@ mod tests {
     #[case("abcdef", "abcdef")]
     #[case("abcdefghijklmnopq", "abc\n[...]\nopq")]
     fn only_the_ends_of_a_long_stream_are_kept(#[case] stream: &str, #[case] kept: &str) {
-        let mut ends = Ends::new(3);
+        let mut ends = HeadAndTail::new(3);
         stream
             .as_bytes()
             .chunks(2)

@@ -1,4 +1,4 @@
-//! Builds as many answers together as will compile, so that a slip costs only its own part.
+//! Builds as many answers together as will compile, so that an error affects only its own part.
 //!
 //! After each failed build, what is at fault is set aside. An answer goes back to its starter. A
 //! test, or given code that does not compile together with the starters either, is cut.
@@ -223,10 +223,10 @@ impl<'a> CleanCopy<'a> {
         if !is_in_a_test && inputs.answers.iter().any(|answer| answer.has_error(error)) {
             return Place::Answer;
         }
-        let Some(culprit) = cuts::item_at(file, &source, error.offset) else {
+        let Some(item) = cuts::item_at(file, &source, error.offset) else {
             return Place::Elsewhere(None);
         };
-        let path: Vec<&str> = culprit.path.iter().map(String::as_str).collect();
+        let path: Vec<&str> = item.path.iter().map(String::as_str).collect();
         let test = |lab: &&'a Lab| -> Option<(&'a Lab, Test)> {
             let layout = self.layout(&lab.name, inputs.tests);
             let module = layout
@@ -260,9 +260,9 @@ impl<'a> CleanCopy<'a> {
             Some((part, counts)) => Place::Test {
                 part,
                 counts,
-                cut: culprit.cut,
+                cut: item.cut,
             },
-            None => Place::Elsewhere(Some(culprit.cut)),
+            None => Place::Elsewhere(Some(item.cut)),
         }
     }
 

@@ -14,14 +14,14 @@ pub(super) struct Cut {
 }
 
 /// What is known of an item that is cut.
-pub(super) struct Culprit {
+pub(super) struct CutItem {
     pub cut: Cut,
     /// The inline modules around it, and then its name.
     pub path: Vec<String>,
 }
 
 /// The innermost item of `source` at `offset`.
-pub(super) fn item_at(file: &str, source: &str, offset: usize) -> Option<Culprit> {
+pub(super) fn item_at(file: &str, source: &str, offset: usize) -> Option<CutItem> {
     let words = all_words(source);
     let all = items(&words);
     let number = all
@@ -32,7 +32,7 @@ pub(super) fn item_at(file: &str, source: &str, offset: usize) -> Option<Culprit
         .name_after("fn")
         .or(item.name_after("mod"))
         .unwrap_or("_");
-    Some(Culprit {
+    Some(CutItem {
         cut: Cut {
             file: file.into(),
             item: number,

@@ -17,7 +17,7 @@ const IF_SIMPLER_TESTS_PASSED: &str = "The tests before this one passed, so your
      a formula or a quicker method. Otherwise, look for a loop that never ends.";
 const IF_BONUS: &str = "The bonus needs a quicker method.";
 
-/// How one part stands, on its own account.
+/// The status of one part, whatever the other parts do.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub status: Status,

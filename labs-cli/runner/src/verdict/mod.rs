@@ -1,4 +1,4 @@
-//! Decides how a part stands. `check`, `submit` and `grade` all ask here, so that what passes at
+//! Decides the status of a part. `check`, `submit` and `grade` all ask here, so that what passes at
 //! home earns its points, and what would be refused says so at home.
 //!
 //! A student's [`Work`] is all their Rust files. An [`Answer`] is those of them that one part is

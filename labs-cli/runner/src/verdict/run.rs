@@ -37,7 +37,7 @@ pub struct Launch<'a> {
 }
 
 /// A run, and the folders that it had. They go when this does.
-pub struct Ran {
+pub struct FinishedRun {
     pub finished: Finished,
     pub was_confined: bool,
     temporary: Scratch,
@@ -166,7 +166,13 @@ impl CleanCopy<'_> {
     }
 
     /// Runs a `program` that `build` made for `lab`, and runs it again if something outside ends it.
-    pub fn run(&self, build: &Build, lab: &Lab, program: &Path, launch: Launch) -> Result<Ran> {
+    pub fn run(
+        &self,
+        build: &Build,
+        lab: &Lab,
+        program: &Path,
+        launch: Launch,
+    ) -> Result<FinishedRun> {
         for _ in 0..TRIES {
             let ran = self.run_once(build, lab, &self.program(lab, program), launch)?;
             if ran.finished.ending != Ending::Killed {
@@ -176,7 +182,13 @@ impl CleanCopy<'_> {
         Err(Error::Killed)
     }
 
-    fn run_once(&self, build: &Build, lab: &Lab, program: &Program, launch: Launch) -> Result<Ran> {
+    fn run_once(
+        &self,
+        build: &Build,
+        lab: &Lab,
+        program: &Program,
+        launch: Launch,
+    ) -> Result<FinishedRun> {
         let (root, folder) = (&self.site.root, self.site.root.join(&lab.folder));
         let (temporary, current) = (Scratch::new_in(root)?, Scratch::new_in(root)?);
         let target_tmpdir = self.tests_mention(lab, TARGET_TMPDIR);
@@ -258,7 +270,7 @@ impl CleanCopy<'_> {
             prints::limit(&mut command, program);
         }
         let finished = supervision.run(&mut command)?;
-        Ok(Ran {
+        Ok(FinishedRun {
             finished,
             was_confined: policy.sandbox.is_some(),
             temporary,
@@ -336,7 +348,7 @@ fn show_data(lab: &Path, data: &[&str], folder: &Path) -> io::Result<bool> {
     Ok(!shown.is_empty())
 }
 
-impl Ran {
+impl FinishedRun {
     /// The names of the files that the run wrote.
     fn files_left(&self) -> Vec<OsString> {
         /// More files than this are not a log.

@@ -1,4 +1,4 @@
-//! Refuses a file that reaches for other files as it is compiled, asks whether it is being tested,
+//! Refuses a file that includes other files at compile time, asks whether it is being tested,
 //! or uses a forbidden name.
 //!
 //! The compiler's own list of what it read catches most reaching after the fact. But the solutions

@@ -116,8 +116,8 @@ impl Tracer<'_> {
         let (root, lab) = (&self.workspace.root, &self.lab.name);
         let course = &self.workspace.course;
         let mut cargo = workspace_command(root, course, lab, Target::Example(&self.trace.example))?;
-        // Unoptimised, a plain search of 6x6 and its record take all of the time allowed. The checks
-        // for overflow stay on, and the test libraries are not built again.
+        // Unoptimised, a plain search of 6x6 and its record take all of the time allowed. The
+        // checks for overflow stay on, and the test libraries are not built again.
         configure_crates(&mut cargo, course, "opt-level=2");
         let build = run_build(&mut cargo, false, interrupt)?;
         let Some(path) = build.examples.get(lab) else {

@@ -61,7 +61,8 @@ impl News {
         }
     }
 
-    /// Tells how the starter of `part` differs. If the part `is_begun`, the student must follow suit.
+    /// Tells how the starter of `part` differs. If the part `is_begun`, the student must follow
+    /// suit.
     pub fn compare_starters(
         &mut self,
         part: &str,

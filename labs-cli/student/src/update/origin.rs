@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use labs_course::{Error, Result};
-use labs_handout::{Issue, Origin};
+use labs_handout::{LabRelease, Origin};
 
 use super::source::HandoutVersion;
 
@@ -72,7 +72,7 @@ fn course_names(edition: &HandoutVersion) -> Vec<&str> {
     names.filter(|name| !name.is_empty()).collect()
 }
 
-fn older(lab: &str, had: &Issue, made: &str) -> Error {
+fn older(lab: &str, had: &LabRelease, made: &str) -> Error {
     Error::Request(format!(
         "that handout is older than yours, so nothing was changed: its {lab} lab was made {made}, \
          and yours {}; get the latest handout from your course",
@@ -80,7 +80,7 @@ fn older(lab: &str, had: &Issue, made: &str) -> Error {
     ))
 }
 
-fn when(issue: &Issue) -> String {
+fn when(issue: &LabRelease) -> String {
     let time = Timestamp::from_millisecond(issue.time).unwrap_or_default();
     let local = time.to_zoned_datetime(TimeZone::system());
     local.strftime("on %Y-%m-%d at %H:%M:%S").to_string()

@@ -202,7 +202,8 @@ impl Planner<'_> {
                 }
             }
         }
-        // An answer is whatever goes beyond the recorded question, so that must be the one they have.
+        // An answer is whatever goes beyond the recorded question, so that must be the one they
+        // have.
         if is_reworded {
             self.record.keep(&file, &self.old.record);
         }

@@ -103,7 +103,8 @@ impl HandoutVersion {
                 "it is missing, so the handout is not complete; download it again",
             ));
         }
-        // A handout may be corrected by hand, but one that was worked in would pass on someone's work.
+        // A handout may be corrected by hand, but one that was worked in would pass on someone's
+        // work.
         let is_work = |path: &str| {
             let is_assigned = |part: &Part| !record.solved.contains(&part.name);
             let mut labs = course.labs.iter();

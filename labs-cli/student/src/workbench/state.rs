@@ -322,7 +322,8 @@ impl State {
         (self.page, self.scroll) = (Page::Hints(hints.into()), usize::MAX);
     }
 
-    /// A reset saves the part's file, and what it says must stay on the screen during the check that follows.
+    /// A reset saves the part's file, and what it says must stay on the screen during the check
+    /// that follows.
     pub fn show_reset(&mut self, text: String) {
         (self.notice, self.is_reset_pending) = (Some(text), true);
     }

@@ -22,7 +22,7 @@ impl Line {
         Line::default().and(tone, text)
     }
 
-    /// Adds `text`, in which nothing can pass for an order to the terminal.
+    /// Adds `text`, in which nothing can act as a terminal escape sequence.
     pub fn and(mut self, tone: Tone, text: impl AsRef<str>) -> Line {
         self.0
             .push((tone, printable(text.as_ref()).replace('\n', " ")));
@@ -47,8 +47,8 @@ pub(super) fn wrapped(tone: Tone, text: &str, width: usize) -> Vec<Line> {
         loop {
             let first = rest.chars().next().map_or(0, char::len_utf8);
             let mut end = fitting(rest, width - indent).max(first);
-            if end < rest.len() && !rest[end..].starts_with(' ') {
-                let space = rest[..end].rfind(' ').filter(|&space| space > end / 2);
+            if end < rest.len() {
+                let space = (end / 2 + 1..=end).rfind(|&at| can_break_at(rest, at));
                 end = space.unwrap_or(end);
             }
             lines.push(Line::new(tone, " ".repeat(indent) + &rest[..end]));
@@ -59,6 +59,12 @@ pub(super) fn wrapped(tone: Tone, text: &str, width: usize) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// Tells whether byte `at` is a space that is not inside a square such as `(2, 3)`.
+fn can_break_at(text: &str, at: usize) -> bool {
+    let is_after_a_row = |before: &str| before.trim_end_matches(char::is_numeric).ends_with('(');
+    text.as_bytes()[at] == b' ' && !text[..at].strip_suffix(',').is_some_and(is_after_a_row)
 }
 
 /// How many bytes of `text` fit in `width` columns.
@@ -82,6 +88,7 @@ mod tests {
     #[rstest]
     #[case("one two three", 7, &["one two", "three"])]
     #[case("  one two three\n\nfour", 10, &["  one two", "  three", "", "four"])]
+    #[case("the neighbor (2, 3)", 16, &["the neighbor", "(2, 3)"])]
     #[case("abcdefgh", 3, &["abc", "def", "gh"])]
     #[case("王小明", 5, &["王小", "明"])]
     #[case("王a", 0, &["王", "a"])]

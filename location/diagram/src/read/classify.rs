@@ -57,7 +57,8 @@ pub(super) enum Test<'t> {
     Repeated(Pattern<'t>),
 }
 
-/// The parts of a line that is not blank and has no comment. `marks` says what can stand on a square.
+/// The parts of a line that is not blank and has no comment. `marks` says what can stand on a
+/// square.
 pub(super) fn classify<'t, T>(line: &'t str, marks: &Marks<T>) -> Vec<Class<'t>> {
     let class = if line.trim_start().starts_with('^') && !marks.is_cell("^") {
         Class::Pointer

@@ -1,4 +1,5 @@
-//! The one reader of boards and lists, which either uses each number and mark, or recognises it as a label.
+//! The one reader of boards and lists, which either uses each number and mark, or recognises it as
+//! a label.
 //!
 //! | Step | Module |
 //! |---|---|

@@ -264,7 +264,8 @@ impl<'a, T> Parser<'a, T> {
         self.add_squares(&phrase, text)
     }
 
-    /// Passes on the squares in a remark, and refuses one that looks like a malformed part of a list.
+    /// Passes on the squares in a remark, and refuses one that looks like a malformed part of a
+    /// list.
     fn add_remark(&mut self, phrase: &Phrase, ahead: &str) -> Result<(), ParseError> {
         let (text, squares) = (phrase.text, phrase.squares.iter().map(|(_, square)| square));
         for &square in squares.chain(&phrase.loose_pairs) {

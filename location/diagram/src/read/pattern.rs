@@ -1,4 +1,5 @@
-//! The shape of a drawn row, whatever its marks mean: `+Q++`, `~ ~ K ~` or `[None, 'Q', None, None]`.
+//! The shape of a drawn row, whatever its marks mean: `+Q++`, `~ ~ K ~` or
+//! `[None, 'Q', None, None]`.
 
 use super::found::ParseError;
 use super::row::Marks;
@@ -59,7 +60,8 @@ impl<'t> Pattern<'t> {
             .min_by_key(|pattern| !pattern.is_clear(marks))
     }
 
-    /// Tells whether it could be nothing but a row: it has a piece such as `Q`, among unknown marks.
+    /// Tells whether it could be nothing but a row: it has a piece such as `Q`, among unknown
+    /// marks.
     pub(super) fn is_clear<T>(&self, marks: &Marks<T>) -> bool {
         let is_piece = |rare: &str| {
             marks.is_cell(rare)

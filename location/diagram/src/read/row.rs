@@ -40,7 +40,8 @@ impl<T> Marks<'_, T> {
         self.has_digit_rows = are_enough && NUMBERS_A_ROW * rows.len() >= numbers.count();
     }
 
-    /// Learns from a rule whether a bar at the end of a row is a frame, or is beside a blank square.
+    /// Learns from a rule whether a bar at the end of a row is a frame, or is beside a blank
+    /// square.
     pub(super) fn follow_rule(&mut self, rule: &str) {
         if rule.contains('-') {
             let is_piece = |piece: &str| piece.contains('-');

@@ -2,8 +2,8 @@
 //!
 //! A knight reaches two rows back, so all that matters about the rows so far is the *last* one, the
 //! one *before* it, and how many knights they all hold. Seen from a given last row, the row before
-//! and the next row may use the same squares, and they conflict only with each other. So the ways to
-//! reach a next row are a sum over the subsets of the squares that it leaves, and all such sums
+//! and the next row may use the same squares, and they conflict only with each other. So the ways
+//! to reach a next row are a sum over the subsets of the squares that it leaves, and all such sums
 //! are found together, one square at a time.
 
 use rayon::prelude::*;

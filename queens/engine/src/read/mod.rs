@@ -62,7 +62,8 @@ impl Board {
         &self.pieces
     }
 
-    /// The same for a board and its turns and reflections, which is how (x, y) differs from (row, column).
+    /// The same for a board and its turns and reflections, which is how (x, y) differs from (row,
+    /// column).
     fn shape(&self) -> Option<Vec<Square>> {
         let images = Symmetry::all().map(|symmetry| {
             let mut image =

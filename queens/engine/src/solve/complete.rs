@@ -1,8 +1,8 @@
 //! Completes a board that has some queens on it already.
 //!
 //! The problem is NP-complete (Gent, Jefferson and Nightingale, 2017), so two methods take turns,
-//! with twice the effort each time. Repair fills a board with many free squares at once but can prove nothing. The
-//! exhaustive search here settles a tight one either way.
+//! with twice the effort each time. Repair fills a board with many free squares at once but can
+//! prove nothing. The exhaustive search here settles a tight one either way.
 
 use std::ops::ControlFlow;
 

@@ -36,7 +36,8 @@ impl Vacancies {
         self.rows.len()
     }
 
-    /// The squares that no queen attacks, in a mixed order, so that a search does not repeat the same bad choices.
+    /// The squares that no queen attacks, in a mixed order, so that a search does not repeat the
+    /// same bad choices.
     pub fn free_squares(&self) -> Vec<Vacancy> {
         let mut free = Vec::new();
         for (row_place, &row) in (0..).zip(&self.rows) {

@@ -17,12 +17,12 @@ use labs_runner::verdict::Work;
 use self::code::{Code, is_rust};
 pub(super) use self::code::{is_given, letters, part_in};
 use self::found::{Found, read, shown};
-pub(crate) use self::pictures::Shown;
+pub(crate) use self::pictures::AnswerPicture;
 use super::tree::Node;
 
 const OWN_TESTS_FILE: &str = "mine.rs";
 
-/// A manifest that names more partners than this is not believed.
+/// A manifest that names more partners than this is ignored.
 const MOST_PARTNERS: usize = 8;
 
 /// What one submission holds.

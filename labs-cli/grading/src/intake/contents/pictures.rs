@@ -10,7 +10,7 @@ use super::found::Found;
 
 /// A picture as an answer names it, and where its contents are if it was handed in.
 #[derive(Debug)]
-pub(crate) struct Shown {
+pub(crate) struct AnswerPicture {
     pub name: String,
     pub stored: Option<PathBuf>,
 }
@@ -18,7 +18,7 @@ pub(crate) struct Shown {
 impl Contents {
     /// The pictures in the answer to `question`. Those that stand above every question of a file
     /// go with its first answer.
-    pub fn pictures(&self, course: &Course, question: &Question) -> Vec<Shown> {
+    pub fn pictures(&self, course: &Course, question: &Question) -> Vec<AnswerPicture> {
         let Some((file, answer)) = self.find_answer(course, question) else {
             return Vec::new();
         };
@@ -40,7 +40,7 @@ impl Contents {
             }
             names.extend(pictures_in(&answer, &text));
         }
-        let shown = |name: String| Shown {
+        let shown = |name: String| AnswerPicture {
             stored: self.picture_called(&name, file).map(|it| it.stored.clone()),
             name,
         };

@@ -44,7 +44,8 @@ pub(super) fn view(
                 h1 tabindex="-1" { bdi { (one_line(&results.names[at])) } }
                 span.number { (graded.score.total) " of " (graded.score.max) }
                 @for flag in list::flags(results, graded) { span.flag { (flag) } }
-                bdi.quiet.wide { (one_line(&list::ids(results, graded).join(", "))) }
+                @let ids = list::ids(results, graded).join(", ");
+                @if !ids.is_empty() { span.quiet.wide { "ID " bdi { (one_line(&ids)) } } }
             }
             nav aria-label="Students" {
                 a href="#students" { "All students" kbd { "Esc" } }
