@@ -115,6 +115,7 @@ pub(super) fn find(
     let metering = Metering {
         code,
         survey,
+        least_first_by: entry.types.least_first_by,
         waiting: &waiting.collect(),
     };
     let parts = bound.parts.iter().flatten();

@@ -21,6 +21,8 @@ pub(super) struct Library {
     pub fuel: u64,
     /// The steps that the last operation took, beyond the one that any takes.
     pub charged: u64,
+    /// The part of its items by which every heap gives the least first, if it is told an order.
+    pub least_first_by: Option<usize>,
 }
 
 type Outcome = Result<Value, Ending>;
@@ -43,6 +45,7 @@ impl Library {
             records: Records::default(),
             fuel,
             charged: 0,
+            least_first_by: None,
         }
     }
 
@@ -300,14 +303,24 @@ impl Library {
         };
         let whole = |count: usize| Value::Whole(count as i64);
         let list = |items: Vec<Value>| Value::collection(Kind::List, items);
-        let takes_greatest =
-            subject.kind != Kind::Heap || matches!(self.language, Language::Cpp | Language::Rust);
+        let takes_greatest = subject.kind != Kind::Heap
+            || self.least_first_by.is_none()
+                && matches!(self.language, Language::Cpp | Language::Rust);
         done.result = match operation {
             Length | Measure => whole(length),
             Extend => {
                 done.items = given.len();
                 given.into_iter().for_each(|item| subject.add(item));
                 Value::Null
+            }
+            Push if let (Kind::Heap, Some(part)) = (subject.kind, self.least_first_by) => {
+                let key = |item: &Value| item.items().and_then(|parts| parts.get(part).cloned());
+                let key = |item: &Value| key(item).unwrap_or(item.clone());
+                let place = subject
+                    .items
+                    .partition_point(|other| key(other).order(&key(&first)).is_le());
+                subject.items.insert(place, first);
+                Value::Whole(1)
             }
             Push => {
                 subject.add(first);

@@ -17,6 +17,8 @@ pub(crate) enum Layout {
     Isolated,
     /// A path, with an edge from the start to itself. The start is also the target.
     Loop,
+    /// The same edges as a path has. Each gives its end a shorter distance than those before it did.
+    Detours,
     /// The usual cell, the first, and those at the far corner.
     Cells([i64; 3]),
 }
@@ -92,6 +94,9 @@ impl Layout {
         match self {
             Layout::Path => {
                 "a path leads through the graph, and the other edges all go forward".into()
+            }
+            Layout::Detours => {
+                "each edge gives a shorter way to its end than the edges before it".into()
             }
             Layout::Star => "the first vertex has an edge to each of the others".into(),
             Layout::Ring => "each vertex has edges to those after it, round a ring".into(),
@@ -219,8 +224,13 @@ impl Graph {
         let has_target = self.has(|role| matches!(role, Role::Target(_)));
         let edges =
             |vertices: usize, count| layout.edges(vertices - usize::from(has_target), count);
-        let weight = Value::Whole(self.weight);
-        let edge = |parts: &[bool], ends: &[usize]| {
+        let weight = |from: usize, to: usize| match layout {
+            Layout::Detours if to == from + 1 => whole(1),
+            // With the way to `from`, this falls by 1 from each vertex to the next.
+            Layout::Detours => whole(4 * sizes.iter().sum::<usize>() - 2 * from),
+            _ => Value::Whole(self.weight),
+        };
+        let edge = |parts: &[bool], ends: &[usize], weight: Value| {
             let mut ends = ends.iter().cycle().map(|&end| whole(end));
             let part = |&is_vertex: &bool| is_vertex.then(|| ends.next()).flatten();
             let parts = parts
@@ -254,9 +264,9 @@ impl Graph {
                 let mut rows = vec![Vec::new(); room(*vertices)];
                 for (from, to) in edges(sizes[*vertices], sizes[*count]) {
                     let item = match parts[..] {
-                        _ if kinds[1].is_map() => weight.clone(),
+                        _ if kinds[1].is_map() => weight(from, to),
                         [] => whole(to),
-                        _ => edge(parts, &[to]),
+                        _ => edge(parts, &[to], weight(from, to)),
                     };
                     rows[from].push((to as i64, item));
                 }
@@ -272,7 +282,8 @@ impl Graph {
                 let all = edges(vertices.map_or(fewest, |size| sizes[size]), sizes[*count]);
                 given(
                     Kind::List,
-                    all.into_iter().map(|(from, to)| edge(parts, &[from, to])),
+                    all.into_iter()
+                        .map(|(from, to)| edge(parts, &[from, to], weight(from, to))),
                 )
             }
             Role::Matrix(size) => {

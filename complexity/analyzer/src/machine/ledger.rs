@@ -63,6 +63,8 @@ impl Drop for Charge {
 pub(crate) struct Metering<'c> {
     pub code: &'c Code,
     pub survey: &'c Survey,
+    /// How full a heap gets may depend on its order, so these runs keep to that.
+    pub least_first_by: Option<usize>,
     /// For each call, by the variable that takes its result.
     pub waiting: &'c BTreeMap<Var, Waiting>,
 }

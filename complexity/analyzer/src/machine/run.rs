@@ -177,6 +177,7 @@ impl<'c> Machine<'c> {
             state.counts.fill(0);
             state.savings.fill(0);
         }
+        state.library.least_first_by = self.metering.and_then(|it| it.least_first_by);
         state.ledger = self
             .metering
             .map(|metering| Ledger::new(metering, &state.variables));

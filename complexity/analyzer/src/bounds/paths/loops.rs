@@ -84,7 +84,8 @@ impl<'c> Explorer<'c> {
         } else {
             self.cost(step, body, &cycle, count, threshold)?
         };
-        let fewest = (!self.is_probing).then(|| LowerBound::new(&cycle, count, &known));
+        let fewest = (!self.is_probing && self.memory.is_none())
+            .then(|| LowerBound::new(&cycle, count, &known));
         let exits: Jumps = exits
             .into_iter()
             .filter_map(|(label, state)| {

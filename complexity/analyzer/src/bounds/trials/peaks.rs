@@ -11,6 +11,8 @@ use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::Proof;
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Step, flatten};
+use crate::machine::graphs::Layout;
+use crate::machine::inputs::Items;
 use crate::machine::ledger::Metering;
 
 /// How many families are run again at larger sizes, to get past a constant of the code.
@@ -42,7 +44,15 @@ pub(crate) fn search<'a>(
         witnesses: Vec::new(),
     };
     let (mut too_small, mut is_checked) = (Vec::new(), false);
-    for input in inputs(entry, proof, &input_space, &search.trials) {
+    let mut inputs = inputs(entry, proof, &input_space, &search.trials);
+    // Only this fills a heap that keeps the distances that have been bettered.
+    let knows_order = !entry.types.has_ordered_heap || entry.types.least_first_by.is_some();
+    if knows_order && proof.search.as_ref().is_some_and(|it| it.graph.has_edges()) {
+        let mut detours = inputs[0];
+        detours.family.items = Items::Graph(Layout::Detours);
+        inputs.insert(1, detours);
+    }
+    for input in inputs {
         let trials = &mut search.trials;
         let Ok(series) = trials.series(input, trials.scale, Direction::All) else {
             continue;
