@@ -3,7 +3,7 @@
 use complexity_math::{Growth, Rate, letter};
 use complexity_syntax::Span;
 
-use super::proof::{Proof, Size};
+use super::proof::{LARGEST_ITEM, Proof, Size};
 use super::symbolic::estimate::{alone, applied};
 use super::trials::evidence::Flaw;
 use super::trials::witness::{Witness, Witnesses};
@@ -90,7 +90,13 @@ pub(super) fn in_words(size: &str) -> String {
         }
         (Some(name), _) => format!("the length of {name}"),
         (_, Some(name)) => format!("the number of items in all the rows of {name}"),
-        _ => size.into(),
+        _ => match size
+            .strip_prefix("max(")
+            .and_then(|rest| rest.strip_suffix(')'))
+        {
+            Some(name) => format!("the largest item of {name}"),
+            None => size.into(),
+        },
     }
 }
 
@@ -256,7 +262,7 @@ fn assumptions(code: &Code, entry: &Entry, proof: &Proof) -> Vec<String> {
     if proof
         .sizes
         .iter()
-        .any(|size| size.depth > 0 && !size.is_total)
+        .any(|size| size.depth > 0 && size.depth != LARGEST_ITEM && !size.is_total)
     {
         all.push("All the rows or items of one collection have the same length.");
     }

@@ -9,6 +9,7 @@
 
 mod aggregate;
 mod answer;
+mod call_trees;
 mod control_dependence;
 mod cycles;
 mod paths;
@@ -50,6 +51,7 @@ pub(crate) struct Time<'a> {
 }
 
 pub(crate) fn bound(code: &Code, entry: &Entry, text: &str) -> Result<Finding, Diagnostic> {
+    let code = &*values::contents::with_ghosts(code, entry);
     let control_dependence = ControlDependence::of(code, &entry.steps(code));
     let proof = proof::prove(code, entry, &control_dependence)?;
     tried(code, entry, text, proof, &control_dependence)
@@ -86,6 +88,7 @@ pub(crate) fn bound_space(
     time: &Time,
     takes_time: bool,
 ) -> Option<Space> {
+    let code = &*values::contents::with_ghosts(code, entry);
     let control_dependence = ControlDependence::of(code, &entry.steps(code));
     let proof = match time.proof {
         Some(known) => Rc::clone(&known.0),

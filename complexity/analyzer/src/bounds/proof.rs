@@ -14,17 +14,22 @@ use super::paths::memory::Tracker;
 use super::space::Held;
 use super::symbolic::estimate::{alone, below_both};
 use super::symbolic::poly::{Poly, Symbol};
+use super::symbolic::powers::Power;
 use super::symbolic::state::{Items, State, SymbolicValue, Width};
 use super::symbolic::symbols::{Symbols, WHOLE_PROGRAM};
+use super::values::contents::NextMethod;
+use super::values::contents::tables::Claims;
 use super::values::{Followed, Halt, Method, give_up};
 use super::working::Working;
 use crate::entry::Entry;
 use crate::library::{Kind, Operation};
-use crate::machine::code::{Action, Code, Primitive, TOP, Var};
+use crate::machine::code::{Action, Code, Ghost, Primitive, TOP, Var};
 use crate::machine::shape::Shape;
 use crate::program::is_size_name;
 
 pub(super) const MAX_SIZES: usize = 3;
+/// The depth of a size that is no length, but the largest item of an input.
+pub(super) const LARGEST_ITEM: usize = usize::MAX;
 
 /// A number that is given, or the length of an input or of the rows in it.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,14 +76,36 @@ pub(super) fn prove(
     control_dependence: &ControlDependence,
 ) -> Result<Proof, Diagnostic> {
     let (symbols, mut recursive) = (Symbols::new(), BTreeSet::new());
-    let mut attempt = |symbols: &Symbols, ends: &[Ends], method| loop {
-        match Explorer::new(code, symbols, control_dependence, &recursive, method)
-            .prove(entry, ends)
-        {
-            Ok(found) => return Ok(found),
-            Err(Halt::GaveUp(diagnostic)) => return Err(diagnostic),
-            Err(Halt::Recursive(id)) => recursive.insert(id),
-        };
+    let mut attempt = |symbols: &Symbols, ends: &[Ends], mut method| {
+        let mut coarser = None;
+        loop {
+            let mut explorer = Explorer::new(code, symbols, control_dependence, &recursive, method);
+            let outcome = explorer.prove(entry, ends);
+            let is_linear =
+                |proof: &Proof| {
+                    proof.most.terms().iter().all(|term| {
+                        term.rates().map(|(_, rate)| rate.power.value).sum::<f64>() <= 1.0
+                    })
+                };
+            method = match (outcome, explorer.values.next_method()) {
+                (Err(Halt::Recursive(id)), _) => {
+                    recursive.insert(id);
+                    method
+                }
+                (_, Some(NextMethod::Required(next))) => next,
+                (Ok(found), Some(NextMethod::Finer(next))) if !is_linear(&found.0) => {
+                    coarser = Some(found);
+                    next
+                }
+                (Ok(found), _) => return Ok(found),
+                (_, Some(NextMethod::Finer(next) | NextMethod::Wider(next)))
+                    if coarser.is_none() =>
+                {
+                    next
+                }
+                (Err(Halt::GaveUp(diagnostic)), _) => return coarser.ok_or(diagnostic),
+            };
+        }
     };
     let steps = entry.steps(code);
     let is_followed = !steps
@@ -91,11 +118,25 @@ pub(super) fn prove(
         )
     });
     let (proof, ends) = attempt(&symbols, &[], Method::Plain).or_else(|diagnostic| {
-        let mut others = [Method::Careful, Method::TrustingIndices]
-            .into_iter()
-            .filter(|_| is_followed && (reads || !code.structures.is_empty()));
+        let reads = reads || !code.structures.is_empty();
+        let has_ghosts = code
+            .variables
+            .iter()
+            .any(|variable| variable.ghost.is_some());
+        let with_ghosts = Symbols::new();
+        let others = [
+            (reads, Method::Careful, &symbols),
+            (has_ghosts, Method::Contents(Claims::ALL), &with_ghosts),
+            (reads, Method::TrustingIndices, &symbols),
+        ];
+        let others = others.into_iter().filter(|other| is_followed && other.0);
+        let mut others = others.take_while(|_| !symbols.is_exhausted());
         others
-            .find_map(|method| attempt(&symbols, &[], method).ok())
+            .find_map(|(_, method, symbols)| {
+                let part = part_around_pivot(code, entry)
+                    .filter(|_| matches!(method, Method::Contents(_)));
+                attempt(symbols, part.as_slice(), method).ok()
+            })
             .ok_or(diagnostic)
     })?;
     // Where the code gives an index its limit, that is the size to state, and not the array's length.
@@ -120,6 +161,21 @@ pub(super) fn prove(
         .filter(is_of_differences)
         .filter(is_as_expensive)
         .unwrap_or(proof))
+}
+
+/// Code that scans for a pivot is given the two ends of a part, which has the pivot in it.
+fn part_around_pivot(code: &Code, entry: &Entry) -> Option<Ends> {
+    let mut ghosts = code.variables.iter().filter_map(|variable| variable.ghost);
+    ghosts.find(|ghost| matches!(ghost, Ghost::Sentinel { .. }))?;
+    let mut numbers = entry
+        .inputs
+        .iter()
+        .copied()
+        .filter(|&var| code.is_number(var));
+    Some(Ends {
+        low: numbers.next()?,
+        high: Some(numbers.next()?),
+    })
 }
 
 /// What the bound on the space needs to know of a time that exact counts gave.
@@ -188,7 +244,7 @@ pub(super) fn prove_memory(
 
 impl Explorer<'_> {
     /// Also gives the pairs of numbers whose difference the cost turns out to depend on.
-    fn prove(mut self, entry: &Entry, ends: &[Ends]) -> Followed<(Proof, Vec<Ends>)> {
+    fn prove(&mut self, entry: &Entry, ends: &[Ends]) -> Followed<(Proof, Vec<Ends>)> {
         let symbols = self.symbols;
         let (finished, given) = self.finish(entry, ends)?;
         let mut most = Growth::one();
@@ -219,6 +275,7 @@ impl Explorer<'_> {
                 ),
             );
         }
+        self.explain_tables(&given);
         let is_large = |state: &&State| {
             order
                 .iter()
@@ -363,6 +420,14 @@ impl Explorer<'_> {
                         self.values
                             .count_marks(&made, &SymbolicValue::Data, &mut state);
                     }
+                    self.values.follow_table(input, &made, None, &mut state);
+                    if self.values.limits_items_of(input) {
+                        let largest = size(LARGEST_ITEM, format!("max({name})"));
+                        self.values.limit_items(&made, largest, &mut state);
+                        self.working
+                            .conditions
+                            .push(format!("The items of {name} are whole numbers from 0."));
+                    }
                     made
                 }
                 _ if ends
@@ -392,6 +457,21 @@ impl Explorer<'_> {
             }
         }
         (state, given)
+    }
+
+    fn explain_tables(&mut self, given: &Given) {
+        for (span, lines) in self.values.claims_in_words() {
+            self.working.note(&span, lines, 0.0);
+        }
+        let positive = self
+            .values
+            .contents
+            .tables
+            .positive
+            .iter()
+            .filter_map(|size| given.get(size));
+        let positive = positive.map(|size| format!("{} ≥ 1.", size.name));
+        self.working.conditions.extend(positive);
     }
 
     fn symbol_of(&self, quantity: usize) -> Option<Symbol> {
@@ -432,21 +512,16 @@ impl Explorer<'_> {
             .terms()
             .iter()
             .flat_map(Term::rates)
-            .filter_map(|(quantity, _)| self.symbol_of(quantity));
+            .filter_map(|(quantity, _)| self.symbol_of(quantity))
+            .flat_map(|it| self.symbols.as_power(it).map_or([it; 2], Power::sizes));
         let mut left = Vec::from_iter(used.collect::<BTreeSet<_>>());
+        let count = left.len();
         let mut namesake = |place: usize| {
             let at = left
                 .iter()
                 .position(|size| given[size].name.eq_ignore_ascii_case(&letter(place)));
             at.map(|at| left.remove(at))
         };
-        let count = class
-            .terms()
-            .iter()
-            .flat_map(Term::rates)
-            .map(|(quantity, _)| quantity)
-            .collect::<BTreeSet<_>>()
-            .len();
         let named: Vec<_> = (0..count).map(&mut namesake).collect();
         let mut others = left.into_iter();
         named
@@ -460,10 +535,15 @@ impl Explorer<'_> {
         let product = |term: &Term| {
             term.rates()
                 .try_fold(Growth::one(), |all, (quantity, rate)| {
-                    let place = order
-                        .iter()
-                        .position(|&size| Some(size) == self.symbol_of(quantity))?;
-                    Some(all.times(&Growth::of(place, rate)))
+                    let place = |symbol| order.iter().position(|&size| size == symbol);
+                    let symbol = self.symbol_of(quantity)?;
+                    Some(all.times(&match self.symbols.as_power(symbol) {
+                        Some(power) => {
+                            let [a, b] = power.sizes().map(place);
+                            power.class([a?, b?], rate.power.value)
+                        }
+                        None => Growth::of(place(symbol)?, rate),
+                    }))
                 })
         };
         self.symbols

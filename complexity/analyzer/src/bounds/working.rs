@@ -30,13 +30,15 @@ pub(super) struct Working {
     pub has_memo: bool,
     /// Whether every loop and recursion goes down a tree, at a constant cost for each level.
     pub is_by_height: Option<bool>,
+    /// Whether a size is cut into strides, so that the time may depend on its digits.
+    pub has_cut_strides: bool,
     /// Sentences that say what is required of the input.
     pub conditions: Vec<String>,
 }
 
 impl Symbols {
     /// In the text's own names, or `None` if some part of it has none.
-    fn typeset(&self, class: &Growth) -> Option<String> {
+    pub(super) fn typeset(&self, class: &Growth) -> Option<String> {
         let product = |term: &Term| {
             let factors = term.rates().map(|(quantity, rate)| {
                 let name = self.spell(&self.quantity(quantity))?;
@@ -148,6 +150,8 @@ impl Symbols {
                 format!("{}, which the others set back only so far", moves(level))
             }
             Reason::NeverTwiceRunning => "cannot come twice running".into(),
+            Reason::Swaps => "swaps two neighbours, which leaves one pair of items fewer out of order".into(),
+            Reason::Sweeps => "swaps all the neighbours that it finds out of order, which must sort the items after one such sweep for each".into(),
         }
     }
 
@@ -196,7 +200,15 @@ impl Symbols {
                 "Each pass reads another row, and the lengths of the rows add up to {}, the number of items in all of them.",
                 self.spell(total).unwrap_or_default()
             ),
-            Rule::Geometric(level) => format!(
+            Rule::Heights(level) => format!(
+                "{} is different each time, and the sum of log(k/i) for i from 1 to k is O(k): half of the terms are at most 1, a quarter at most 2, and so on.",
+                self.oriented(level).0
+            ),
+            Rule::Counters(total) => format!(
+                "Each pass reads another counter, and the counters add up to at most {}.",
+                self.spell(total).unwrap_or("their sum".into())
+            ),
+            Rule::Geometric(level) | Rule::Strides(level) => format!(
                 "{} changes by a factor each time, so the costs add up to a multiple of the largest.",
                 self.oriented(level).0
             ),
@@ -246,6 +258,10 @@ impl Working {
             .collect();
         reasons.sort();
         reasons.dedup();
+        self.has_cut_strides |= summer
+            .rules
+            .iter()
+            .any(|rule| matches!(rule, Rule::Strides(_)));
         let passes = summer.passes();
         let so = symbols
             .typeset(&passes)

@@ -5,6 +5,7 @@
 //! the `samples` that stand for any data. [`prepare`] narrows that to what can be bounded and run.
 
 mod callbacks;
+mod first_call;
 pub(crate) mod flow;
 mod globals;
 mod heap_order;
@@ -119,6 +120,7 @@ pub(crate) fn prepare(source: &Source, subject: &Subject) -> Result<(Code, Entry
     };
     entry.inputs.extend(globals::given(&code, &entry));
     name_what_is_read(&mut code, &entry);
+    first_call::start_search(&mut code, &mut entry);
     entry.uneven = rows::uneven(&code, &entry);
     Ok((code, entry))
 }

@@ -94,6 +94,69 @@ pub(crate) struct Variable {
     pub is_written_through: bool,
     /// Why its values are not simply those that are assigned to it.
     pub untrusted: Option<Diagnostic>,
+    /// What it stands for, if it is a ghost.
+    pub ghost: Option<Ghost>,
+}
+
+/// A variable that no step names. A proof keeps in it a number that the code does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Ghost {
+    /// How many neighbours that were out of order have been swapped.
+    Swaps,
+    /// The place of an item that is not below, or else not above, the pivot that is read at `site`.
+    Sentinel {
+        site: usize,
+        pivot: Var,
+        is_above: bool,
+    },
+    /// The largest item of this input, for as long as the input is as it came.
+    Largest(Var),
+    /// Something about a table, which `var` is the first to hold and which has the name of `named`.
+    Table {
+        table: usize,
+        var: Var,
+        named: Var,
+        role: TableGhost,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TableGhost {
+    /// The cells before this index have been written.
+    Written,
+    /// The sum of the items.
+    Total,
+    /// The number of stores.
+    Version,
+    /// The index and the item of the newest store.
+    LastKey,
+    LastItem,
+}
+
+impl Ghost {
+    pub fn is_place(self) -> bool {
+        use TableGhost::{LastKey, Written};
+        matches!(
+            self,
+            Ghost::Sentinel { .. }
+                | Ghost::Table {
+                    role: Written | LastKey,
+                    ..
+                }
+        )
+    }
+
+    /// Whether work may be paid for by how far it moves.
+    pub fn is_budget(self) -> bool {
+        use TableGhost::{LastItem, Total};
+        matches!(
+            self,
+            Ghost::Table {
+                role: Total | LastItem,
+                ..
+            }
+        )
+    }
 }
 
 #[derive(Clone, Default)]

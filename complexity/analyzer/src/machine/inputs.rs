@@ -24,6 +24,10 @@ pub(crate) enum Items {
     Equal(i64),
     /// All are equal, but for the last item of the last collection.
     LastDiffers,
+    /// The same, but for its first item.
+    FirstDiffers,
+    /// All are 0, but for a 1 at the end of the last collection.
+    LastIsSet,
     /// Sorted rows of one item each.
     ShortRows,
     /// The first half are 1, and the rest are this.
@@ -60,7 +64,8 @@ impl Items {
     pub fn fits(self, alphabet: Alphabet) -> bool {
         let other = match self {
             Items::Equal(other) | Items::Halves(other) | Items::Alternating(other) => other,
-            Items::LastDiffers | Items::Unshared => 2,
+            Items::LastDiffers | Items::FirstDiffers | Items::Unshared => 2,
+            Items::LastIsSet => 0,
             _ => return alphabet >= Alphabet::Naturals,
         };
         match alphabet {
@@ -225,6 +230,22 @@ impl Family {
         )
     }
 
+    /// A collection whose items are in the family's order, and go from 0 up to `largest`.
+    pub fn up_to(self, shape: &Shape, length: usize, largest: i64) -> Value {
+        let items = self.items(length, 0, true);
+        let [least, most] =
+            [items.iter().min(), items.iter().max()].map(|it| it.copied().unwrap_or(0));
+        let scaled = |&item: &i64| match most - least {
+            0 => largest,
+            range => (item - least) * largest / range,
+        };
+        let items = items
+            .iter()
+            .map(scaled)
+            .map(|item| (item, Value::Whole(item)));
+        input(shape.kind().unwrap_or(Kind::List), items)
+    }
+
     /// A collection of rows that have these lengths. Anything inside a row has length 1.
     pub fn uneven(self, shape: &Shape, lengths: &[usize], ordinal: usize) -> Value {
         let row = |(place, &length): (usize, &usize)| {
@@ -258,13 +279,16 @@ impl Family {
             }
             Items::Equal(value) => items.fill(value),
             Items::Unshared => items.fill(1 + ordinal as i64 % 2),
-            Items::LastDiffers => {
-                items.fill(1);
-                items
-                    .last_mut()
+            Items::LastDiffers | Items::FirstDiffers | Items::LastIsSet => {
+                let usual = i64::from(self.items != Items::LastIsSet);
+                items.fill(usual);
+                let odd = match self.items {
+                    Items::FirstDiffers => items.first_mut(),
+                    _ => items.last_mut(),
+                };
+                odd.filter(|_| is_last)
                     .into_iter()
-                    .filter(|_| is_last)
-                    .for_each(|last| *last = 2);
+                    .for_each(|odd| *odd += 1);
             }
             Items::Halves(other) => {
                 items = (0..length)
@@ -309,6 +333,10 @@ impl Family {
             }
             Items::Equal(value) => format!("every item is {value}"),
             Items::LastDiffers => "the items are all equal but for the very last".into(),
+            Items::FirstDiffers => {
+                "the items are all equal but for the first of the last collection".into()
+            }
+            Items::LastIsSet => "the items are all 0 but for a 1 at the very end".into(),
             Items::Unshared => {
                 "each collection repeats one item, which the other does not have".into()
             }

@@ -3,7 +3,7 @@
 //! One variable stands for a field of every other object, so only one object may have its methods called.
 //! Whatever else only counting follows becomes an [`Action::Stop`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{Action, Call, Code, Operand, Primitive, Step, TOP, Var, Variable};
 use super::{linked, liveness, shape};
@@ -16,6 +16,8 @@ struct Narrower<'c> {
     code: &'c Code,
     /// What is read in the place of a receiver, or of a field that has been loaded.
     stand_ins: BTreeMap<Var, Operand>,
+    /// The temporaries that hold the one object, as an argument does before a call.
+    sole_copies: BTreeSet<Var>,
 }
 
 impl Code {
@@ -31,6 +33,7 @@ impl Code {
         let mut narrower = Narrower {
             code: self,
             stand_ins: receivers.map(|var| (var, Operand::Whole(1))).collect(),
+            sole_copies: BTreeSet::new(),
         };
         let mut code = self.clone();
         for body in code
@@ -91,6 +94,24 @@ impl Narrower<'_> {
                 let is_method = matches!(call.callee, Operand::Routine(id) if self.code.routines[id].can_be_entry);
                 let is_one_step =
                     || matches!(call.callee, Operand::Routine(id) if self.code.is_one_step(id));
+                let is_other_object = |(&parameter, argument): (&Var, &Operand)| {
+                    self.code.variables[parameter].is_sole
+                        && !self.is_sole(argument)
+                        && !argument
+                            .var()
+                            .is_some_and(|var| self.sole_copies.contains(&var))
+                };
+                if let Operand::Routine(id) = call.callee
+                    && self.code.routines[id]
+                        .parameters
+                        .iter()
+                        .zip(&call.arguments)
+                        .any(is_other_object)
+                {
+                    return Some(Action::Stop(
+                        "this function is supported only on the one object of its class".into(),
+                    ));
+                }
                 return Some(match call.receiver.take() {
                     // Like the fields of such an object, what this gives is data.
                     Some(receiver) if is_method && !self.is_sole(&receiver) && is_one_step() => {
@@ -104,6 +125,12 @@ impl Narrower<'_> {
                     ),
                     _ => Action::Call(call),
                 });
+            }
+            Action::Set(var, from @ Operand::Var(_))
+                if self.code.variables[var].name.is_empty() && self.is_sole(&from) =>
+            {
+                self.sole_copies.insert(var);
+                return Some(Action::Set(var, from));
             }
             other => return Some(other),
         };

@@ -14,6 +14,10 @@ pub enum Quantity {
     Least,
     /// max(n, m)
     Greatest,
+    /// One size times another, or times itself.
+    Product(usize, usize),
+    /// The first size to the power of the second.
+    Power(usize, usize),
 }
 
 /// A product with one rate for each quantity that it depends on.
@@ -25,7 +29,7 @@ impl Quantity {
     fn sizes(self) -> [usize; 2] {
         match self {
             Quantity::Size(size) => [size, size],
-            Quantity::Gap(above, below) => [above, below],
+            Quantity::Gap(a, b) | Quantity::Product(a, b) | Quantity::Power(a, b) => [a, b],
             Quantity::Least | Quantity::Greatest => [0, 1],
         }
     }
@@ -38,6 +42,10 @@ impl Quantity {
             Quantity::Gap(..) => format!("({first} - {second})"),
             Quantity::Least => format!("min({first}, {second})"),
             Quantity::Greatest => format!("max({first}, {second})"),
+            Quantity::Product(a, b) if a == b && typeset => format!("({first}²)"),
+            Quantity::Product(a, b) if a == b => format!("({first}^2)"),
+            Quantity::Product(..) => format!("({first} {second})"),
+            Quantity::Power(..) => format!("{first}^{second}"),
         }
     }
 }
@@ -59,6 +67,17 @@ impl Term {
                 Quantity::Size(size) => Some((*size, rate)),
                 _ => None,
             })
+    }
+
+    /// Whether it has a factor such as mⁿ or 8^(n m), which [`Term::rates`] leaves out.
+    pub fn has_power(&self) -> bool {
+        self.powers().next().is_some()
+    }
+
+    fn powers(&self) -> impl Iterator<Item = Quantity> {
+        let quantities = self.0.keys().copied();
+        quantities
+            .filter(|quantity| matches!(quantity, Quantity::Product(..) | Quantity::Power(..)))
     }
 
     /// The same, but for its rate in `size`.
@@ -116,7 +135,13 @@ impl Term {
         // A gap may be small, or missing, however large the sizes are.
         let is_comparable =
             self.gap().is_none() || other.0.keys().all(|key| self.0.contains_key(key));
+        // A power outgrows every polynomial in its sizes.
+        let is_dwarfed = |(quantity, rate): (&Quantity, &Rate)| {
+            let is_in = |size| self.powers().any(|power| power.sizes().contains(&size));
+            matches!(*quantity, Quantity::Size(size) if is_in(size)) && rate.is_polynomial()
+        };
         is_comparable && self.0.keys().chain(other.0.keys()).all(is_ahead)
+            || self.has_power() && other.0.iter().all(is_dwarfed)
             || (self.with_either(Quantity::Greatest))
                 .is_some_and(|lower| lower.iter().any(|term| term.covers(other)))
     }
@@ -172,11 +197,16 @@ impl Term {
                 Quantity::Gap(..) => both()[0] - both()[1],
                 Quantity::Least => both()[0].min(both()[1]),
                 Quantity::Greatest => both()[0].max(both()[1]),
+                Quantity::Product(..) => both()[0] * both()[1],
+                Quantity::Power(..) => both()[0],
             }
         };
         self.0
             .iter()
-            .map(|(&quantity, rate)| rate.ln_at(value(quantity)))
+            .map(|(&quantity, rate)| match quantity {
+                Quantity::Power(_, exponent) => rate.ln_at(value(quantity)) * size_of(exponent),
+                _ => rate.ln_at(value(quantity)),
+            })
             .sum()
     }
 

@@ -246,7 +246,7 @@ impl<'a> Calls<'a> {
         })
     }
 
-    fn next(&self, start: &State, measure: &Poly) -> Option<Poly> {
+    pub(super) fn next(&self, start: &State, measure: &Poly) -> Option<Poly> {
         self.cycle
             .after(&self.values.values_of(&self.cycle.carried, start), measure)
     }
@@ -332,6 +332,10 @@ impl<'a> Calls<'a> {
                     .ok()
                     .filter(|&step| step > 0)
                     .map(Argument::Minus),
+                // One side of a split may be left with a single item.
+                0 if sign > 0 && symbols.proves(facts, &(measure - next).plus(-1)) => {
+                    Some(Argument::Minus(1))
+                }
                 _ if (1..each.scale).contains(&share) => {
                     Some(Argument::Share(share as f64 / each.scale as f64))
                 }

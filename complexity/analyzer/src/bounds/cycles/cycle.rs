@@ -194,6 +194,7 @@ impl Cycle<'_> {
             }
         }
         all.extend(self.feeding_pairs().flat_map(|(a, b)| [&a - &b, &b - &a]));
+        all.extend(self.gaps());
         all.retain(|fact| fact.is_small() && fact.as_constant().is_none());
         all
     }

@@ -3,10 +3,12 @@
 //! A `cycle` gets invariants and a `ranking` function. Then `sums` gives the most that its passes
 //! cost, and `fewest` the least. A recursion's `calls` make a recurrence, unless a `memo` does better.
 
+pub(super) mod branching;
 pub(super) mod calls;
 pub(super) mod cycle;
 pub(super) mod fewest;
 pub(super) mod memo;
 pub(super) mod ranking;
 pub(super) mod sieve;
+mod sorting;
 pub(super) mod sums;

@@ -7,7 +7,7 @@ use complexity_math::{Growth, Rate};
 use super::cycle::{Cycle, Pass};
 use crate::bounds::symbolic::facts::with;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
-use crate::bounds::symbolic::symbols::Definition;
+use crate::bounds::symbolic::symbols::{Definition, WHOLE_PROGRAM};
 
 /// A quantity is geometric if each pass changes it by at least one part in this many.
 pub(crate) const PARTS: i128 = 128;
@@ -36,6 +36,10 @@ pub(crate) enum Reason {
     /// Other passes may set it back, a limited number of times.
     IsSetBack(Poly),
     NeverTwiceRunning,
+    /// It swaps neighbours that are out of order.
+    Swaps,
+    /// And tests every pair of neighbours.
+    Sweeps,
 }
 
 impl Cycle<'_> {
@@ -44,7 +48,7 @@ impl Cycle<'_> {
         let mut ranks: Vec<_> = self
             .passes
             .iter()
-            .map(|pass| self.rank_alone(pass))
+            .map(|pass| self.rank_alone(pass).or_else(|| self.by_sorting(pass)))
             .collect();
         for _ in 0..self.passes.len() {
             let mut has_improved = false;
@@ -253,7 +257,9 @@ impl Cycle<'_> {
                 symbols.class(&factor, Rate::log(-1.0))
             });
             add(
-                digits.map(|digits| digits.times(&per_pass)),
+                self.doublings(pass, level)
+                    .or(digits)
+                    .map(|digits| digits.times(&per_pass)),
                 Reason::Multiplies(level.clone()),
             );
         }
@@ -317,6 +323,27 @@ impl Cycle<'_> {
             }
         }
         ranks
+    }
+
+    /// The logarithm of how many times its first value a number can get, if that value is no constant.
+    fn doublings(&self, pass: &Pass, level: &Poly) -> Option<Growth> {
+        let (symbols, first) = (self.symbols, self.at_first(level)?);
+        if symbols.is_fixed(&first, WHOLE_PROGRAM) || !symbols.proves(&self.given, &first) {
+            return None;
+        }
+        let limits = symbols
+            .limits(&pass.state.facts, level, self.scope)
+            .into_iter();
+        let is_apart = |limit: &Poly| {
+            limit.as_constant().is_none() && !limit.symbols().any(|it| first.mentions(it))
+        };
+        let weight = |limit: &Poly| symbols.weight(&symbols.linear(limit));
+        let limits = limits.map(|each| each.limit.direction()).filter(is_apart);
+        let limit = limits.min_by(|a, b| weight(a).total_cmp(&weight(b)))?;
+        let cap = symbols.linear(&limit);
+        let ratio = symbols.defined(Definition::Quotient(limit, first.plus(1)));
+        symbols.edit(ratio, |meaning| meaning.at_most = Some(cap));
+        Some(symbols.class(&Poly::of(ratio), Rate::log(1.0)))
     }
 
     /// Whether `next` is a multiple of the root of about `value`.

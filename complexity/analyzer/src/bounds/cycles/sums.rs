@@ -28,6 +28,12 @@ pub(crate) enum Rule {
     Primes(Poly),
     /// Each pass has its own row, and the rows have this many items in all.
     Rows(Poly),
+    /// Each pass has its own counter, and the counters have this sum.
+    Counters(Poly),
+    /// Each pass costs the logarithm of a fixed number over this quantity, which is new each time.
+    Heights(Poly),
+    /// Each pass has its own stride, which is a share of the one before.
+    Strides(Poly),
 }
 
 pub(crate) struct Summer<'a> {
@@ -145,10 +151,16 @@ impl Summer<'_> {
             .growth(pass)
             .above(&alone(&term.with(quantity, Rate::one())))?;
         let items = symbols.class(&row.total, rate);
-        Some((
-            items.plus(&self.passes()).times(&rest),
-            Rule::Rows(row.total),
-        ))
+        let is_counter = symbols
+            .quantity(quantity)
+            .as_symbol()
+            .and_then(|it| symbols.own_name(it));
+        let rule = if is_counter.is_some() {
+            Rule::Counters
+        } else {
+            Rule::Rows
+        };
+        Some((items.plus(&self.passes()).times(&rest), rule(row.total)))
     }
 
     /// If each unit of work raises some quantity, the work is at most its whole rise.
@@ -253,6 +265,9 @@ impl Summer<'_> {
                     _ if rate.power.value < 0.0 && cycle.is_multiplied(pass, &argument) => {
                         (Rate::one(), Rule::Series(argument))
                     }
+                    _ if rate.power.value < 0.0 && cycle.is_divided(pass, &argument) => {
+                        (Rate::one(), Rule::Strides(argument))
+                    }
                     // Mertens: the reciprocals of the primes up to n add up to about log log n.
                     _ if rate == Rate::power(-1.0)
                         && self.has_one_store
@@ -265,7 +280,27 @@ impl Summer<'_> {
                 let rest = growth.above(&alone(&term.with(quantity, Rate::one())))?;
                 Some((growth.factor_above(quantity, summed)?.times(&rest), rule))
             });
-            total = total.plus(&match series.or(geometric) {
+            // The sum of log(n/i) over i is log(nⁿ/n!), which is below n log e.
+            let heights = term.rates().find_map(|(quantity, rate)| {
+                let ratio = symbols
+                    .quantity(quantity)
+                    .as_symbol()
+                    .filter(|_| rate == Rate::log(1.0))?;
+                let Definition::Quotient(top, bottom) = symbols.definition(ratio)? else {
+                    return None;
+                };
+                let is_summed = symbols.is_fixed(&top, cycle.scope)
+                    && (is_steady(&bottom) || is_steady(&-&bottom))
+                    && symbols.proves(&pass.state.facts, &bottom.plus(-1));
+                let rest = growth
+                    .above(&alone(&term.with(quantity, Rate::one())))
+                    .filter(|_| is_summed)?;
+                Some((
+                    symbols.linear(&top).plus(&rank.times).times(&rest),
+                    Rule::Heights(bottom.direction()),
+                ))
+            });
+            total = total.plus(&match series.or(geometric).or(heights) {
                 Some((sum, rule)) => {
                     used = Some(rule);
                     sum

@@ -28,6 +28,8 @@ pub(crate) struct Effects {
     /// What may differ after the call, apart from its own variables.
     variables: BTreeMap<Var, Form>,
     lengths: BTreeSet<ObjectId>,
+    /// The same, only if it returns true, as a search keeps its choices once it has found an answer.
+    lengths_on_success: BTreeSet<ObjectId>,
     items: BTreeMap<ObjectId, Items>,
     returns: Option<Returns>,
     /// Whether the length of the collection that it returns is at most, or at least, each of these.
@@ -151,7 +153,13 @@ impl Explorer<'_> {
                 let change = &end.length(*object) - &head.length(*object);
                 symbols.proves(&end.facts, &change) && symbols.proves(&end.facts, &-&change)
             };
-            effects.lengths.extend(
+            let is_success = end.get(routine.result).as_constant() == Some(1);
+            let lengths = if is_success {
+                &mut effects.lengths_on_success
+            } else {
+                &mut effects.lengths
+            };
+            lengths.extend(
                 changed
                     .lengths
                     .into_iter()
@@ -253,6 +261,7 @@ impl Explorer<'_> {
         for (&parameter, value) in routine.parameters.iter().zip(arguments) {
             start.set(parameter, value.clone());
         }
+        self.hand_on_holdings(&state, &mut start);
         let values = self.values.values_of(&assumed.carried, &start);
         let mut nodes =
             self.after_call_on_nodes(&assumed.effects.nodes, (id, arguments), &values, &mut state);
@@ -282,7 +291,24 @@ impl Explorer<'_> {
             is_certain: true,
             pass: None,
         });
-        Ok(vec![state])
+        let success = self.after_success(&assumed.effects, call.result, &state);
+        Ok([state].into_iter().chain(success).collect())
+    }
+
+    /// The state after a call that returns true, if that may change more than any other call does.
+    pub fn after_success(&self, effects: &Effects, result: Var, state: &State) -> Option<State> {
+        let mut changed = effects
+            .lengths_on_success
+            .difference(&effects.lengths)
+            .peekable();
+        changed.peek()?;
+        let mut state = state.clone();
+        for object in changed {
+            let contents = state.contents.entry(*object);
+            contents.and_modify(|contents| contents.length = self.values.any_length());
+        }
+        state.set(result, SymbolicValue::constant(1));
+        Some(state)
     }
 
     /// Applies the effects of a call whose carried numbers are `values`, and gives its result.
@@ -293,6 +319,7 @@ impl Explorer<'_> {
         state: &mut State,
     ) -> SymbolicValue {
         state.forget_reads(&|_| !self.values.keeps_items);
+        state.retain_knowledge(|knowledge| knowledge.outlasts(true));
         for (&var, form) in &effects.variables {
             state.set(
                 var,

@@ -10,6 +10,7 @@ use crate::bounds::cycles::cycle::{Cycle, Invariants, Pass};
 use crate::bounds::cycles::fewest::LowerBound;
 use crate::bounds::cycles::sieve::marks;
 use crate::bounds::cycles::sums::Summer;
+use crate::bounds::symbolic::contents::Knowledge;
 use crate::bounds::symbolic::facts::{Facts, with};
 use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::state::{Event, Recursion, State};
@@ -24,7 +25,7 @@ pub(crate) const MAX_PROBES: usize = 8;
 
 impl<'c> Explorer<'c> {
     /// The states in which the rest of an innermost loop starts. What was compared before the loop
-    /// may settle its first test.
+    /// may settle its first test. The first scans for a pivot are also followed by themselves.
     pub fn after_first_pass(
         &mut self,
         body: &'c [Step],
@@ -44,10 +45,19 @@ impl<'c> Explorer<'c> {
         // A pointer to a link starts somewhere else than in a node, and has a tag that says so.
         let sets_tag = |step: &&Step| matches!(step.action, Action::Set(_, Operand::Whole(1..)));
         let reads = reads || self.code.structures.are_used && steps.iter().any(sets_tag);
-        if self.values.method != Method::Careful || !is_simple || !reads {
+        let scans = steps
+            .iter()
+            .any(|step| matches!(step.action, Action::Loop(_)))
+            && self.scans_for_pivot();
+        if !scans && (self.values.method != Method::Careful || !is_simple || !reads) {
             return Ok(vec![entry]);
         }
         self.follow(body, vec![entry], jumps)
+    }
+
+    fn scans_for_pivot(&self) -> bool {
+        let running = self.running.last();
+        running.is_some_and(|&id| self.values.has_pivot(id))
     }
 
     pub fn repeat(
@@ -63,7 +73,10 @@ impl<'c> Explorer<'c> {
         let summaries = self.summaries;
         let (head, mut cycle, mut exits) = self.probe(step, body, &entry, scope)?;
         let mut invariants = learned(&mut cycle, count);
-        if self.summaries > summaries && !self.is_probing {
+        if self.values.contents.trial.is_some() {
+            self.note_choice(step, &head, &cycle, count, &invariants.always);
+        }
+        if (self.summaries > summaries || self.values.follows_items()) && !self.is_probing {
             let head = State {
                 facts: with(&head.facts, &invariants.always),
                 ..head
@@ -77,9 +90,14 @@ impl<'c> Explorer<'c> {
                 ..more
             };
         }
+        // Scans for a pivot need no more than their sentinels, and cases would multiply.
+        if self.scans_for_pivot() {
+            invariants.after_the_first.clear();
+        }
         self.summaries += 1;
         let known = with(&entry.facts, &invariants.always);
         let most = if self.is_probing {
+            self.values.threshold = threshold;
             Growth::one()
         } else {
             self.cost(step, body, &cycle, count, threshold)?
@@ -106,8 +124,10 @@ impl<'c> Explorer<'c> {
                 .map_or(Growth::one(), |fewest| fewest.before(&exit));
             exit.spend(&entry.most.plus(&most), &entry.least.plus(&least));
             let is_comparison = |event: &&Event| matches!(event, Event::Compared(..));
-            let stays_true = |event: &&Event| {
-                !(is_comparison(event) || stores && matches!(event, Event::Filtered { .. }))
+            let stays_true = |event: &&Event| match event {
+                Event::Filtered { .. } => !stores,
+                Event::Contents(knowledge) => knowledge.outlasts(stores),
+                _ => !is_comparison(event),
             };
             let events = entry
                 .events
@@ -115,6 +135,8 @@ impl<'c> Explorer<'c> {
                 .filter(stays_true)
                 .chain(exit.events.iter().filter(is_comparison));
             exit.events = events.cloned().chain(marked.clone()).collect();
+            let sweep = cycle.sweep(&exit.facts).map(Knowledge::Swaps);
+            exit.events.extend(sweep.map(Event::Contents));
             exit.recursions = [
                 entry.recursions.clone(),
                 repeated_calls(&cycle, count, &exit.recursions),
@@ -197,6 +219,7 @@ impl<'c> Explorer<'c> {
         scope: Scope,
     ) -> Followed<(Vec<State>, Jumps)> {
         let outer = std::mem::replace(&mut self.values.pass, (scope, head.variables.clone()));
+        self.try_taken_choice(step, body, &head)?;
         let mut exits = Vec::new();
         let mut ends = self.follow(body, vec![head], &mut exits)?;
         self.values.pass = outer;
@@ -300,13 +323,14 @@ fn no_passes(cycle: &Cycle, count: Symbol) -> Facts {
 
 /// A loop that is left at once is a case of its own, if more is known once it has made a pass.
 fn cases(cycle: &Cycle, count: Symbol, invariants: &Invariants) -> Vec<Facts> {
+    let mut cases = cycle.by_swaps_made();
     if invariants.after_the_first.is_empty() || cycle.passes.is_empty() {
-        return vec![Vec::new()];
+        return cases;
     }
-    vec![
-        with(&invariants.after_the_first, &[Poly::of(count).plus(-1)]),
-        no_passes(cycle, count),
-    ]
+    let later = with(&invariants.after_the_first, &[Poly::of(count).plus(-1)]);
+    cases.iter_mut().for_each(|case| *case = with(case, &later));
+    cases.push(no_passes(cycle, count));
+    cases
 }
 
 /// The recursive calls of all the passes, and of the `last` one, which left the loop.

@@ -12,6 +12,7 @@ use complexity_math::{Growth, Rate, Term};
 use complexity_syntax::Span;
 use complexity_syntax::tree::Language;
 
+use super::searches::Search;
 use super::{Explorer, Jumps};
 use crate::bounds::cycles::cycle::Cycle;
 use crate::bounds::cycles::ranking::{Rank, Reason};
@@ -73,13 +74,12 @@ impl<'c> Explorer<'c> {
 
     /// Setting up the globals takes none of a function's time, but they may be its working memory.
     pub fn after_setup(&self, state: State) -> State {
-        match self.memory {
-            Some(_) => State {
-                most: state.most.clone(),
-                ..state.restarted()
-            },
-            None => state.restarted(),
+        let mut start = state.restarted();
+        start.hold(state.holdings().cloned());
+        if self.memory.is_some() {
+            start.most = state.most;
         }
+        start
     }
 
     /// `items` at the price of this marker.
@@ -334,11 +334,11 @@ impl<'c> Explorer<'c> {
     /// there is none, every call is counted.
     pub(super) fn hold_calls(
         &mut self,
-        id: RoutineId,
+        search: &Search,
         cycle: &mut Cycle<'c>,
         ends: &[State],
-        size: Symbol,
     ) -> Followed<Growth> {
+        let (id, size) = (search.assumed.routine, search.size);
         let (symbols, routine) = (self.symbols, &self.code.routines[id]);
         let Some(survey) = self.memory.as_ref().map(|tracker| tracker.survey) else {
             return Ok(Growth::one());
@@ -396,7 +396,7 @@ impl<'c> Explorer<'c> {
             });
         }
         if summed.iter().any(|end| end.most != Growth::one()) {
-            held = held.plus(&self.solve_calls(id, cycle, &summed, size)?.0);
+            held = held.plus(&self.bound_calls(search, cycle, &summed)?.0);
         }
         Ok(held)
     }

@@ -4,19 +4,24 @@
 //! hand those passes to `cycles`, which bounds them.
 
 mod assumed;
+mod choices;
 mod descents;
 mod loops;
 pub(super) mod memory;
 mod recursion;
 mod relinked;
+mod searches;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::assumed::Assumed;
+use self::choices::{Choice, Taken};
 use super::control_dependence::ControlDependence;
+use super::symbolic::poly::Symbol;
 use super::symbolic::state::{State, SymbolicValue};
-use super::symbolic::symbols::Symbols;
+use super::symbolic::symbols::{Symbols, WHOLE_PROGRAM};
 use super::values::carried::Form;
+use super::values::contents::Applied;
 use super::values::{Evaluator, Followed, Halt, Method, give_up};
 use super::working::Working;
 use crate::machine::code::{Action, Call, Code, Label, RoutineId, Step, Var};
@@ -50,6 +55,9 @@ pub(super) struct Explorer<'c> {
     nesting: usize,
     /// Is there if the cost is memory, and not time.
     memory: Option<memory::Tracker<'c>>,
+    /// The loops that make a search's calls, by their counts.
+    choices: BTreeMap<Symbol, Choice>,
+    taken: Option<Taken>,
 }
 
 impl<'c> Explorer<'c> {
@@ -60,10 +68,14 @@ impl<'c> Explorer<'c> {
         recursive: &'c BTreeSet<RoutineId>,
         method: Method,
     ) -> Self {
+        let mut values = Evaluator::new(code, symbols, control_dependence, method);
+        values.contents.notes_holdings = !recursive.is_empty();
         Explorer {
             code,
             symbols,
-            values: Evaluator::new(code, symbols, control_dependence, method),
+            values,
+            choices: BTreeMap::new(),
+            taken: None,
             recursive,
             running: Vec::new(),
             assumed: Vec::new(),
@@ -95,6 +107,9 @@ impl<'c> Explorer<'c> {
             if !self.is_probing && !states.is_empty() {
                 self.visited.insert(step.site);
             }
+            if self.values.pass.0 == WHOLE_PROGRAM {
+                self.values.contents.tables.settled = self.symbols.scope();
+            }
             let mut after = Vec::new();
             self.nesting += 1;
             for state in states {
@@ -123,9 +138,14 @@ impl<'c> Explorer<'c> {
                     .iter()
                     .map(|each| self.values.value(each, &mut state))
                     .collect();
-                let results = self
-                    .values
-                    .apply(*primitive, &arguments, state, &step.span)?;
+                let applied = Applied {
+                    step,
+                    primitive: *primitive,
+                    operands,
+                    arguments: &arguments,
+                    is_final: !self.is_probing,
+                };
+                let results = self.values.apply_to_contents(&applied, state)?;
                 let assign = |(mut state, value): (State, SymbolicValue)| {
                     state.set(*var, value);
                     state
@@ -134,6 +154,7 @@ impl<'c> Explorer<'c> {
             }
             Action::Block(label, body) => self.block(step, *label, body, state, jumps),
             Action::Loop(body) => {
+                self.values.count_swaps(&mut state);
                 for state in self.after_first_pass(body, state, jumps)? {
                     self.repeat(step, body, state, jumps)?;
                 }
@@ -144,7 +165,7 @@ impl<'c> Explorer<'c> {
                 Ok(Vec::new())
             }
             Action::JumpIf(test, outcome, label) => {
-                let outcomes = self.values.test(test, state, &step.span);
+                let outcomes = self.values.test_contents(test, state, &step.span);
                 let (taken, passed): (Vec<_>, Vec<_>) =
                     outcomes.into_iter().partition(|each| each.1 == *outcome);
                 jumps.extend(taken.into_iter().map(|(state, _)| (*label, state)));

@@ -9,6 +9,7 @@ use super::Explorer;
 use super::assumed::{Assumed, Effects};
 use super::loops::{MAX_PROBES, learned};
 use super::relinked::Output;
+use super::searches::Search;
 use crate::bounds::cycles::cycle::Cycle;
 use crate::bounds::symbolic::facts::with;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
@@ -73,7 +74,7 @@ impl<'c> Explorer<'c> {
         let touches_outside = self.values.touches_outside;
         let (head, mut cycle, assumed) = self.probe_calls(id, &entry, scope, depth)?;
         if !self.is_probing {
-            let ends = self.any_call(&assumed, head, cycle.pass_scope)?;
+            let ends = self.any_call(&assumed, head.clone(), cycle.pass_scope)?;
             for end in ends.iter().filter(|end| end.recursions.is_empty()) {
                 let guards = cycle.guards(&end.facts);
                 let edges = guards
@@ -90,9 +91,16 @@ impl<'c> Explorer<'c> {
             base_cases.sort_by_key(|fact| (-fact.offset(), fact.clone()));
             base_cases.dedup();
             cycle.passes = self.passes(&cycle.carried, starts(&ends));
+            let search = Search {
+                assumed: &assumed,
+                entry: &entry,
+                head: &head,
+                size,
+                depth,
+            };
             let (most, least) = match self.memory {
-                Some(_) => (self.hold_calls(id, &mut cycle, &ends, size)?, Growth::one()),
-                None => self.solve_calls(id, &mut cycle, &ends, size)?,
+                Some(_) => (self.hold_calls(&search, &mut cycle, &ends)?, Growth::one()),
+                None => self.bound_calls(&search, &mut cycle, &ends)?,
             };
             state.spend(&most, &least);
             self.note_call_descent(&self.code.routines[id].span, &cycle, &ends);
@@ -123,10 +131,11 @@ impl<'c> Explorer<'c> {
             routine.result,
             nodes.remove(&Output::Result).unwrap_or(result),
         );
-        Ok(vec![state])
+        let success = self.after_success(&assumed.effects, routine.result, &state);
+        Ok([state].into_iter().chain(success).collect())
     }
 
-    fn probe_calls(
+    pub(super) fn probe_calls(
         &mut self,
         id: RoutineId,
         entry: &State,
@@ -193,7 +202,7 @@ impl<'c> Explorer<'c> {
     }
 
     /// Every path through one call.
-    fn any_call(
+    pub(super) fn any_call(
         &mut self,
         assumed: &Assumed,
         mut head: State,
@@ -203,6 +212,8 @@ impl<'c> Explorer<'c> {
         self.values.pin_parameters(&mut head, parameters);
         let outer = std::mem::replace(&mut self.values.pass, (scope, head.variables.clone()));
         self.assumed.push(assumed.clone());
+        self.own_copies(assumed.routine, &head);
+        self.pin_in_call(&head);
         let mut jumps = Vec::new();
         let mut ends = self.follow(
             &self.code.routines[assumed.routine].body,

@@ -40,6 +40,7 @@ impl Symbols {
             (Some(Definition::Root(inner)), true) => self.rough(&inner, depth + 1).sqrt(),
             (Some(Definition::Log(_) | Definition::Cuts(_)), _) => TYPICAL_SIZE.log2(),
             (Some(Definition::Power(..)), _) => TYPICAL_SIZE.powi(8),
+            _ if self.as_power(symbol).is_some() => f64::MAX.sqrt(),
             _ if self.read(symbol, |meaning| meaning.is_preferred) => TYPICAL_SIZE / 4.0,
             _ => TYPICAL_SIZE,
         };
@@ -282,6 +283,13 @@ impl Estimate<'_> {
     pub fn factor_above(self, quantity: usize, rate: Rate) -> Option<Growth> {
         let (poly, [steep, growing, shrinking]) = (self.symbols.quantity(quantity), parts(rate));
         let mut result = Growth::one();
+        // An exponential over a power still rises, so it keeps that power at any limit.
+        if steep != Rate::one()
+            && shrinking == Rate::power(shrinking.power)
+            && shrinking.power != 0.0
+        {
+            return self.steep_above(&poly, rate);
+        }
         if steep != Rate::one() {
             result = self.steep_above(&poly, steep)?;
         }
@@ -334,9 +342,15 @@ impl Estimate<'_> {
             .try_fold(Growth::one(), |product, &(monomial, size)| {
                 // (n + c)! grows as n!·n^c.
                 let power = rate.factorial.times(limit.offset() as f64);
+                let power = power.value
+                    + if limit.terms().len() == 1 {
+                        rate.power.value
+                    } else {
+                        0.0
+                    };
                 let rate = Rate {
                     base: base(size).into(),
-                    power,
+                    power: power.into(),
                     ..rate
                 };
                 let size = Poly::of(monomial.symbol().filter(|_| size > 0)?);

@@ -63,6 +63,21 @@ impl Symbols {
         self.limits_in(facts, poly, |symbol| self.is_outside(symbol, scope))
     }
 
+    /// An upper limit, in terms of what is outside `scope`, on each polynomial where its facts hold.
+    pub fn common_limit(&self, cases: &[(&[Poly], Poly)], scope: Scope) -> Option<Poly> {
+        let limits = cases
+            .iter()
+            .flat_map(|(facts, poly)| self.limits(facts, poly, scope));
+        let mut limits = Vec::from_iter(limits.filter(|it| it.scale == 1).map(|it| it.limit));
+        limits.sort_by_key(|limit| (limit.terms().len(), limit.offset()));
+        let holds = |limit: &Poly| {
+            cases
+                .iter()
+                .all(|(facts, poly)| self.proves(facts, &(limit - poly)))
+        };
+        limits.into_iter().find(holds)
+    }
+
     pub fn limits_in(
         &self,
         facts: &[Poly],

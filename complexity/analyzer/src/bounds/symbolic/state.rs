@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use complexity_math::Growth;
 
+use super::contents::Knowledge;
 use super::facts::Facts;
 use super::heap::{Heap, NodeId};
 use super::poly::{Poly, Symbol};
@@ -122,6 +123,7 @@ pub(crate) enum Event {
         stride: Poly,
         value: i128,
     },
+    Contents(Knowledge),
 }
 
 /// The calls that one place makes to the function that is being analysed.
@@ -182,6 +184,7 @@ impl State {
             && self.contents == other.contents
             && self.heap == other.heap
             && self.facts == other.facts
+            && self.events == other.events
     }
 
     pub fn get(&self, var: Var) -> SymbolicValue {
@@ -189,9 +192,11 @@ impl State {
     }
 
     pub fn set(&mut self, var: Var, value: SymbolicValue) {
-        self.events.retain(
-            |event| !matches!(event, Event::Compared(a, b, _) if [a, b].contains(&&Side::Var(var))),
-        );
+        self.events.retain(|event| match event {
+            Event::Compared(a, b, _) => ![a, b].contains(&&Side::Var(var)),
+            Event::Contents(Knowledge::Read { key, .. }) => *key != Side::Var(var),
+            _ => true,
+        });
         match value {
             SymbolicValue::Null => self.variables.remove(&var),
             value => self.variables.insert(var, value),

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use complexity_math::{Growth, Rate, Term};
 
 use super::poly::{Poly, Symbol};
+use super::powers::Power;
 
 /// Everything that is made at or after this symbol is inside the scope.
 pub(crate) type Scope = Symbol;
@@ -57,6 +58,7 @@ pub(crate) struct Meaning {
     pub is_preferred: bool,
     /// Whether the costs that it is a factor of do not add up, as each is given back before the next.
     pub is_peak: bool,
+    pub power: Option<Power>,
 }
 
 /// A [`Growth`] here is over *quantities*: polynomials, each taken to be at least 1.
@@ -284,6 +286,10 @@ impl Symbols {
         Some(signed.collect())
     }
 
+    pub fn own_name(&self, symbol: Symbol) -> Option<String> {
+        Some(self.read(symbol, |meaning| meaning.name.clone())).filter(|name| !name.is_empty())
+    }
+
     fn name(&self, symbol: Symbol) -> Option<String> {
         let part = |poly: &Poly| {
             let text = self.spell(poly)?;
@@ -294,15 +300,13 @@ impl Symbols {
             })
         };
         Some(match self.definition(symbol) {
-            None => self
-                .read(symbol, |meaning| Some(meaning.name.clone()))
-                .filter(|name| !name.is_empty())?,
+            None => self.own_name(symbol)?,
             Some(Definition::Quotient(a, b)) => format!("⌊{}/{}⌋", part(&a)?, part(&b)?),
             Some(Definition::Remainder(a, b)) => format!("({} mod {})", part(&a)?, part(&b)?),
             Some(Definition::Root(a)) => format!("√{}", part(&a)?),
             Some(Definition::Log(a) | Definition::Cuts(a)) => format!("log {}", part(&a)?),
             Some(Definition::LowestBit(a)) => format!("the lowest bit of {}", part(&a)?),
-            Some(Definition::RowLength(_)) => "len(row)".into(),
+            Some(Definition::RowLength(_)) => self.own_name(symbol).unwrap_or("len(row)".into()),
             Some(Definition::Power(base, a)) => format!("{base}^{}", part(&a)?),
         })
     }

@@ -75,11 +75,14 @@ impl InputSpace {
                 Primitive::External | Primitive::Random | Primitive::Data
             )
         });
+        let is_filled = |&var: &Var| {
+            code.setup.iter().any(|step| matches!(&step.action, Action::Apply(_, Primitive::Library(Operation::Fill), operands) if operands[0] == Operand::Var(var)))
+        };
         let collections: Vec<Var> = entry
             .inputs
             .iter()
             .copied()
-            .filter(|&var| code.variables[var].shape.kind().is_some())
+            .filter(|var| code.variables[*var].shape.kind().is_some() && !is_filled(var))
             .collect();
         let steering_collections = || {
             collections
@@ -232,6 +235,8 @@ impl InputSpace {
             Halves(-1),
             Alternating(-1),
             Alternating(2),
+            FirstDiffers,
+            LastIsSet,
         ]);
         if self.alphabet < Alphabet::Naturals {
             items.extend((self.collections > 1).then_some(Unshared));

@@ -6,7 +6,7 @@ use super::evidence::{Flaw, Watch};
 use super::linked::Linked;
 use super::series::{Sample, Series};
 use crate::bounds::control_dependence::ControlDependence;
-use crate::bounds::proof::Proof;
+use crate::bounds::proof::{LARGEST_ITEM, Proof};
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Step, Var};
 use crate::machine::inputs::{Family, Items};
@@ -25,6 +25,8 @@ const TOTAL_FUEL: u64 = 12_000_000;
 const LARGEST: [u32; 4] = [48, 10, 7, 5];
 /// No affordable run gets past a larger constant.
 const FURTHEST_CONSTANT: f64 = 65_536.0;
+
+const SIZES_FOR_A_POWER: Scale = [2, 3, 4];
 
 /// On average, where rows are uneven and all the sizes grow together.
 const ITEMS_IN_A_ROW: u64 = 4;
@@ -93,6 +95,11 @@ impl<'a> Trials<'a> {
             scale: [0; 3],
             is_past_constants: true,
         };
+        // No run is large enough to show that such a bound is reached. The runs only check it.
+        if proof.most.terms().iter().any(Term::has_power) {
+            (trials.scale, trials.is_past_constants) = (SIZES_FOR_A_POWER, false);
+            return trials;
+        }
         let threshold = proof.threshold.min(1 << 56) as u64;
         let past = trials.scale_from(threshold);
         trials.is_past_constants = trials.can_afford(past) || threshold <= 2;
@@ -151,6 +158,7 @@ impl<'a> Trials<'a> {
 
     pub fn is_steep(&self) -> bool {
         self.rates().any(|rate| !rate.is_polynomial())
+            || self.proof.most.terms().iter().any(Term::has_power)
     }
 
     fn work(&self, size: u64) -> f64 {
@@ -207,6 +215,10 @@ impl<'a> Trials<'a> {
         bits.map(|bits| 1 << bits)
     }
 
+    pub fn has_cut_strides(&self) -> bool {
+        self.proof.working.has_cut_strides
+    }
+
     pub fn is_spent(&self) -> bool {
         self.fuel < RUN_FUEL
     }
@@ -229,7 +241,7 @@ impl<'a> Trials<'a> {
                 (true, None) => scale[at],
                 (false, None) if keeps_least => scale[0],
                 (false, None) => scale[1],
-                (true, Some(true)) => scale[at] / 2,
+                (true, Some(true)) => (scale[at] / 2).max(3),
                 (false, Some(true)) => scale[0],
                 (true, Some(false)) => scale[at] * 4,
                 (false, Some(false)) => scale[2] * 4,
@@ -322,6 +334,9 @@ impl<'a> Trials<'a> {
                     false => (total + row) / rows,
                 };
                 family.uneven(shape(var), &Vec::from_iter((0..rows).map(length)), ordinal)
+            }
+            (Some(_), _) if let Some(largest) = size_of(var, LARGEST_ITEM) => {
+                family.up_to(shape(var), lengths(var)[0], largest as i64)
             }
             (Some(ordinal), _) => family.collection(
                 shape(var),

@@ -5,6 +5,7 @@
 
 use complexity_math::{Growth, Rate, Term};
 
+use crate::bounds::symbolic::estimate::alone;
 use crate::machine::Extent;
 
 /// A count keeps pace with a class if its slope against the class keeps this share.
@@ -43,6 +44,13 @@ fn without_logs(rate: Rate) -> Rate {
     }
 }
 
+fn steep_part(rate: Rate) -> Rate {
+    Rate {
+        power: 0.0.into(),
+        ..without_logs(rate)
+    }
+}
+
 impl Series {
     pub fn sites(&self) -> impl Iterator<Item = usize> {
         (0..self.0[2].counts.len()).filter(|&site| self.0[2].counts[site] > 0)
@@ -74,7 +82,7 @@ impl Series {
             class
                 .terms()
                 .iter()
-                .map(|term| self.values(term, |rate| rate)[at])
+                .map(|term| alone(term).ln_at(|size| self.0[at].sizes[size]).exp())
                 .sum::<f64>()
         };
         [0, 1, 2].map(|at| counts[at] / value(at))
@@ -97,7 +105,15 @@ impl Series {
             .rates()
             .any(|(size, rate)| is_varied(size) && !rate.is_polynomial())
         {
-            return counts[0] > 0.0 && counts[2] / counts[1] >= KEPT_RATIO * whole[2] / whole[1];
+            // At sizes this small, what is added to the size, as in (n + 3)·n!, hides its factor.
+            let steep = self.values(term, steep_part);
+            let [x, y] = [whole, counts].map(|all| [0, 1, 2].map(|at| all[at] / steep[at]));
+            let [early, late] = [0, 1].map(|at| (y[at + 1] - y[at]) / (x[at + 1] - x[at]));
+            let is_linear = x[2] - x[1] > 1.0
+                && (KEPT_RATIO * early..=early / KEPT_RATIO).contains(&late)
+                && late * x[2] >= EXPLAINED * y[2];
+            return counts[0] > 0.0
+                && (is_linear || counts[2] / counts[1] >= KEPT_RATIO * whole[2] / whole[1]);
         }
         let logs = [0, 1, 2].map(|at| whole[at] / main[at]);
         let (x, y) = match logs[2] > logs[0] * (1.0 + 1e-9) {

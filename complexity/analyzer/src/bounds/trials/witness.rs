@@ -207,6 +207,16 @@ pub(super) fn is_reached(
     {
         confirm(&mut || larger(trials, family, scale));
     }
+    // Strides that are cut from a power of two all divide each other, which those of other sizes need not.
+    if trials.has_cut_strides() {
+        let odd = scale.map(|size| size - 1);
+        confirm(&mut || trials.series(family, odd, Direction::All).ok());
+    }
+    // A search that is pruned may keep pace with its full tree while that is small.
+    if term.rates().any(|(_, rate)| rate.factorial != 0.0) {
+        let next = scale.map(|size| size + 1);
+        confirm(&mut || trials.series(family, next, Direction::All).ok());
+    }
     if series.0[0].sizes.len() > 1 {
         for (size, _) in term.rates() {
             confirm(&mut || trials.series(family, scale, Direction::Only(size)).ok());

@@ -8,7 +8,7 @@ use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::state::{Items, ObjectId, State, SymbolicValue, Width};
 use crate::bounds::symbolic::symbols::Scope;
 use crate::library::Kind;
-use crate::machine::code::Var;
+use crate::machine::code::{Ghost, Var};
 
 /// A real number that a loop changes is followed in steps of one part in this many.
 const REAL_STEPS: i128 = 1000;
@@ -57,6 +57,7 @@ pub(crate) struct Carried {
     pub first: Poly,
     /// Whether a test or a cost depends on it, so that it does more than count.
     pub is_tested: bool,
+    pub ghost: Option<Ghost>,
 }
 
 impl Form {
@@ -212,6 +213,10 @@ impl Evaluator<'_> {
             symbol,
             first: self.read_slot(slot, entry),
             is_tested: self.is_tested(slot, entry),
+            ghost: match slot {
+                Slot::Whole(var) => self.code.variables[var].ghost,
+                _ => None,
+            },
         });
         (head, carried.collect())
     }
@@ -219,7 +224,8 @@ impl Evaluator<'_> {
     fn is_tested(&self, slot: Slot, state: &State) -> bool {
         match slot {
             Slot::Whole(var) | Slot::Real(var) | Slot::LengthIn(var) => {
-                self.control_dependence.is_tested(var)
+                let ghost = self.code.variables[var].ghost;
+                self.control_dependence.is_tested(var) || ghost.is_some_and(Ghost::is_budget)
             }
             Slot::Length(object) => state.variables.iter().any(|(&var, value)| {
                 *value == SymbolicValue::Object(object) && self.control_dependence.is_tested(var)

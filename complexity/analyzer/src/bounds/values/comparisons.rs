@@ -1,6 +1,7 @@
 //! Data that were compared once compare in the same way again, until they change.
 
 use super::{Evaluator, Method, Outcomes};
+use crate::bounds::symbolic::contents::Knowledge;
 use crate::bounds::symbolic::facts::learn;
 use crate::bounds::symbolic::poly::Poly;
 use crate::bounds::symbolic::state::{Event, ObjectId, Side, State, SymbolicValue};
@@ -51,6 +52,9 @@ impl State {
         self.events.retain(|event| match event {
             Event::Compared(a, b, _) => !is_stale(a) && !is_stale(b),
             Event::Filtered { part, pivot, .. } => !is_changed(part.0) && !pivot.reads(is_changed),
+            Event::Contents(Knowledge::Read { table, key, .. }) => {
+                !is_changed(*table) && !is_stale(key)
+            }
             _ => true,
         });
     }
@@ -89,7 +93,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn side(&self, operand: &Operand, value: &SymbolicValue) -> Option<Side> {
+    pub(super) fn side(&self, operand: &Operand, value: &SymbolicValue) -> Option<Side> {
         match (operand, value) {
             (Operand::Text(text), _) => Some(Side::Text(text.clone())),
             // A map's cell also stands for whether its key is there.

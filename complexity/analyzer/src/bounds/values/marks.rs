@@ -31,9 +31,10 @@ fn is_marked(state: &State, cell: &Cell) -> Option<bool> {
 impl Evaluator<'_> {
     /// Starts to count the marks of a new array, whose items are all `item`.
     pub fn count_marks(&self, array: &SymbolicValue, item: &SymbolicValue, state: &mut State) {
-        let (SymbolicValue::Object(array), true) =
-            (array, self.method > Method::Plain && item.is_small())
-        else {
+        let (SymbolicValue::Object(array), true) = (
+            array,
+            self.method > Method::Plain && !self.follows_items() && item.is_small(),
+        ) else {
             return;
         };
         let length = state.length(*array);

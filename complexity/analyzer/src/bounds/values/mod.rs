@@ -8,6 +8,7 @@
 mod arithmetic;
 pub(super) mod carried;
 mod comparisons;
+pub(super) mod contents;
 mod editing;
 mod effects;
 mod marks;
@@ -24,6 +25,8 @@ use std::collections::BTreeMap;
 use complexity_math::Growth;
 use complexity_syntax::{Diagnostic, Span};
 
+use self::contents::ContentsTracker;
+use self::contents::tables::Claims;
 use super::control_dependence::ControlDependence;
 use super::symbolic::facts::learn;
 use super::symbolic::poly::Poly;
@@ -38,7 +41,9 @@ pub(super) enum Method {
     Plain,
     /// Remembers how data compared, counts marks, and follows the first pass of a loop by itself.
     Careful,
-    /// And takes an index to be inside its array, if the code gives it no limit of its own.
+    /// And follows the items that the code stores, as far as these claims about them go.
+    Contents(Claims),
+    /// Or takes an index to be inside its array, if the code gives it no limit of its own.
     TrustingFreeIndices,
     /// And takes every index to be inside its array.
     TrustingIndices,
@@ -90,6 +95,7 @@ pub(super) struct Evaluator<'c> {
     pub costs: Vec<(Span, String)>,
     /// False where the cost is memory, so that steps are free.
     pub is_timed: bool,
+    pub contents: ContentsTracker,
 }
 
 impl<'c> Evaluator<'c> {
@@ -127,6 +133,7 @@ impl<'c> Evaluator<'c> {
             origins: BTreeMap::new(),
             costs: Vec::new(),
             is_timed: true,
+            contents: ContentsTracker::default(),
         }
     }
 

@@ -240,6 +240,7 @@ impl Evaluator<'_> {
             Operand::Whole(whole) => {
                 super::arithmetic::checked(Some(Poly::constant((*whole).into())))
             }
+            Operand::Real(real) if let Some(far) = self.as_far_item(*real, state) => far,
             Operand::Real(real) => super::arithmetic::real(*real),
             Operand::Text(text) => {
                 let length = Poly::constant(text.chars().count() as i128);

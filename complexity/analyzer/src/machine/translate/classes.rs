@@ -16,7 +16,7 @@ use crate::machine::shape::Shape;
 const MAX_FAMILY: usize = 8;
 
 pub(super) struct ClassInfo<'t> {
-    source: &'t Class,
+    pub source: &'t Class,
     methods: Vec<(String, RoutineId)>,
     /// How many places in the text make one.
     pub made: usize,

@@ -36,7 +36,11 @@ impl<'t> Translator<'t> {
                 ExprKind::Spread(inner) if matches!(call.operation, Print | Push | Format) => {
                     self.materialised(inner)
                 }
-
+                ExprKind::Slice(whole, range)
+                    if call.operation == Print && self.language == Language::Pseudocode =>
+                {
+                    self.print_part(whole, range)
+                }
                 _ => self.materialised(operand),
             });
         }

@@ -66,7 +66,9 @@ impl<'t> Translator<'t> {
             ExprKind::This => self.this(),
             ExprKind::Member(owner, name) => self.member(owner, name),
             ExprKind::Index(table, key) => {
-                let (table, key) = (self.materialised(table), self.value(key));
+                let wrapped = self.wrapped_table(table);
+                let table = wrapped.unwrap_or_else(|| self.materialised(table));
+                let key = self.value(key);
                 self.library(Operation::Get, [&table, &key])
             }
             ExprKind::Slice(whole, range) => self.slice(whole, range),

@@ -11,6 +11,23 @@ use crate::machine::shape::Shape;
 use crate::program::is_size_name;
 
 impl<'t> Translator<'t> {
+    /// Pseudocode's `print A[1..n]`, which prints each item from one index to the other.
+    pub(super) fn print_part(&mut self, whole: &'t Expr, range: &'t Range) -> Operand {
+        let (Some(from), Some(to), None) = (&range.start, &range.end, &range.step) else {
+            return self.slice(whole, range);
+        };
+        let [whole, from, to] = [whole, from, to].map(|part| self.value(part));
+        let gap = self.compute(Arithmetic::Subtract, [&to, &from]);
+        let count = self.offset(&gap, range.includes_end.into());
+        self.count_to(count, &mut |this, place| {
+            let place = this.packed(place);
+            let index = this.compute(Arithmetic::Add, [&from, &place]);
+            let item = this.library(Operation::Get, [&whole, &index]);
+            this.library(Operation::Print, [&item]);
+        });
+        Operand::Null
+    }
+
     pub(super) fn slice(&mut self, whole: &'t Expr, range: &'t Range) -> Operand {
         let whole = self.materialised(whole);
         let [from, to, step] =

@@ -12,6 +12,7 @@ mod expressions;
 mod filters;
 mod folds;
 mod formats;
+mod indexing;
 mod input;
 mod iterators;
 mod lookup;

@@ -147,7 +147,8 @@ impl<'t> Translator<'t> {
                 self.place_of(var)
             }
             ExprKind::Index(table, key) => {
-                let table = self.value(table);
+                let wrapped = self.wrapped_table(table);
+                let table = wrapped.unwrap_or_else(|| self.value(table));
                 let key = self.value(key);
                 Place::Cell(table, Operand::Var(self.saved(key)))
             }

@@ -291,6 +291,7 @@ impl<'t> Translator<'t> {
             this.check_type(ty);
         });
         self.note_mut(var).is_reference = parameter.is_reference;
+        self.note_sole_wrapper(function, var);
         let is_by_value = self.language == Language::Cpp
             && !parameter.is_reference
             && matches!(ty, Some(Type::Named { .. }));
@@ -342,7 +343,7 @@ impl<'t> Translator<'t> {
 }
 
 /// The name of the class of which `expr` may make an object.
-fn made_class(expr: &Expr) -> Option<&str> {
+pub(super) fn made_class(expr: &Expr) -> Option<&str> {
     match &expr.kind {
         ExprKind::New(Type::Named { name, .. }, _) => Some(name),
         ExprKind::Call(callee, _) => match &callee.kind {

@@ -143,7 +143,13 @@ impl<'t> Translator<'t> {
         {
             Some(call) => self.adapted_run(&call),
             None => {
-                let collection = self.value(sequence);
+                let collection = match &sequence.kind {
+                    // A textbook lists each member of a set once.
+                    ExprKind::Set(items) if self.language == Language::Pseudocode => {
+                        self.literal(Kind::List, items)
+                    }
+                    _ => self.value(sequence),
+                };
                 self.over(&collection)
             }
         }

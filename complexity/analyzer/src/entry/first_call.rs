@@ -1,0 +1,550 @@
+//! The first call of a search that is pasted without the code that starts it.
+//!
+//! Such a function's parameters say how far the search has got: a depth that only rises, a list of
+//! the choices so far, marks that are set and taken back. They are no input. The search starts with
+//! nothing chosen, so the setup gives them those values, and the answer says so.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use complexity_syntax::tree::Language;
+
+use super::Entry;
+use crate::library::{Effect, Kind, Operation};
+use crate::machine::code::{
+    Action, Arithmetic, Call, Code, Operand, Primitive, Routine, Step, Test, Var, flatten,
+};
+use crate::program::is_size_name;
+
+/// How many assignments a value is traced back through.
+const MAX_COPIES: usize = 12;
+
+/// A function that may call itself more than once.
+struct Search<'c> {
+    code: &'c Code,
+    routine: &'c Routine,
+    steps: Vec<&'c Step>,
+    /// Its calls to itself.
+    calls: Vec<&'c Call>,
+    /// The actions that set each variable.
+    assignments: BTreeMap<Var, Vec<&'c Action>>,
+}
+
+/// The value that the setup gives to what was an input.
+struct Start {
+    var: Var,
+    actions: Vec<Action>,
+    /// Such as "`k` is 0".
+    words: String,
+    /// Whether its length is still that of the input.
+    keeps_length: bool,
+}
+
+/// A list in which each choice is marked before the call, and unmarked after it.
+struct Marks {
+    list: Var,
+    choice: Var,
+    mark: i64,
+    blank: i64,
+}
+
+pub(super) fn start_search(code: &mut Code, entry: &mut Entry) {
+    let starts = Search::of(code, entry).map_or(Vec::new(), |search| search.starts(entry));
+    if starts.is_empty() {
+        return;
+    }
+    open_fixed_sizes(code, entry);
+    let words = Vec::from_iter(starts.iter().map(|start| &start.words[..]));
+    code.remarks
+        .insert(format!("At the first call, {}.", words.join(", and ")));
+    for start in starts {
+        entry
+            .inputs
+            .retain(|&var| var != start.var || start.keeps_length);
+        for action in start.actions {
+            code.setup.push(Step {
+                site: code.sites,
+                ..Step::new(action, &entry.span)
+            });
+            code.sites += 1;
+        }
+    }
+}
+
+/// The 8 of `const int N = 8` stands for any size, or the whole search would take constant time.
+fn open_fixed_sizes(code: &mut Code, entry: &mut Entry) {
+    let Code {
+        setup,
+        variables,
+        remarks,
+        ..
+    } = code;
+    for step in setup {
+        let fixed = flatten(std::slice::from_ref(step))
+            .into_iter()
+            .find_map(|inner| match inner.action {
+                Action::Set(var, Operand::Whole(2..)) if is_size_name(&variables[var].name) => {
+                    Some(var)
+                }
+                _ => None,
+            });
+        if let Some(var) = fixed {
+            step.action = Action::Set(var, Operand::Var(var));
+            entry.inputs.push(var);
+            remarks.insert(format!("`{}` stands for any size.", variables[var].name));
+        }
+    }
+}
+
+impl<'c> Search<'c> {
+    fn of(code: &'c Code, entry: &Entry) -> Option<Search<'c>> {
+        let routine = &code.routines[entry.routine];
+        let calls_in = |body: &'c [Step]| {
+            let calls = flatten(body).into_iter().map(|step| &step.action);
+            Vec::from_iter(calls.filter_map(|action| match action {
+                Action::Call(call) if call.callee == Operand::Routine(entry.routine) => Some(call),
+                _ => None,
+            }))
+        };
+        let (steps, calls) = (flatten(&routine.body), calls_in(&routine.body));
+        let calls_in_loop = steps
+            .iter()
+            .any(|step| matches!(&step.action, Action::Loop(body) if !calls_in(body).is_empty()));
+        let mut assignments: BTreeMap<Var, Vec<&Action>> = BTreeMap::new();
+        for step in &steps {
+            for var in step.action.targets() {
+                assignments.entry(var).or_default().push(&step.action);
+            }
+        }
+        (calls.len() > 1 || calls_in_loop).then_some(Search {
+            code,
+            routine,
+            steps,
+            calls,
+            assignments,
+        })
+    }
+
+    fn name(&self, var: Var) -> &str {
+        &self.code.variables[var].name
+    }
+
+    fn kind(&self, var: Var) -> Option<Kind> {
+        let variable = &self.code.variables[var];
+        let guess = variable
+            .guess
+            .filter(|_| variable.declared.kind().is_none());
+        // What a list is joined to is a list.
+        let joined = || {
+            self.steps.iter().find_map(|step| match &step.action {
+                Action::Apply(_, Primitive::Number(Arithmetic::Add), parts)
+                    if self.is_copy_of(&parts[0], var) =>
+                {
+                    match self.assignments.get(&parts[1].var()?)?[..] {
+                        [Action::Apply(_, Primitive::Library(Operation::Of(kind)), _)] => {
+                            Some(*kind)
+                        }
+                        _ => None,
+                    }
+                }
+                _ => None,
+            })
+        };
+        variable
+            .shape
+            .kind()
+            .map(|kind| guess.unwrap_or(kind))
+            .or_else(joined)
+    }
+
+    /// What each of its own calls passes for a parameter. Nothing, for a global.
+    fn arguments(&self, parameter: Var) -> Vec<&'c Operand> {
+        let position = self
+            .routine
+            .parameters
+            .iter()
+            .position(|&it| it == parameter);
+        let calls = self.calls.iter();
+        calls
+            .filter_map(|call| call.arguments.get(position?))
+            .collect()
+    }
+
+    /// The variable that `operand` is a copy of, and the constant that is added on the way.
+    fn origin(&self, operand: &Operand) -> Option<(Var, i64)> {
+        let (mut var, mut offset) = (operand.var()?, 0_i64);
+        for _ in 0..MAX_COPIES {
+            let copied = match self.assignments.get(&var).map(Vec::as_slice) {
+                Some([only]) if !self.routine.parameters.contains(&var) => copied_by(only),
+                _ => None,
+            };
+            let Some((from, added)) = copied else { break };
+            (var, offset) = (from, offset.checked_add(added)?);
+        }
+        Some((var, offset))
+    }
+
+    fn is_copy_of(&self, operand: &Operand, var: Var) -> bool {
+        self.origin(operand) == Some((var, 0))
+    }
+
+    /// The least that `operand` is above `parameter`, if it is a copy or a counter that starts there.
+    fn lead(&self, operand: &Operand, parameter: Var) -> Option<i64> {
+        let (var, offset) = self.origin(operand)?;
+        let assigned = self.assignments.get(&var).into_iter().flatten();
+        let steps = assigned.map(|action| {
+            let (from, added) = copied_by(action)?;
+            let (origin, more) = self.origin(&Operand::Var(from))?;
+            ([var, parameter].contains(&origin) && added.checked_add(more)? >= 0).then_some(origin)
+        });
+        let origins: BTreeSet<_> = steps.collect::<Option<_>>()?;
+        (var == parameter || origins.contains(&parameter)).then_some(offset)
+    }
+
+    fn is_unchanged(&self, parameter: Var) -> bool {
+        let arguments = self.arguments(parameter);
+        arguments.iter().all(|it| self.is_copy_of(it, parameter))
+    }
+
+    fn rises(&self, parameter: Var) -> bool {
+        let arguments = self.arguments(parameter).into_iter();
+        let leads: Option<Vec<_>> = arguments.map(|it| self.lead(it, parameter)).collect();
+        leads.is_some_and(|all| all.iter().all(|&it| it >= 0) && all.iter().any(|&it| it > 0))
+    }
+
+    /// Whether every call passes it on less 1, as the number of items that are left.
+    fn falls(&self, parameter: Var) -> bool {
+        let arguments = self.arguments(parameter);
+        !arguments.is_empty()
+            && arguments
+                .iter()
+                .all(|it| self.origin(it) == Some((parameter, -1)))
+    }
+
+    fn comparisons(&self) -> impl Iterator<Item = (&'c Test, &'c Operand, &'c Operand)> {
+        self.steps.iter().filter_map(|step| match &step.action {
+            Action::JumpIf(test @ (Test::Less(a, b) | Test::Equal(a, b)), ..) => Some((test, a, b)),
+            _ => None,
+        })
+    }
+
+    /// Whether it counts the depth, and is not one end of a part whose other end moves too.
+    fn is_depth(&self, parameter: Var) -> bool {
+        let is_it = |operand: &Operand| self.lead(operand, parameter).is_some();
+        let is_tested = |operand: &Operand| {
+            let made = operand.var().and_then(|var| self.assignments.get(&var));
+            let is_sum = |action: &&Action| matches!(action, Action::Apply(_, Primitive::Number(Arithmetic::Add), parts) if parts.iter().any(is_it));
+            is_it(operand) || made.into_iter().flatten().any(is_sum)
+        };
+        let is_other_end = |operand: &Operand| {
+            self.origin(operand).is_some_and(|(var, _)| {
+                self.kind(var).is_none() && !self.is_unchanged(var) && !self.rises(var)
+            })
+        };
+        let meets_other_end = |step: &&Step| {
+            let operands = step.action.operands();
+            !matches!(step.action, Action::Call(_))
+                && operands.iter().any(|it| is_it(it))
+                && operands.iter().any(|it| is_other_end(it))
+        };
+        self.kind(parameter).is_none()
+            && !is_size_name(self.name(parameter))
+            && self.rises(parameter)
+            && self
+                .comparisons()
+                .any(|(_, a, b)| is_tested(a) || is_tested(b))
+            && !self.steps.iter().any(meets_other_end)
+    }
+
+    /// The numbers that no call changes and that `depth` is compared with. Each comes with whether
+    /// the depth may be equal to it, and the search still go on.
+    fn limits(&self, depth: Var) -> Vec<(Var, bool)> {
+        let limit = |(test, a, b): (&Test, &Operand, &Operand)| {
+            let (other, is_above) = match (self.lead(a, depth), self.lead(b, depth)) {
+                (Some(0), None) => (b, false),
+                (None, Some(0)) => (a, matches!(test, Test::Less(..))),
+                _ => return None,
+            };
+            let (var, offset) = self.origin(other)?;
+            let is_inclusive = offset + i64::from(is_above) > 0;
+            self.is_unchanged(var).then_some((var, is_inclusive))
+        };
+        self.comparisons().filter_map(limit).collect()
+    }
+
+    /// The library operations whose subject is `collection`, in the order of the text.
+    fn uses(&self, collection: Var) -> impl Iterator<Item = (Operation, &'c [Operand])> {
+        self.steps
+            .iter()
+            .filter_map(move |step| match &step.action {
+                Action::Apply(_, Primitive::Library(operation), operands)
+                    if self.is_copy_of(operands.first()?, collection) =>
+                {
+                    Some((*operation, &operands[1..]))
+                }
+                _ => None,
+            })
+    }
+
+    /// Whether it holds the choices so far: it is added to before anything is taken from it.
+    fn collects_choices(&self, collection: Var, kind: Kind) -> bool {
+        let mut effects = self
+            .uses(collection)
+            .map(|(operation, _)| operation.effect(Kind::List))
+            .filter(|&effect| effect != Effect::Keeps);
+        let is_added_to = matches!(effects.next(), Some(Effect::AddsOne | Effect::AddsAll));
+        let is_taken_from = effects.next().is_some();
+        let is_passed_longer = |argument: &&Operand| {
+            let Some((made, _)) = self.origin(argument) else {
+                return false;
+            };
+            let is_part = |part: &Operand| self.is_copy_of(part, collection);
+            let joins = |action: &&Action| match action {
+                Action::Apply(_, Primitive::Number(Arithmetic::Add), parts) => {
+                    parts.iter().any(is_part) && parts[1].var().is_some()
+                        || is_part(&parts[0]) && kind.is_string()
+                }
+                _ => false,
+            };
+            self.assignments.get(&made).into_iter().flatten().any(joins)
+                || self
+                    .uses(made)
+                    .any(|(operation, rest)| operation == Operation::Extend && is_part(&rest[0]))
+        };
+        let appends = self.steps.iter().any(|step| {
+            matches!(&step.action, Action::Apply(_, Primitive::Append, parts) if self.is_copy_of(&parts[0], collection))
+        });
+        !kind.is_map()
+            && (is_added_to && is_taken_from
+                || appends
+                || self.arguments(collection).iter().any(is_passed_longer))
+    }
+
+    fn marks(&self, list: Var) -> Option<Marks> {
+        let stores = self.uses(list).filter(|(it, _)| *it == Operation::Set);
+        let [
+            (_, [key, Operand::Whole(mark)]),
+            (_, [same, Operand::Whole(blank)]),
+        ] = Vec::from_iter(stores)[..]
+        else {
+            return None;
+        };
+        let choice = self.origin(key)?;
+        let is_counter = self.assignments.get(&choice.0)?.len() > 1;
+        (is_counter && self.origin(same)? == choice && mark != blank).then_some(Marks {
+            list,
+            choice: choice.0,
+            mark: *mark,
+            blank: *blank,
+        })
+    }
+
+    fn starts(&self, entry: &Entry) -> Vec<Start> {
+        let inputs = || entry.inputs.iter().copied();
+        let marks = Vec::from_iter(inputs().filter_map(|var| self.marks(var)));
+        // Each call is told the choice that was just marked, so the first call has one behind it too.
+        let last_choice = marks.iter().find_map(|marks| {
+            let is_told = |&var: &Var| {
+                let arguments = self.arguments(var);
+                !arguments.is_empty()
+                    && arguments.iter().all(|it| self.is_copy_of(it, marks.choice))
+            };
+            Some((inputs().find(is_told)?, marks))
+        });
+        let (mut starts, counts_from) = (
+            Vec::new(),
+            i64::from(self.code.language == Language::Pseudocode),
+        );
+        for depth in inputs().filter(|&var| self.is_depth(var)) {
+            let limits = self.limits(depth);
+            let is_from_one = |&(limit, is_inclusive): &(Var, bool)| {
+                is_inclusive && (counts_from == 1 || is_size_name(self.name(limit)))
+            };
+            let first = last_choice.is_some() || limits.iter().any(is_from_one);
+            starts.push(self.number(depth, first.into()));
+            starts.extend(
+                limits
+                    .iter()
+                    .find_map(|&(limit, _)| self.room_for_choices(entry, depth, limit)),
+            );
+            let tied = limits.iter().max_by_key(|limit| limit.1);
+            starts.extend(
+                tied.filter(|_| !first)
+                    .and_then(|&limit| self.end_of_list(entry, depth, limit)),
+            );
+        }
+        for left in inputs().filter(|&var| self.falls(var)) {
+            starts.extend(self.end_of_list(entry, left, (left, false)));
+        }
+        for var in inputs() {
+            let kind = self.kind(var);
+            if let Some(kind) = kind.filter(|&kind| self.collects_choices(var, kind)) {
+                starts.push(self.empty(var, kind));
+            }
+        }
+        starts.extend(marks.iter().map(|marks| self.unmarked(marks)));
+        if let Some((var, marks)) = last_choice {
+            let mut start = self.number(var, counts_from);
+            let store = [
+                Operand::Var(marks.list),
+                Operand::Whole(counts_from),
+                Operand::Whole(marks.mark),
+            ];
+            start.actions.push(self.operation(Operation::Set, store));
+            start.words += ", whose item is marked";
+            starts.push(start);
+        }
+        starts
+    }
+
+    fn number(&self, var: Var, value: i64) -> Start {
+        Start {
+            var,
+            actions: vec![Action::Set(var, Operand::Whole(value))],
+            words: format!("`{}` is {value}", self.name(var)),
+            keeps_length: false,
+        }
+    }
+
+    fn empty(&self, var: Var, kind: Kind) -> Start {
+        let made = match kind {
+            Kind::Text => Action::Set(var, Operand::Text("".into())),
+            _ => Action::Apply(var, Primitive::Library(Operation::Of(kind)), Vec::new()),
+        };
+        Start {
+            var,
+            actions: vec![made],
+            words: format!("`{}` is empty", self.name(var)),
+            keeps_length: false,
+        }
+    }
+
+    fn unmarked(&self, marks: &Marks) -> Start {
+        let operands = [Operand::Var(marks.list), Operand::Whole(marks.blank)];
+        Start {
+            var: marks.list,
+            actions: vec![self.operation(Operation::Fill, operands)],
+            words: format!("`{}` starts with no marks", self.name(marks.list)),
+            keeps_length: true,
+        }
+    }
+
+    /// The routine sets its result before it reads it, so the setup may use that variable.
+    fn operation(&self, operation: Operation, operands: impl Into<Vec<Operand>>) -> Action {
+        let primitive = Primitive::Library(operation);
+        Action::Apply(self.routine.result, primitive, operands.into())
+    }
+
+    /// A list that is only written, at each depth, has room for as many choices as there are items.
+    fn room_for_choices(&self, entry: &Entry, depth: Var, limit: Var) -> Option<Start> {
+        let [Action::Apply(_, length @ Primitive::Library(Operation::Length), operands)] =
+            self.assignments.get(&limit)?[..]
+        else {
+            return None;
+        };
+        let (items, _) = self.origin(&operands[0])?;
+        let is_room = |&list: &Var| {
+            let is_written = |(operation, rest): (Operation, &[Operand])| {
+                operation == Operation::Set && self.is_copy_of(&rest[0], depth)
+            };
+            list != items
+                && self.kind(list) == Some(Kind::List)
+                && self.uses(list).any(is_written)
+                && self
+                    .uses(list)
+                    .all(|(operation, _)| operation != Operation::Get)
+        };
+        let var = entry
+            .inputs
+            .iter()
+            .copied()
+            .find(is_room)
+            .filter(|_| entry.inputs.contains(&items))?;
+        Some(Start {
+            var,
+            actions: vec![
+                Action::Apply(var, *length, vec![Operand::Var(items)]),
+                Action::Apply(
+                    var,
+                    Primitive::Make,
+                    vec![Operand::Var(var), Operand::Whole(0)],
+                ),
+            ],
+            words: format!("`{}` is as long as `{}`", self.name(var), self.name(items)),
+            keeps_length: false,
+        })
+    }
+
+    /// A limit on the places of a list is its length or its last index, and so no size of its own.
+    fn end_of_list(
+        &self,
+        entry: &Entry,
+        depth: Var,
+        (limit, is_last): (Var, bool),
+    ) -> Option<Start> {
+        let is_indexed = |&list: &Var| {
+            self.uses(list).any(|(operation, rest)| {
+                matches!(operation, Operation::Get | Operation::Set)
+                    && self.lead(&rest[0], depth).is_some()
+            })
+        };
+        let is_used_whole = |list: Var| {
+            self.steps.iter().any(|step| match &step.action {
+                Action::Apply(_, Primitive::Library(Operation::Get | Operation::Set), _) => false,
+                Action::Apply(_, _, operands) => {
+                    operands.iter().any(|it| self.is_copy_of(it, list))
+                }
+                _ => false,
+            })
+        };
+        let lists = || {
+            entry
+                .inputs
+                .iter()
+                .copied()
+                .filter(|&it| self.kind(it).is_some())
+        };
+        let list = lists()
+            .find(is_indexed)
+            .or(lists().next().filter(|_| is_last))
+            .filter(|&list| (is_last || is_used_whole(list)) && entry.inputs.contains(&limit))?;
+        let length = Primitive::Library(Operation::Length);
+        let less = vec![Operand::Var(limit), Operand::Whole(is_last.into())];
+        let end = if is_last { "last index" } else { "length" };
+        Some(Start {
+            var: limit,
+            actions: vec![
+                Action::Apply(limit, length, vec![Operand::Var(list)]),
+                Action::Apply(limit, Primitive::Number(Arithmetic::Subtract), less),
+            ],
+            words: format!(
+                "`{}` is the {end} of `{}`",
+                self.name(limit),
+                self.name(list)
+            ),
+            keeps_length: false,
+        })
+    }
+}
+
+/// The variable that an action copies, and the constant that it adds.
+fn copied_by(action: &Action) -> Option<(Var, i64)> {
+    use Arithmetic::{Add, Subtract, Truncate};
+    use Operand::{Var, Whole};
+    match action {
+        Action::Set(_, Var(from)) => Some((*from, 0)),
+        Action::Apply(_, primitive, operands) => match (primitive, &operands[..]) {
+            (Primitive::Number(Truncate) | Primitive::Library(Operation::Copy), &[Var(from)]) => {
+                Some((from, 0))
+            }
+            (
+                Primitive::Number(Add) | Primitive::Append,
+                &[Var(from), Whole(added)] | &[Whole(added), Var(from)],
+            ) => Some((from, added)),
+            (Primitive::Number(Subtract), &[Var(from), Whole(taken)]) => {
+                Some((from, taken.checked_neg()?))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
