@@ -143,7 +143,7 @@ fn the_queens_are_traced_as_they_are() {
 
     desk.write(
         "odometer",
-        edited("odometer", "squares[culprit + 1..].fill(0);", ""),
+        edited("odometer", "squares[index + 1..].fill(0);", ""),
     );
     desk.write("lower_left", edited("lower_left", "1..=col", "1..col"));
     desk.write("upper_left", check_with("upper_left", "todo!()"));
