@@ -20,6 +20,8 @@ const ALGEBRA_STEPS: u64 = 6_000_000;
 const CHECK_STEPS: u64 = 20_000;
 /// The limit on running a fragment that has no size, or measuring one that has no formula.
 pub(crate) const RUN_STEPS: u64 = 5_000_000;
+/// The same, where a loop depends on data.
+const STEPS_ON_DATA: u64 = 20_000;
 /// The limit on working out a formula's value, for a check or a comparison.
 const SMALL_WORK: u64 = 200_000;
 /// Sizes at which counts of one class are compared. 5040 = 7! is a multiple of every small period,
@@ -100,10 +102,18 @@ pub(crate) fn prove(program: &Program, share: u64) -> Result<Proof, Diagnostic> 
     let proof = by_algebra(RoundedSums::ByLevels)
         .and_then(with_classes)
         .or_else(|diagnostic| {
-            // With no size there is only one run, so that run is a proof, unless only data end it.
-            let is_its_own = |site: &Site| site.diagnostic.as_ref() == Some(&diagnostic);
-            let counts = (program.sizes.is_empty() && !program.sites.iter().any(is_its_own))
-                .then(|| Compiled::new(program).counts(&[], RUN_STEPS / share))
+            // With no size there is only one run, so that run is a proof. It leaves aside the ways
+            // out that depend on data, and then most often never ends.
+            let is_on_data = |site: &Site| site.role.is_loop() && site.diagnostic.is_some();
+            let steps = if program.sites.iter().any(is_on_data) {
+                STEPS_ON_DATA
+            } else {
+                RUN_STEPS / share
+            };
+            let counts = program
+                .sizes
+                .is_empty()
+                .then(|| Compiled::new(program).counts(&[], steps))
                 .flatten()
                 .ok_or(diagnostic)?;
             let constant = |(site, &count): (SiteId, &u64)| {

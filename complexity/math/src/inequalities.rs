@@ -90,6 +90,13 @@ pub fn project(
             ))
         });
         rows.dedup_by(|weaker, stronger| weaker.sizes[1..] == stronger.sizes[1..]);
+        // Where several unknowns are kept, the rows that this would save give a choice of limits.
+        if width <= first_kept + 1
+            && let Some((sides, column)) = equation(&rows, first_kept)
+        {
+            substitute(&mut rows, sides, column);
+            continue;
+        }
         let Some((pairs, column)) = cheapest(&rows, first_kept).filter(|_| rows.len() <= MAX_ROWS)
         else {
             rows.retain(|row| row.sizes[1..first_kept].iter().all(|&size| size == 0));
@@ -110,6 +117,33 @@ pub fn project(
             );
         }
     }
+}
+
+/// Two of the sorted rows that together give the value of an unknown, and its column. The first is
+/// its lower bound.
+fn equation(rows: &[Row], first_kept: usize) -> Option<([usize; 2], usize)> {
+    rows.iter().enumerate().find_map(|(lower, row)| {
+        let column = (1..first_kept).find(|&column| row.sizes[column] == 1)?;
+        let opposite = || row.sizes[1..].iter().map(|size| -size);
+        let upper = rows
+            .binary_search_by(|other| other.sizes[1..].iter().copied().cmp(opposite()))
+            .ok()?;
+        (rows[upper].sizes[0] == -row.sizes[0]).then_some(([lower, upper], column))
+    })
+}
+
+/// Puts that value in the place of the unknown, which makes no new rows.
+fn substitute(rows: &mut Vec<Row>, sides: [usize; 2], column: usize) {
+    let [lower, upper] = sides.map(|side| Row {
+        sizes: rows[side].sizes.clone(),
+        parents: 0,
+    });
+    let without = |row: Row| match row.sizes[column].signum() {
+        0 => Some(row),
+        1 => row.cancel(&upper, column),
+        _ => lower.cancel(&row, column),
+    };
+    *rows = rows.drain(..).filter_map(without).collect();
 }
 
 /// A row can always be met through an unknown that is limited on one side only. Counts those unknowns.
