@@ -4,8 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use complexity_syntax::{Diagnostic, Span};
 
+use crate::entry::flow::reachable;
 use crate::library::Kind;
-use crate::machine::code::{RoutineId, Step, Var};
+use crate::library::Operation;
+use crate::machine::code::{Action, Operand, Primitive, RoutineId, Step, Var, flatten};
 use crate::machine::shape::Shape;
 
 /// One body, with variables and labels of its own.
@@ -22,6 +24,32 @@ pub(crate) struct Flat {
     /// The calls that were left out because they are recursive or cached, which bounding can follow.
     pub left_to_bounds: Vec<Span>,
     pub remarks: BTreeSet<String>,
+}
+
+impl Flat {
+    /// Whether it may put null, or a field that may be null, into a list.
+    pub fn may_store_null(&self) -> bool {
+        let (mut sources, mut copies, mut stored) = (Vec::new(), BTreeSet::new(), Vec::new());
+        for step in flatten(&self.body) {
+            match &step.action {
+                Action::Set(var, Operand::Null) | Action::Apply(var, Primitive::Load(_), _) => {
+                    sources.push(*var)
+                }
+                Action::Set(to, Operand::Var(from)) => drop(copies.insert((*from, *to))),
+                Action::Apply(
+                    _,
+                    Primitive::Library(Operation::Push | Operation::PushFront),
+                    all,
+                ) => stored.extend(all.last()),
+                _ => {}
+            }
+        }
+        let nullable = reachable(sources, &copies);
+        stored.into_iter().any(|item| match item {
+            Operand::Var(var) => nullable.contains(var),
+            other => *other == Operand::Null,
+        })
+    }
 }
 
 /// A variable of a [`Flat`].

@@ -135,6 +135,7 @@ impl Writer<'_> {
         // These give null for an empty collection.
         if matches!(self.language, Language::Rust | Language::Java)
             && matches!(operation, First | Last | Pop | PopFront)
+            && !self.flat.may_store_null()
         {
             let has_any = self.at().op(Op::Less, ZERO, self.length(subject));
             self.translations[result].presence = Some(self.keep(has_any));

@@ -123,7 +123,7 @@ pub(super) const TABLE: Table = Table {
         (&[Optional], "as_deref_mut/0 borrow/0 borrow_mut/0", Same),
         (&[Optional], "take/0", TakeOut),
         (&[Optional], "map_or/2 is_some_and/1 and_then/1", MapOr),
-        (&[Optional], "unwrap_or/1 or_insert/1", OrElse),
+        (&[Optional], "or/1 unwrap_or/1 or_insert/1", OrElse),
         (&[Optional], "unwrap_or_default/0 map_err/1", Same),
         (&[Optional], "ok_or/1 ok_or_else/1", Same),
         (&[Optional], "unwrap_or_else/1 or_insert_with/1", OrElseCall),

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Explorer;
 use super::assumed::Claim;
 use crate::bounds::symbolic::facts::learn;
-use crate::bounds::symbolic::heap::{NodeId, Relation};
+use crate::bounds::symbolic::heap::{NULL, NodeId, Relation};
 use crate::bounds::symbolic::poly::Poly;
 use crate::bounds::symbolic::state::{State, SymbolicValue};
 use crate::bounds::values::Method;
@@ -14,10 +14,12 @@ use crate::entry::Entry;
 use crate::library::{Effect, Kind, Operation};
 use crate::machine::code::{Action, Operand, Primitive, RoutineId, Step, Var, flatten};
 
-/// A node that the caller can see after a call.
+/// What the caller can see after a call.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Output {
     Result,
+    /// A result that is a whole number, such as a height, stands for its own size.
+    Number,
     /// The node that was given at this position.
     Given(usize),
     /// What that parameter holds in the end.
@@ -122,6 +124,9 @@ impl<'c> Explorer<'c> {
         let parameters = routine.parameters.iter().enumerate();
         let changed =
             parameters.filter(|&(_, &var)| structures.relinks && structures.holds_node(var));
+        let is_counting = structures.are_used
+            && !structures.holds_node(routine.result)
+            && self.values.steers(routine.result);
         changed
             .flat_map(|(position, _)| [Output::Given(position), Output::Last(position)])
             .filter(|output| !matches!(*output, Output::Last(at) if !self.is_written_back(id, at)))
@@ -130,6 +135,7 @@ impl<'c> Explorer<'c> {
                     .holds_node(routine.result)
                     .then_some(Output::Result),
             )
+            .chain(is_counting.then_some(Output::Number))
             .collect()
     }
 
@@ -161,18 +167,20 @@ impl<'c> Explorer<'c> {
             outputs.retain(|output, claims| {
                 let node: NodeId = match *output {
                     Output::Result => end.get(routine.result).as_node(),
+                    Output::Number => NULL,
                     Output::Given(position) => end.heap.pinned[position],
                     Output::Last(position) => end.get(routine.parameters[position]).as_node(),
                 };
-                *claims = claims
-                    .take()
-                    .zip(end.heap.size(node))
-                    .map(|(mut all, size)| {
-                        all.retain(|claim| {
-                            self.symbols.proves(&end.facts, &claim.fact(&size, &values))
-                        });
-                        all
+                let size = match output {
+                    Output::Number => end.get(routine.result).whole().cloned(),
+                    _ => end.heap.size(node),
+                };
+                *claims = claims.take().zip(size).map(|(mut all, size)| {
+                    all.retain(|claim| {
+                        self.symbols.proves(&end.facts, &claim.fact(&size, &values))
                     });
+                    all
+                });
                 !self.values.may_be_outside(end, node)
             });
         }
@@ -214,7 +222,10 @@ impl<'c> Explorer<'c> {
                 continue;
             }
             let size = claims.map(|claims| {
-                let size = self.values.any_length();
+                let size = match output {
+                    Output::Number => Poly::of(self.symbols.fresh("")),
+                    _ => self.values.any_length(),
+                };
                 for claim in claims {
                     learn(&mut state.facts, &claim.fact(&size, values));
                 }
@@ -224,7 +235,10 @@ impl<'c> Explorer<'c> {
                 (Output::Given(position), Some(size)) if position < arguments.len() => {
                     self.values.resize_node(state, &arguments[position], size)
                 }
-                (Output::Given(_), _) => {}
+                (Output::Number, Some(number)) => {
+                    drop(outputs.insert(Output::Result, SymbolicValue::Whole(number)))
+                }
+                (Output::Given(_) | Output::Number, _) => {}
                 (_, size) => {
                     let node = self.values.add_node_within(state, &footprint, size);
                     outputs.insert(output, node);

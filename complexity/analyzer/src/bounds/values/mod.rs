@@ -137,6 +137,11 @@ impl<'c> Evaluator<'c> {
         }
     }
 
+    /// Whether a test or a cost may depend on the variable.
+    pub fn steers(&self, var: Var) -> bool {
+        self.control_dependence.steers(var)
+    }
+
     /// The state with more facts, unless they cannot hold in it.
     pub fn assuming(&self, state: &State, facts: &[Poly]) -> Option<State> {
         let open: Vec<_> = facts

@@ -244,7 +244,9 @@ impl Evaluator<'_> {
                 match self.item(state, subject, None) {
                     // It is surely there, which Rust goes on to ask.
                     SymbolicValue::Data
-                        if self.code.language == Language::Rust && operation != Remove =>
+                        if self.code.language == Language::Rust
+                            && operation != Remove
+                            && !self.code.structures.are_used =>
                     {
                         self.any_whole()
                     }

@@ -86,6 +86,18 @@ impl Evaluator<'_> {
             {
                 node
             }
+            (Primitive::Items, SymbolicValue::Tuple(parts))
+                if are_small && !first.nodes().is_empty() =>
+            {
+                let list = self.make(
+                    &mut state,
+                    Kind::List,
+                    Poly::constant(parts.len() as i128),
+                    Items::Data,
+                );
+                self.list_nodes(&mut state, self.objects.len() - 1, parts);
+                return self.apply(primitive, &[list], state, span);
+            }
             (Primitive::Items, SymbolicValue::Object(list))
                 if state.heap.worklists.contains_key(list) =>
             {

@@ -56,7 +56,7 @@ pub(super) fn make_sole(code: &mut Code, sorts: &Sorts, structures: &Structures)
             + steps.iter().filter(|step| makes(&makers, step)).count();
         if count > 1 {
             let reason =
-                "this has two records that each hold a list or a tree, and only one is followed";
+                "this has two records that each hold a list or a tree, and only one is supported";
             let stop = Step::new(Action::Stop(reason.into()), &routine.span);
             routine.body.insert(0, stop);
         }

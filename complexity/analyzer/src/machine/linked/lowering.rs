@@ -121,7 +121,7 @@ impl Lowering<'_> {
                 if self.is_node(var) && self.code.variables[var].is_written_through =>
             {
                 let name = &self.code.variables[var].name;
-                Action::Stop(format!("what `*{name} = …` changes is not followed"))
+                Action::Stop(format!("what `*{name} = …` changes is not supported"))
             }
             Action::Set(var, ZERO) if has_zero_pointer && self.is_node(var) => {
                 Action::Set(var, Operand::Null)
@@ -205,7 +205,7 @@ impl Lowering<'_> {
                 Action::Set(result, node.clone())
             }
             (Primitive::Library(Copy), _) if is_on_node => {
-                stop("this may copy a whole list or tree, which is not followed")
+                stop("this may copy a whole list or tree, which is not supported")
             }
             (Primitive::Library(Print | Format | Compare), _) if is_handed_node && is_rust => {
                 stop("this goes through a whole list or tree, in code that is not shown")
@@ -215,7 +215,7 @@ impl Lowering<'_> {
                     return self.constructed(result, &operands);
                 } else if is_handed_node && !library::only_looks(name) {
                     stop(&format!(
-                        "`{name}` is handed a whole list or tree, and its code is not shown; paste it too"
+                        "`{name}` is passed a whole list or tree, and its code is not shown; paste it too"
                     ))
                 } else {
                     Action::Apply(result, primitive, operands)

@@ -200,7 +200,11 @@ impl Sorts {
             (Primitive::Part, &[Operand::Var(tuple), Operand::Whole(position)]) => {
                 self.take(tuple, Inner::Part(position), result)
             }
-            (Primitive::Item, &[Operand::Var(list), _]) => self.take(list, Inner::Item, result),
+            (Primitive::Item, &[Operand::Var(list), _]) => {
+                self.take(list, Inner::Item, result);
+                // A loop over `(t.left, t.right)` takes each part.
+                (0..2).for_each(|position| self.take(list, Inner::Part(position), result));
+            }
             (Primitive::Library(operation), &[Operand::Var(list), ..]) if gives_item(operation) => {
                 self.take(list, Inner::Item, result)
             }

@@ -3,6 +3,7 @@
 use complexity_syntax::tree::{Binary, Expr, ExprKind, Language, Pattern, Unary};
 
 use super::Translator;
+use super::lookup::LibraryCall;
 use crate::library::{Kind, Operation};
 use crate::machine::code::{Action, Label, Operand, Primitive, Test};
 
@@ -27,6 +28,15 @@ impl<'t> Translator<'t> {
                 let (test, holds) = this.comparison(*operator, left, right);
                 this.jump_if(test, holds == outcome, label);
             }
+            ExprKind::Matches(subject, pattern)
+                if !outcome && let Some((call, inner)) = this.taking(subject, pattern) =>
+            {
+                let list = this.value(call.operands[0]);
+                let length = this.library(Operation::Length, [&list]);
+                this.jump_if(Test::Less(Operand::Whole(0), length), false, label);
+                let item = this.value(subject);
+                this.unless_matches(&item, inner, label);
+            }
             ExprKind::Matches(subject, pattern) => {
                 let subject = this.value(subject);
                 if outcome {
@@ -43,6 +53,22 @@ impl<'t> Translator<'t> {
                 this.jump_if(Test::IsTrue(value), outcome, label);
             }
         });
+    }
+
+    /// The call and the `x` of `Some(x) = list.pop()`, which holds even if the item is `None`.
+    fn taking(
+        &self,
+        subject: &'t Expr,
+        pattern: &'t Pattern,
+    ) -> Option<(LibraryCall<'t>, &'t Pattern)> {
+        let Pattern::Record { name, fields } = pattern else {
+            return None;
+        };
+        let call = self.library_call(subject).filter(|call| {
+            matches!(call.operation, Operation::Pop | Operation::PopFront)
+                && matches!(&call.operands[..], [list] if self.variable_of(list).is_some())
+        })?;
+        Some((call, &fields.first().filter(|_| name == "Some")?.1))
     }
 
     /// A test, and the outcome of it for which the comparison holds.

@@ -13,7 +13,7 @@ pub(super) struct Cursor<'t> {
     tag: Var,
     /// What it points to for each value of the tag.
     places: Vec<Place>,
-    /// Each `&record.field` that it may be given, with the tag for that.
+    /// Each address that it may be given, with the tag for that.
     addresses: Vec<(&'t Expr, usize)>,
 }
 
@@ -24,6 +24,16 @@ fn field_address(expr: &Expr) -> Option<(&Expr, &str)> {
             if let ExprKind::Member(record, field) = &inner.kind =>
         {
             Some((record, field))
+        }
+        _ => None,
+    }
+}
+
+/// The name in `&name`.
+fn variable_address(expr: &Expr) -> Option<&str> {
+    match &expr.kind {
+        ExprKind::Unary(Unary::AddressOf, inner) if let ExprKind::Name(name) = &inner.kind => {
+            Some(name)
         }
         _ => None,
     }
@@ -95,32 +105,31 @@ impl<'t> Translator<'t> {
             return false;
         };
         let first = choices(start);
-        let is_pointer = |var: Var| {
-            self.code.routines[self.frame.routine]
-                .parameters
-                .contains(&var)
+        let is_parameter = |var: &Var| {
+            let parameters = &self.code.routines[self.frame.routine].parameters;
+            parameters.contains(var)
         };
-        if first.len() + later.len() < 2 {
-            return false;
-        }
-        if first.iter().all(|each| field_address(each).is_some()) {
-            let cursor = self.cursor(None, [first, later]);
-            self.value(start);
-            self.name_cursor(name, cursor);
-            return true;
-        }
-        let pointee = match &start.kind {
-            ExprKind::Unary(Unary::AddressOf, inner) if let ExprKind::Name(other) = &inner.kind => {
-                self.find(other)
+        let is_plain = |var: &Var| {
+            self.note(*var).cursor.is_none() && self.code.variables[*var].shape.kind().is_none()
+        };
+        let is_known = |address: &&Expr| {
+            let variable = variable_address(address).and_then(|name| self.find(name));
+            field_address(address).is_some() || variable.is_some_and(|var| is_plain(&var))
+        };
+        let cursor = match &start.kind {
+            _ if first.len() + later.len() < 2 => return false,
+            _ if first.iter().all(is_known) => {
+                let cursor = self.cursor(None, [first, later]);
+                self.value(start);
+                cursor
             }
-            ExprKind::Name(other) => self.find(other).filter(|&var| is_pointer(var)),
-            _ => None,
+            ExprKind::Name(other)
+                if let Some(var) = self.find(other).filter(is_parameter).filter(is_plain) =>
+            {
+                self.cursor(Some(Place::Var(var)), [Vec::new(), later])
+            }
+            _ => return false,
         };
-        let Some(pointee) = pointee.filter(|&var| self.note(var).cursor.is_none()) else {
-            return false;
-        };
-        let place = self.place_of(pointee);
-        let cursor = self.cursor(Some(place), [Vec::new(), later]);
         self.name_cursor(name, cursor);
         true
     }
@@ -143,8 +152,13 @@ impl<'t> Translator<'t> {
         for group in groups.into_iter().filter(|group| !group.is_empty()) {
             let record = Operand::Var(self.saved(Operand::Null));
             for address in group {
-                let field = field_address(address).map_or("", |(_, field)| field);
-                let place = Place::Field(record.clone(), self.field(field));
+                let place = match (field_address(address), variable_address(address)) {
+                    (Some((_, field)), _) => Place::Field(record.clone(), self.field(field)),
+                    (_, name) => {
+                        let var = self.named(name.unwrap_or_default());
+                        self.place_of(var)
+                    }
+                };
                 let known = cursor.places.iter().position(|other| *other == place);
                 cursor
                     .addresses
@@ -178,17 +192,19 @@ impl<'t> Translator<'t> {
             let &(_, at) = addresses.find(|(other, _)| std::ptr::eq(*other, address))?;
             Some((cursor.tag, at, cursor.places[at].clone()))
         });
-        let (Some((tag, at, Place::Field(Operand::Var(record), _))), Some((owner, _))) =
-            (aimed, field_address(address))
-        else {
+        let Some((tag, at, place)) = aimed else {
             return false;
         };
-        let owner = self.value(owner);
-        let is_sole = owner
-            .var()
-            .is_some_and(|var| self.code.variables[var].is_sole);
-        self.code.variables[record].is_sole |= is_sole;
-        self.set(record, owner);
+        if let (Place::Field(Operand::Var(record), _), Some((owner, _))) =
+            (place, field_address(address))
+        {
+            let owner = self.value(owner);
+            let is_sole = owner
+                .var()
+                .is_some_and(|var| self.code.variables[var].is_sole);
+            self.code.variables[record].is_sole |= is_sole;
+            self.set(record, owner);
+        }
         self.set(tag, Operand::Whole(at as i64));
         true
     }

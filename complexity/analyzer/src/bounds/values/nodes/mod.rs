@@ -37,7 +37,7 @@ impl SymbolicValue {
         }
     }
 
-    fn nodes(&self) -> Vec<NodeId> {
+    pub fn nodes(&self) -> Vec<NodeId> {
         match self {
             SymbolicValue::Node(id) => vec![*id],
             SymbolicValue::Tuple(parts) => parts.iter().flat_map(Self::nodes).collect(),
@@ -227,7 +227,7 @@ impl Evaluator<'_> {
         span: &Span,
     ) -> Followed<Results> {
         if !self.is_short(&state, value) {
-            return give_up(span, "a collection that is kept in a node is not followed");
+            return give_up(span, "a collection that is kept in a node is not supported");
         }
         let Some((mut state, id)) = self.dereferenced(record, state) else {
             return Ok(Vec::new());
