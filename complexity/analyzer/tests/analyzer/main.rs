@@ -8,6 +8,7 @@ mod functions;
 mod generated;
 mod homework;
 mod limits;
+mod linked;
 mod measured;
 mod nests;
 mod parsing;
