@@ -323,7 +323,7 @@ impl Summer<'_> {
         let mut open: Vec<_> = cycle
             .carried
             .iter()
-            .filter(|each| is_uneven(&each.value()))
+            .filter(|each| each.nodes().is_none() && is_uneven(&each.value()))
             .collect();
         let rules = self.rules.clone();
         // One may depend on another that comes later.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use complexity_syntax::tree::Language;
 
 use super::sorts::{Sorts, field_named, steps};
-use super::{Structures, holders};
+use super::{Structures, attributes, holders};
 use crate::library::{self, Kind, Operation};
 use crate::machine::code::{Action, Code, Operand, Primitive, Step, Test, Var, Variable};
 use crate::machine::shape::Shape;
@@ -25,6 +25,8 @@ struct Lowering<'c> {
 
 /// The code with its nodes found, if it has any. A method of a node takes it as its first argument.
 pub(crate) fn lowered(source: &Code, text: &str) -> Option<Code> {
+    let with_attributes = attributes::as_fields(source);
+    let source = with_attributes.as_ref().unwrap_or(source);
     let keys = keys_as_fields(source);
     if keys.is_empty() && !source.variables.iter().any(|variable| variable.is_field) {
         return None;

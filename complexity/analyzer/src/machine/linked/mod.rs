@@ -3,6 +3,7 @@
 //! A *node* is a record with a field that holds a record of the same sort. Such a field is a *link*
 //! if the code follows it again and again. Any other is a side pointer, of which nothing is known.
 
+mod attributes;
 mod holders;
 mod lowering;
 mod sorts;
