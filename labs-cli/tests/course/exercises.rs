@@ -131,6 +131,10 @@ pub fn one() -> u8 { 1 }
 /// ```
 /// assert_eq!(lab::two::two(), 2);
 /// ```
+///
+/// ```
+/// lab::two::two("as it once was");
+/// ```
 pub fn two() -> u8 { todo!() }
 #[test] fn is_two() { assert_eq!(two(), 2) }
 "#,
@@ -147,7 +151,46 @@ pub fn two() -> u8 { todo!() }
     let audit = class.labs("audit --course course");
     assert_eq!(
         audit.stdout.matches("the solved course fails").count(),
-        2,
+        3,
         "{audit}"
+    );
+}
+
+#[test]
+#[ignore = "slow: runs the compiler"]
+fn an_open_test_gets_its_data_and_no_more() {
+    let class = one_lab(
+        r#"
+--- src/lib.rs
+pub fn size(text: &str) -> usize { text.trim().len() }
+--- cases/1.txt
+a
+--- cases/2.txt
+bb
+--- tests/it.rs
+fn case(n: usize) { assert_eq!(lab::size(&std::fs::read_to_string(format!("cases/{n}.txt")).unwrap()), n) }
+#[test] fn first() { case(1) }
+#[test] fn hidden_second() { case(2) }
+"#,
+    );
+    let list = |files: &str| {
+        let text = format!("title = 'Sizes'\npoints = 2\nopen_data = [{files}]");
+        class.put("course/lab/lab.toml", text);
+    };
+    list("");
+    let audit = class.labs("audit --course course");
+    assert!(
+        audit.stdout.contains("no student could pass `it::first`"),
+        "{audit}"
+    );
+
+    list("'cases/1.txt'");
+    class.must("init home --course course");
+    assert!(class.path("home/lab/cases/1.txt").exists());
+    assert!(!class.path("home/lab/cases/2.txt").exists());
+    class.put("in/ada/lab/src/lib.rs", class.read("course/lab/src/lib.rs"));
+    assert_eq!(
+        digest(&class.grade("in --course course")),
+        ["ada: lab passed 2"]
     );
 }

@@ -79,6 +79,14 @@ pub fn is_all_todo(source: &str) -> bool {
     count(&["todo", "unimplemented"]) >= count(&["fn"])
 }
 
+/// Tells whether `source` has a `todo!` or an `unimplemented!`, apart from its tests.
+pub fn has_todo(source: &str) -> bool {
+    let words = live_words(source);
+    words
+        .windows(2)
+        .any(|two| ["todo", "unimplemented"].contains(&two[0].text) && two[1].text == "!")
+}
+
 /// Overwrites `range` of `source` with spaces, so that no line and no other byte moves.
 pub fn blank_out(source: &mut String, range: Range<usize>) {
     let blank = source[range.clone()].bytes();

@@ -108,6 +108,7 @@ impl AuditBuilds {
                 let mut supervision = supervision(true, &|| false);
                 supervision.wall_limit = EXAMPLES_LIMIT;
                 check_examples(
+                    course,
                     lab,
                     &layout,
                     &supervision.run(self.plainly(&mut cargo))?,

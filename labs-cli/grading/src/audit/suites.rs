@@ -1,5 +1,6 @@
 //! Checks a lab's list of tests against its `lab.toml`, its handout and rustdoc.
 
+use labs_course::source::has_todo;
 use labs_course::{Course, Lab, Layout, Problem, Test};
 use labs_runner::harness::outcome::shorten;
 use labs_runner::harness::panic::{is_todo, split_at_panic};
@@ -102,6 +103,7 @@ pub(super) fn stops_at_a_gap(output: &str) -> bool {
 
 /// Compares the examples in `layout` with those that rustdoc has `run`, in the solved course.
 pub(super) fn check_examples(
+    course: &Course,
     lab: &Lab,
     layout: &Layout,
     run: &Finished,
@@ -144,6 +146,13 @@ pub(super) fn check_examples(
         problems.extend(match written {
             // Grading the solutions reports this one.
             Some(it) if lab.graded_part(&it.test).is_some() => None,
+            // It is in another assignment, which is not solved yet.
+            Some(it)
+                if lab.owner(&it.test).part().is_none()
+                    && has_todo(&course.text(&it.test.file)) =>
+            {
+                None
+            }
             Some(it) => Some(Problem::at(&it.test.file, it.line, text)),
             None => Some(Problem::in_file(&lab.manifest_file(), text)),
         });

@@ -1,6 +1,7 @@
 //! A bench: a clean copy of the course, on which one submission is graded at a time.
 
 mod cache;
+mod open_data;
 mod test_list;
 
 use std::collections::BTreeMap;
@@ -100,12 +101,8 @@ impl<'a> Bench<'a> {
             )?,
             interrupt: &|| false,
         };
-        let mut copy = CleanCopy::new(
-            course,
-            &labs,
-            &Handout::of_labs(course, &labs).unsearched()?,
-            site,
-        )?;
+        let handout = Handout::of_labs(course, &labs).unsearched()?;
+        let mut copy = CleanCopy::new(course, &labs, &handout, site)?;
         let solutions: Vec<Answer> = labs
             .iter()
             .flat_map(|lab| &lab.parts)
@@ -133,6 +130,9 @@ impl<'a> Bench<'a> {
 
         let parts = Vec::from_iter(labs.iter().flat_map(|lab| &lab.parts));
         copy.find_compile_tests(&parts, &solutions)?;
+        for lab in &labs {
+            open_data::require_enough(&mut copy, lab, &handout, &solutions)?;
+        }
         let list = |copy: &mut CleanCopy<'a>, tests| {
             let build = copy.build(&solved(tests), &names, Target::Tests)?;
             require_built(copy, &build, &names, tests)?;

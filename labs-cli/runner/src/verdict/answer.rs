@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use labs_course::source::{
-    declared_modules, is_all_todo, live_words, tokens, without_tests, words,
+    declared_modules, has_todo, is_all_todo, live_words, tokens, without_tests, words,
 };
 use labs_course::{Course, Entry, Lab, Part, Sources, dependency_names};
 use labs_files::Files;
@@ -213,12 +213,7 @@ impl<'a> Answer<'a> {
     /// Tells whether it has functions, and none of them is written.
     pub fn is_all_todo(&self) -> bool {
         let own = || self.files.iter().filter(|(path, _)| self.is_own(path));
-        let has_a_gap = |source: &str| {
-            live_words(source)
-                .iter()
-                .any(|it| ["todo", "unimplemented"].contains(&it.text))
-        };
-        own().all(|(_, source)| is_all_todo(source)) && own().any(|(_, source)| has_a_gap(source))
+        own().all(|(_, source)| is_all_todo(source)) && own().any(|(_, source)| has_todo(source))
     }
 
     fn is_own(&self, path: &str) -> bool {

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use labs_course::source::{is_name, live_words, string_in, without_tests, words};
+use labs_course::source::{has_todo, is_name, live_words, string_in};
 use labs_course::{Part, Result, Test};
 
 use super::answer::Answer;
@@ -92,11 +92,8 @@ fn removal(starter: &str, source: &str, may_remove: &[String]) -> Option<String>
         ));
     }
     // A gap has any type, so it would stand in for whatever the compiler asks for.
-    if let Some(gap) = words(&without_tests(source))
-        .windows(2)
-        .find(|two| GAPS.contains(&two[0]) && two[1] == "!")
-    {
-        return Some(format!("still has a `{}!`.", gap[0]));
+    if has_todo(source) {
+        return Some("still has a `todo!` or an `unimplemented!`.".into());
     }
     let conditions = |source| {
         let words = live_words(source);
