@@ -1,5 +1,7 @@
 //! Compares the names of people and of groups, however they were typed.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use labs_files::text::plain_words;
 
 /// What people put in a `Group` cell for somebody who is in none, as a [`group_key`].
@@ -64,6 +66,32 @@ impl Name {
     }
 }
 
+/// A list of names, in which one is found without a look at all the others.
+#[derive(Clone, Default)]
+pub struct NameIndex {
+    names: Vec<Name>,
+    /// The places of the names that have each turn.
+    by_turn: BTreeMap<String, Vec<usize>>,
+}
+
+impl NameIndex {
+    /// Adds `name` at the next place.
+    pub fn push(&mut self, name: Name) {
+        for turn in &name.turns {
+            let places = self.by_turn.entry(turn.clone()).or_default();
+            places.push(self.names.len());
+        }
+        self.names.push(name);
+    }
+
+    /// The places, in order, of the names that are the same as `name`.
+    pub fn find(&self, name: &Name) -> Vec<usize> {
+        let lists = name.turns.iter().filter_map(|turn| self.by_turn.get(turn));
+        let places = BTreeSet::from_iter(lists.flatten().copied()).into_iter();
+        places.filter(|&at| self.names[at].is(name)).collect()
+    }
+}
+
 pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -96,6 +124,12 @@ mod tests {
     #[case("", "", false)]
     fn names_match_however_they_are_written(#[case] a: &str, #[case] b: &str, #[case] same: bool) {
         assert_eq!(Name::new(a).is(&Name::new(b)), same);
+        let mut index = NameIndex::default();
+        for name in ["Jane Poe", a, a] {
+            index.push(Name::new(name));
+        }
+        let places: &[usize] = if same { &[1, 2] } else { &[] };
+        assert_eq!(index.find(&Name::new(b)), places);
     }
 
     #[rstest]

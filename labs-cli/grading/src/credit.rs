@@ -1,7 +1,7 @@
 //! Decides whose grade each submission is. A name that a student typed can credit a partner,
 //! but never lowers a grade: where it conflicts with other evidence, it does not count, and is listed.
 
-use labs_gradebook::names::Name;
+use labs_gradebook::names::{Name, NameIndex};
 use labs_gradebook::roster::{Roster, Student};
 use labs_gradebook::sheet::key;
 
@@ -86,7 +86,8 @@ pub(crate) fn settle(
 
 /// The claims on each of `count` students of the roster, and on each other name.
 fn claims(class: &[Graded], count: usize) -> (Vec<Vec<Claim>>, Vec<Vec<Claim>>) {
-    let (mut listed, mut unlisted) = (vec![Vec::new(); count], Vec::<(Name, Vec<Claim>)>::new());
+    let (mut listed, mut unlisted) = (vec![Vec::new(); count], Vec::<Vec<Claim>>::new());
+    let mut names = NameIndex::default();
     for (submission, Graded { entry, score, .. }) in class.iter().enumerate() {
         for (at, member) in entry.team.members.iter().enumerate() {
             let claim = Claim {
@@ -105,13 +106,15 @@ fn claims(class: &[Graded], count: usize) -> (Vec<Vec<Claim>>, Vec<Vec<Claim>>) 
                 continue;
             }
             let name = Name::new(&member.name);
-            match unlisted.iter_mut().find(|(other, _)| other.is(&name)) {
-                Some((_, claims)) => claims.push(claim),
-                None => unlisted.push((name, vec![claim])),
+            if let Some(&at) = names.find(&name).first() {
+                unlisted[at].push(claim);
+            } else {
+                names.push(name);
+                unlisted.push(vec![claim]);
             }
         }
     }
-    (listed, unlisted.into_iter().map(|(_, it)| it).collect())
+    (listed, unlisted)
 }
 
 impl Judge<'_, '_> {

@@ -1,5 +1,6 @@
 //! What the last run wrote into `grades.json`. Of a folder without a record, it is all that is known.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use labs_course::{Result, check_format};
@@ -108,27 +109,32 @@ impl Earlier {
         let before = before.unwrap_or_default();
         let now: Vec<&Snapshot> = class.iter().map(|it| &it.snapshot).collect();
         let found = recognise(&now, &Vec::from_iter(&before), base);
-        let namesake = |entry: &Entry| {
-            let mut places = 0..self.submissions.len();
-            places.find(|&at| self.submissions[at].id == entry.id() && !found.contains(&Some(at)))
-        };
+        // Of two with one name, the first is put in last.
+        let free = self.unmatched(&found).into_iter().rev();
+        let free = BTreeMap::from_iter(free.map(|at| (&*self.submissions[at].id, at)));
         let pairs = class.iter().zip(&found);
         pairs
-            .map(|(it, old)| old.or_else(|| namesake(it)))
+            .map(|(it, old)| old.or_else(|| free.get(it.id()).copied()))
             .collect()
+    }
+
+    /// The places of its submissions that are not among those `found`.
+    pub fn unmatched(&self, found: &[Option<usize>]) -> Vec<usize> {
+        let found = BTreeSet::from_iter(found.iter().flatten());
+        let places = 0..self.submissions.len();
+        places.filter(|at| !found.contains(at)).collect()
     }
 
     /// The names of its submissions that are not in `class`.
     pub fn absent_from(&self, class: &[Entry], base: &Path) -> Vec<String> {
         let found = self.find(&Vec::from_iter(class), base);
         // The first release numbered files of one name, so only their source finds them again.
-        let has_source = |source: &String| {
-            let mut sources = class.iter().map(|it| &it.submission.hand_in.source);
-            sources.any(|it| it == source)
-        };
-        let scores = self.submissions.iter().enumerate();
-        let absent =
-            scores.filter(|(at, it)| !found.contains(&Some(*at)) && !has_source(&it.source));
-        absent.map(|(_, score)| score.id.clone()).collect()
+        let sources = BTreeSet::from_iter(class.iter().map(|it| &it.submission.hand_in.source));
+        let scores = self
+            .unmatched(&found)
+            .into_iter()
+            .map(|at| &self.submissions[at]);
+        let absent = scores.filter(|score| !sources.contains(&score.source));
+        absent.map(|score| score.id.clone()).collect()
     }
 }

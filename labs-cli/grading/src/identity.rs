@@ -21,7 +21,7 @@ pub(crate) struct Identity {
     pub place: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Owner {
     /// A course system's name, and its id for a student or a team.
     Account(String),
@@ -114,11 +114,30 @@ pub(crate) struct Snapshot {
     pub version: Version,
 }
 
-/// A reason to take a new snapshot for an old one.
-type MatchRule<'a> = &'a dyn Fn(&Snapshot, &Snapshot) -> bool;
+/// What two snapshots have in common. Only those that share a key are compared.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key<'a> {
+    Text(&'a str),
+    Owner(&'a Owner),
+}
 
-fn same_owner(a: &Snapshot, b: &Snapshot) -> bool {
-    a.identity.owner == b.identity.owner && a.identity.owner != Owner::Unknown
+/// A reason to take a new snapshot for an old one: they have the same key, and pass the test.
+type MatchRule<'a> = (
+    fn(&Snapshot) -> Option<Key<'_>>,
+    &'a dyn Fn(&Snapshot, &Snapshot) -> bool,
+);
+
+fn by_place(snapshot: &Snapshot) -> Option<Key<'_>> {
+    Some(Key::Text(&snapshot.identity.place))
+}
+
+fn by_owner(snapshot: &Snapshot) -> Option<Key<'_>> {
+    let owner = &snapshot.identity.owner;
+    (*owner != Owner::Unknown).then_some(Key::Owner(owner))
+}
+
+fn by_id(snapshot: &Snapshot) -> Option<Key<'_>> {
+    Some(Key::Text(&snapshot.id))
 }
 
 fn may_share_owner(a: &Snapshot, b: &Snapshot) -> bool {
@@ -139,27 +158,34 @@ pub(crate) fn recognise(
     let looks_alike = |a: &Snapshot, b: &Snapshot| a.version == b.version && may_share_owner(a, b);
     // From the surest.
     let grounds: [MatchRule; 5] = [
-        &|new, old| new.identity == old.identity,
-        &|new, old| same_owner(new, old) && new.version == old.version,
-        &same_owner,
+        (by_place, &|new, old| new.identity == old.identity),
+        (by_owner, &|new, old| new.version == old.version),
+        (by_owner, &|_, _| true),
         // A roster has been added or changed, so more or less is known of the same file.
-        &|new, old| new.identity.place == old.identity.place && looks_alike(new, old),
+        (by_place, &looks_alike),
         // The folder that held it has been moved or renamed.
-        &|new, old| {
-            new.id == old.id
-                && looks_alike(new, old)
+        (by_id, &|new, old| {
+            looks_alike(new, old)
                 && !old.version.0.is_empty()
                 && !base.join(&old.identity.place).exists()
-        },
+        }),
     ];
     let mut found = vec![None; now.len()];
     let mut free: BTreeSet<usize> = (0..before.len()).collect();
-    for is_same in grounds {
-        let open = (0..now.len()).filter(|&new| found[new].is_none());
-        let pairs = open.flat_map(|new| free.iter().map(move |&old| (new, old)));
-        let pairs: Vec<_> = pairs
-            .filter(|&(new, old)| is_same(now[new], before[old]))
-            .collect();
+    for (key_of, is_same) in grounds {
+        let mut by_key = BTreeMap::<Key, Vec<usize>>::new();
+        for &old in &free {
+            if let Some(key) = key_of(before[old]) {
+                by_key.entry(key).or_default().push(old);
+            }
+        }
+        let mut pairs = Vec::new();
+        for new in (0..now.len()).filter(|&new| found[new].is_none()) {
+            let candidates = key_of(now[new]).and_then(|key| by_key.get(&key));
+            for &old in candidates.into_iter().flatten() {
+                pairs.extend(is_same(now[new], before[old]).then_some((new, old)));
+            }
+        }
         let (mut claims_by, mut claims_on) = (vec![0; now.len()], vec![0; before.len()]);
         for &(new, old) in &pairs {
             claims_by[new] += 1;

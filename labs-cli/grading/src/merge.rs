@@ -4,13 +4,14 @@
 //! download. Otherwise only a student says whose it is, and it does so only if it takes nothing
 //! away. Where it does not, both are kept.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use labs_course::Result;
 use labs_files::fingerprint;
 
 use crate::entry::Entry;
-use crate::identity::{Snapshot, recognise};
+use crate::identity::{Owner, Snapshot, recognise};
 use crate::team::Evidence;
 
 /// Gives the points that the tests of two submissions earn, after any late penalty.
@@ -91,16 +92,18 @@ pub(crate) fn merge<'a>(
 /// Of two attempts in one run, the newer replaces the older just as it would in a later run.
 fn drop_replaced_uploads<'a>(class: &mut Vec<Entry<'a>>, score: Scorer<'_, 'a>) -> Result<()> {
     let mut is_dropped = vec![false; class.len()];
+    let mut uploads = BTreeMap::<&Owner, Vec<usize>>::new();
+    for (at, entry) in class.iter().enumerate() {
+        if entry.submission.hand_in.upload.is_some() {
+            let owner = &entry.snapshot.identity.owner;
+            uploads.entry(owner).or_default().push(at);
+        }
+    }
     for (at, old) in class.iter().enumerate() {
-        let owner = &old.snapshot.identity.owner;
-        let is_newer = |new: &Entry| {
-            *owner == new.snapshot.identity.owner
-                && old
-                    .submission
-                    .hand_in
-                    .is_older_than(&new.submission.hand_in)
-        };
-        let Some(newer) = class.iter().position(is_newer) else {
+        let hand_in = &old.submission.hand_in;
+        let is_newer = |&&new: &&usize| hand_in.is_older_than(&class[new].submission.hand_in);
+        let attempts = uploads.get(&old.snapshot.identity.owner);
+        let Some(&newer) = attempts.into_iter().flatten().find(is_newer) else {
             continue;
         };
         match succession(&class[newer], old, score)? {

@@ -123,7 +123,7 @@ impl<'a> Team<'a> {
             return people.for_each(|person| self.add(person, None, evidence));
         };
 
-        let assigned = roster.all(|it| !it.submission.is_empty() && it.submission == submission.id);
+        let assigned = roster.assigned_to(&submission.id);
         for person in &people {
             let student = submission.clone_of.or_else(|| roster.find(person, system));
             let group = roster.group(group_key(&person.name).as_ref());
@@ -244,7 +244,7 @@ impl<'a> Team<'a> {
     pub fn spellings(&self, roster: Option<&Roster>) -> Vec<String> {
         let spelling = |member: &Member| {
             let name = Name::new(&member.name);
-            match roster.is_some_and(|roster| roster.all(|it| it.spelling.is(&name)).len() > 1) {
+            match roster.is_some_and(|roster| roster.called(&name).len() > 1) {
                 true => format!("{} ({})", name.sorted(), member.id),
                 false => name.sorted(),
             }

@@ -1,11 +1,12 @@
 //! Reads the class list, and finds people and groups in it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use labs_course::{Course, Error, Result};
 
 use super::student::{EXTENSION, FIRST, GROUP, IDS, LAST, Layout, NAME, SUBMISSION, Student};
-use crate::names::{Name, group_key};
+use crate::names::{Name, NameIndex, group_key};
 use crate::sheet::{Sheet, key, number};
 use crate::systems::{Accounts, Column, Person, Record, SYSTEMS, System};
 
@@ -33,6 +34,9 @@ pub struct Roster {
     pub system: Option<&'static dyn System>,
     /// That system's columns of grades.
     pub columns: Vec<Column>,
+    names: NameIndex,
+    /// The places of the students who have each id, account, group or submission, in lower case.
+    by_key: BTreeMap<String, Vec<usize>>,
 }
 
 impl Roster {
@@ -63,7 +67,17 @@ impl Roster {
             let problem = "it lists nobody; put a student on each row below the headings";
             return Err(Error::in_file(path, problem));
         }
+        let (mut names, mut by_key) = (NameIndex::default(), BTreeMap::<_, Vec<_>>::new());
+        for (at, student) in students.iter().enumerate() {
+            names.push(student.spelling.clone());
+            let keys = [&student.record.account, &student.submission].into_iter();
+            for key in keys.chain(&student.ids).chain(&student.group) {
+                by_key.entry(key.to_ascii_lowercase()).or_default().push(at);
+            }
+        }
         Ok(Roster {
+            names,
+            by_key,
             path: path.canonicalize().unwrap_or(path.into()),
             sheet,
             students,
@@ -132,10 +146,22 @@ impl Roster {
             .collect()
     }
 
-    /// The places of the students that `fits` picks.
-    pub fn all(&self, fits: impl Fn(&Student) -> bool) -> Vec<usize> {
-        let places = 0..self.students.len();
+    /// The places, in order, of the students who have one of `keys` and whom `fits` picks.
+    fn with_key(&self, keys: &[impl AsRef<str>], fits: impl Fn(&Student) -> bool) -> Vec<usize> {
+        let keys = keys.iter().map(|key| key.as_ref().to_ascii_lowercase());
+        let lists = keys.filter_map(|key| self.by_key.get(&key));
+        let places = BTreeSet::from_iter(lists.flatten().copied()).into_iter();
         places.filter(|&at| fits(&self.students[at])).collect()
+    }
+
+    /// The places of the students who are called `name`.
+    pub fn called(&self, name: &Name) -> Vec<usize> {
+        self.names.find(name)
+    }
+
+    /// The places of the students whose `Submission` cell names the submission `id`.
+    pub fn assigned_to(&self, id: &str) -> Vec<usize> {
+        self.with_key(&[id], |it| !id.is_empty() && it.submission == id)
     }
 
     /// The one student that `person` is, if that is beyond doubt. `system` is what named them.
@@ -148,18 +174,23 @@ impl Roster {
 
         // A system's own export has every account, so a name cannot stand in for one.
         if let Some(account) = person.account.as_ref().filter(|_| self.is_from(system)) {
-            let at = only(&self.all(|it| it.record.account.eq_ignore_ascii_case(account)))?;
+            let has_it = |it: &Student| it.record.account.eq_ignore_ascii_case(account);
+            let at = only(&self.with_key(&[account], has_it))?;
             let agrees = !person.may_be_group || self.students[at].spelling.resembles(&name);
             return agrees.then_some(at);
         }
 
-        let by_name = self.all(|student| student.spelling.is(&name));
-        let mut by_id = self.all(|it| it.ids.first().is_some_and(|id| person.ids.contains(id)));
+        let by_name = self.called(&name);
+        let mut by_id = self.with_key(&person.ids, |it| {
+            it.ids.first().is_some_and(|id| person.ids.contains(id))
+        });
         if by_id.is_empty() {
-            by_id = self.all(|student| person.ids.iter().any(|id| has(student, id)));
+            by_id = self.with_key(&person.ids, |student| {
+                person.ids.iter().any(|id| has(student, id))
+            });
         }
         match (&by_id[..], &by_name[..]) {
-            ([], []) => only(&self.all(|student| has(student, &person.name))),
+            ([], []) => only(&self.with_key(&[&person.name], |it| has(it, &person.name))),
             ([], _) => only(&by_name),
             (_, []) => only(&by_id),
             // An id and a name that point to different students settle nothing.
@@ -179,7 +210,7 @@ impl Roster {
     }
 
     pub fn group(&self, key: Option<&String>) -> Vec<usize> {
-        self.all(|student| key.is_some() && student.group.as_ref() == key)
+        self.with_key(key.as_slice(), |student| student.group.as_ref() == key)
     }
 }
 

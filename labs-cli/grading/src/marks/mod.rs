@@ -9,6 +9,8 @@ mod entered;
 mod rows;
 mod typed;
 
+use std::collections::BTreeSet;
+
 use labs_course::{Course, Error, Part, Result, check_format};
 use labs_gradebook::sheet::{Row, Sheet, column_letters, key};
 
@@ -96,8 +98,8 @@ impl Marks {
         notes.extend(typed::save(
             &mut sheet, &columns, course, class, &found, shown,
         ));
-        let is_unused =
-            |&at: &usize| !found.contains(&Some(at)) && columns.has_entries(&sheet.rows[at]);
+        let used = BTreeSet::from_iter(found.iter().flatten().copied());
+        let is_unused = |&at: &usize| !used.contains(&at) && columns.has_entries(&sheet.rows[at]);
         let unused = (0..sheet.rows.len()).filter(is_unused);
         notes.extend(unused.filter_map(|at| unused_note(&sheet.rows[at], &columns)));
 
@@ -131,7 +133,7 @@ impl Marks {
                 "correct these cells, and grade again:{lines}"
             )));
         }
-        arrange(&mut sheet, &columns, class, &found, new_rows);
+        arrange(&mut sheet, &columns, class, &used, new_rows);
         show_model_answers(&mut sheet, &columns, course, class);
         Ok(Marks {
             entered,
@@ -194,16 +196,15 @@ fn arrange(
     sheet: &mut Sheet,
     columns: &Columns,
     class: &[Entry],
-    found: &[Option<usize>],
+    used: &BTreeSet<usize>,
     new_rows: Vec<Row>,
 ) {
+    let ids = BTreeSet::from_iter(class.iter().map(Entry::id));
     let mut places = 0..;
     sheet.rows.retain(|row| {
-        found.contains(&places.next())
+        places.next().is_some_and(|at| used.contains(&at))
             || columns.has_entries(row)
-            || class
-                .iter()
-                .all(|it| it.id() != row.cells[columns.submission])
+            || !ids.contains(&*row.cells[columns.submission])
     });
     let last = sheet
         .rows

@@ -1,10 +1,10 @@
 //! Finds each submission's row of the marks sheet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use labs_gradebook::names::{Name, is_number};
-use labs_gradebook::sheet::{Row, Sheet};
+use labs_gradebook::sheet::Sheet;
 
 use super::columns::Columns;
 use crate::earlier::Earlier;
@@ -20,17 +20,15 @@ pub(super) fn find(
     base: &Path,
 ) -> Result<Vec<Option<usize>>, String> {
     check(sheet, columns)?;
+    let marked = sheet.rows.iter().filter(|row| columns.has_entries(row));
+    let marked = BTreeSet::from_iter(marked.map(|row| &row.cells[columns.identity]));
     let (mut places, mut snapshots, mut by_name) = (Vec::new(), Vec::new(), Vec::new());
     for (at, row) in sheet.rows.iter().enumerate() {
         let Some(identity) = Identity::from_ascii(&row.cells[columns.identity]) else {
             by_name.push(at);
             continue;
         };
-        let is_copy = |other: &Row| {
-            other.cells[columns.identity] == row.cells[columns.identity]
-                && columns.has_entries(other)
-        };
-        if columns.has_entries(row) || !sheet.rows.iter().any(is_copy) {
+        if columns.has_entries(row) || !marked.contains(&row.cells[columns.identity]) {
             places.push(at);
             snapshots.push(Snapshot {
                 identity,

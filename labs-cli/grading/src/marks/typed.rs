@@ -26,16 +26,16 @@ pub(super) fn save(
     shown: &Shown,
 ) -> Vec<(String, String)> {
     let mut notes = Vec::new();
+    let rows = found.iter().zip(class);
+    let by_row = BTreeMap::from_iter(rows.filter_map(|(at, entry)| Some(((*at)?, entry))));
+    let by_id = BTreeMap::from_iter(class.iter().map(|entry| (entry.id(), entry)));
     for at in 0..sheet.rows.len() {
         let row = &sheet.rows[at];
         let heir = || {
-            let heir = class
-                .iter()
-                .find(|it| it.id() == row.cells[columns.submission]);
+            let heir = by_id.get(&*row.cells[columns.submission]);
             heir.filter(|_| !columns.has_entries(row))
         };
-        let own = found.iter().position(|it| *it == Some(at));
-        let (who, typed) = match own.map(|own| &class[own]).or_else(heir) {
+        let (who, typed) = match by_row.get(&at).or_else(heir) {
             Some(entry) => (entry.id(), shown.typed_in(row, columns, entry)),
             None if is_model(row, columns) => {
                 let answers = model_answers(columns, course).into_iter();

@@ -217,8 +217,7 @@ fn changes(class: &[Graded], earlier: &Earlier, base: &Path) -> (Rows, usize) {
             moved.push((graded.entry.id().into(), format!("from {was} to {now}")));
         }
     }
-    let gone = (0..earlier.submissions.len()).filter(|&at| !found.contains(&Some(at)));
-    (moved, gone.count())
+    (moved, earlier.unmatched(&found).len())
 }
 
 fn roster_notes(results: &Results) -> Rows {

@@ -1,5 +1,7 @@
 //! What goes back to the course system beside the import: the zip of feedback.
 
+use std::collections::BTreeSet;
+
 use labs_course::Result;
 use labs_document::Document;
 use labs_files::{Files, zipped};
@@ -55,6 +57,8 @@ impl Uploads {
         let mut unaddressed = Vec::new();
         let roster = results.roster.filter(|it| it.is_from(system.name()));
         let (mut entries, mut left_out) = (Files::new(), Vec::new());
+        let members = results.class.iter().flat_map(|it| it.entry.team.credited());
+        let owners = BTreeSet::from_iter(members.filter(|it| it.is_owner()).map(|it| it.student));
         for (graded, letter) in results.class.iter().zip(letters) {
             let hand_in = &graded.entry.submission.hand_in;
             let Some(upload) = hand_in
@@ -70,14 +74,10 @@ impl Uploads {
                 continue;
             }
             // Of two partners who each handed it in, each gets the letter for their own.
-            let has_own = |student| {
-                let mut members = results.class.iter().flat_map(|it| it.entry.team.credited());
-                members.any(|it| it.student == student && it.is_owner())
-            };
             let students = roster.map(|roster| {
                 let members = team
                     .credited()
-                    .filter(|it| it.is_owner() || !has_own(it.student));
+                    .filter(|it| it.is_owner() || !owners.contains(&it.student));
                 let members = members.filter_map(|it| Some(&roster.students[it.student?]));
                 members.map(|it| (&*it.name, &*it.record.account)).collect()
             });
