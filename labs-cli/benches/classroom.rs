@@ -1,9 +1,9 @@
-//! Times `labs grade` and `labs check --watch` beside plain `cargo test`, and what the students' own
-//! tests add to grading.
+//! Times `labs grade` and `labs check --watch` beside plain `cargo test`, what the students' own
+//! tests add to grading, and how regrading grows with the class.
 //!
-//! `cargo bench -p labs-cli --bench classroom -- watch` runs one of `watch`, `grade` and `own`.
-//! `CLASS_SIZE` sets
-//! the number of submissions.
+//! `cargo bench -p labs-cli --bench classroom -- watch` runs one of `watch`, `own`, `grade` and
+//! `regrade`. `CLASS_SIZE` sets the number of submissions, and `LABS` another program to time.
+//! Processor time is read from `/proc`, so this needs Linux.
 
 #[path = "../tests/course/faults.rs"]
 mod faults;
@@ -14,12 +14,10 @@ mod solutions;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use solutions::{PARTS, PLAIN_TOUR, check_with, file_of, put, solution};
 
-/// A cold build costs the same for every student, so a few stand for the class.
-const COLD_SAMPLES: usize = 3;
 const SAVES: usize = 9;
 
 const FAULTS: [&str; 11] = [
@@ -65,10 +63,40 @@ fn main() {
     if wanted("grade") {
         grade(folder.path());
     }
+    if wanted("regrade") {
+        regrade(&folder.path().join("regrade"));
+    }
+}
+
+/// The processor seconds that `process`, and all that it has waited for, take during `work`.
+fn seconds_of(process: u32, work: impl FnOnce()) -> f64 {
+    const TICKS_PER_SECOND: f64 = 100.0;
+    let ticks = || -> f64 {
+        let stat = std::fs::read_to_string(format!("/proc/{process}/stat")).expect("this is Linux");
+        let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
+        // utime, stime, cutime and cstime in proc(5).
+        fields.skip(11).take(4).flat_map(str::parse::<f64>).sum()
+    };
+    let before = ticks();
+    work();
+    (ticks() - before) / TICKS_PER_SECOND
+}
+
+/// Runs `command`, which must succeed, and gives its processor seconds.
+fn seconds(command: &mut Command) -> f64 {
+    seconds_of(std::process::id(), || {
+        assert!(command.output().unwrap().status.success(), "{command:?}");
+    })
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 fn labs() -> Command {
-    let mut labs = Command::new(env!("CARGO_BIN_EXE_labs"));
+    let program = std::env::var_os("LABS").unwrap_or(env!("CARGO_BIN_EXE_labs").into());
+    let mut labs = Command::new(program);
     labs.env_remove("CARGO_TARGET_DIR")
         .stdout(Stdio::null())
         .stderr(Stdio::null());
@@ -76,15 +104,13 @@ fn labs() -> Command {
 }
 
 fn cargo_test(root: &Path, arguments: &[&str]) -> f64 {
-    let began = Instant::now();
     let mut cargo = Command::new("cargo");
     cargo
         .current_dir(root)
         .env_remove("CARGO_TARGET_DIR")
         .arg("test")
         .args(arguments);
-    assert!(cargo.output().unwrap().status.success());
-    began.elapsed().as_secs_f64()
+    seconds(&mut cargo)
 }
 
 /// A right answer in which the code of every public function is this student's alone.
@@ -127,53 +153,68 @@ fn grade(folder: &Path) {
         }
     }
 
-    let cold = (0..COLD_SAMPLES).map(|student| {
-        let root = folder.join(format!("cold-{student}"));
-        labs().arg("init").arg(&root).status().unwrap();
-        write_right_answers(&root, student);
-        cargo_test(&root, &[])
-    });
-    let cold = cold.sum::<f64>() / COLD_SAMPLES as f64;
+    // A cold build costs the same for every student, so one stands for the class.
+    let root = folder.join("cold");
+    labs().arg("init").arg(&root).status().unwrap();
+    write_right_answers(&root, 0);
+    let cold = cargo_test(&root, &[]);
 
-    let began = Instant::now();
     let mut grade = labs();
     grade
         .current_dir(folder)
-        .env("XDG_CACHE_HOME", folder.join("empty-cache"));
-    let mut grade = grade
-        .args(["grade", "class", "-o", "grades"])
-        .spawn()
-        .unwrap();
+        .env("XDG_CACHE_HOME", folder.join("empty-cache"))
+        .args(["grade", "class", "-o", "grades"]);
     let mut peak = String::from("unknown");
-    while grade.try_wait().unwrap().is_none() {
-        let status =
-            std::fs::read_to_string(format!("/proc/{}/status", grade.id())).unwrap_or_default();
-        peak = status
-            .lines()
-            .find_map(|line| line.strip_prefix("VmHWM:"))
-            .map_or(peak, |it| it.trim().into());
-        std::thread::sleep(Duration::from_millis(20));
-    }
-    assert!(grade.wait().unwrap().success());
-    let ours = began.elapsed().as_secs_f64();
+    let ours = seconds_of(std::process::id(), || {
+        let mut grade = grade.spawn().unwrap();
+        while grade.try_wait().unwrap().is_none() {
+            let status =
+                std::fs::read_to_string(format!("/proc/{}/status", grade.id())).unwrap_or_default();
+            peak = status
+                .lines()
+                .find_map(|line| line.strip_prefix("VmHWM:"))
+                .map_or(peak.clone(), |it| it.trim().into());
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        assert!(grade.wait().unwrap().success());
+    });
     print!(
         "{}",
         std::fs::read_to_string(folder.join("grades/summary.md")).unwrap()
     );
     println!("cold cargo test, one student: {cold:.1} s");
-    println!("labs grade, {size} students: {ours:.0} s, peak memory {peak}");
+    println!("labs grade, {size} students: {ours:.1} s, peak memory {peak}");
     println!("times faster: {:.1}", cold * size as f64 / ours);
+    println!("regrade, unchanged: {:.2} s", seconds(&mut grade));
+}
 
-    let began = Instant::now();
-    let mut again = labs();
-    again
-        .current_dir(folder)
-        .args(["grade", "class", "-o", "grades"]);
-    assert!(again.status().unwrap().success());
-    let again = began.elapsed().as_secs_f64();
+/// Regrades an unchanged class of 200, and then of 2,000, with a roster. So that the first grading
+/// is quick, all have one of two sets of answers.
+fn regrade(folder: &Path) {
+    let grade = |size: usize| {
+        let mut roster = String::from("Name,ID\n");
+        for student in 0..size {
+            write_right_answers(
+                &folder.join(format!("class/student-{student:04}")),
+                student % 2,
+            );
+            roster += &format!("Student {student:04},{student}\n");
+        }
+        put(folder.join("roster.csv"), roster);
+        let mut grade = labs();
+        grade.current_dir(folder);
+        grade.args(["grade", "class", "-o", "grades", "--roster", "roster.csv"]);
+        seconds(&mut grade);
+        grade
+    };
+    grade(2);
+    let [small, large] = [200, 2000].map(|size| {
+        let mut again = grade(size);
+        median((0..3).map(|_| seconds(&mut again)).collect())
+    });
     println!(
-        "regrade, unchanged: {again:.2} s, times faster: {:.0}",
-        ours / again
+        "regrade 200: {small:.2} s, 2000: {large:.2} s, ratio {:.1}",
+        large / small
     );
 }
 
@@ -202,7 +243,6 @@ fn own_tests(folder: &Path) {
                 tests.filter(|_| has_tests).collect::<String>(),
             );
         }
-        let began = Instant::now();
         let mut grade = labs();
         grade
             .current_dir(folder)
@@ -215,8 +255,7 @@ fn own_tests(folder: &Path) {
             "-o",
             &format!("{name}-grades"),
         ]);
-        assert!(grade.status().unwrap().success());
-        began.elapsed().as_secs_f64()
+        seconds(&mut grade)
     };
     time("warm-up", 1, false);
     let (without, with) = (time("without", size, false), time("with", size, true));
@@ -229,10 +268,6 @@ fn own_tests(folder: &Path) {
 fn watch(root: &Path) {
     labs().arg("init").arg(root).status().unwrap();
     write_right_answers(root, 0);
-    let median = |mut times: Vec<f64>| {
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    };
     for (lab, part) in [("knights", "get_neighbor"), ("queens", "vertical")] {
         let save = |version| put(root.join(file_of(part)), varied(part, version));
         let bare = (0..=SAVES).map(|version| {
@@ -255,10 +290,10 @@ fn watch(root: &Path) {
             || verdicts.find(|verdict| lab != "knights" || verdict.contains("\"bonus_passed\":2"));
         wait();
         let watched = (0..SAVES).map(|version| {
-            let began = Instant::now();
-            save(version);
-            wait().unwrap();
-            began.elapsed().as_secs_f64()
+            seconds_of(watch.id(), || {
+                save(version);
+                wait().unwrap();
+            })
         });
         let watched = median(watched.collect());
         watch.kill().and_then(|()| watch.wait()).unwrap();
