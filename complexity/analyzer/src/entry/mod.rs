@@ -57,7 +57,7 @@ impl<'t> Source<'t> {
             .routines
             .iter()
             .position(|routine| routine.span == *span);
-        found.ok_or_else(|| Diagnostic::new(span, "the code around this function is not followed"))
+        found.ok_or_else(|| Diagnostic::new(span, "the code around this function is not supported"))
     }
 }
 

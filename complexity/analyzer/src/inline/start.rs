@@ -38,7 +38,10 @@ impl Inliner<'_> {
         let result = self.run(entry, 0, receiver, arguments, span)?;
         if let Some(Known::Routine(..)) = result.and_then(|(var, _)| self.known(&Operand::Var(var)))
         {
-            self.stop(span, "this returns a function, whose runs are not followed");
+            self.stop(
+                span,
+                "this returns a function, whose runs are not supported",
+            );
         }
         self.check_missed(entry);
         Ok(())
@@ -62,7 +65,7 @@ impl Inliner<'_> {
                 .any(|called| is_same_name(called, &routine.name));
             if (is_hook || is_named) && !self.flat.reached.contains(&id) && has_loop(&routine.body)
             {
-                let reason = "this takes time, and may be run in a way that is not followed; call it by its own name";
+                let reason = "this takes time, and may be run in a way that is not supported; call it by its own name";
                 self.prologue
                     .push(Step::new(Action::Stop(reason.into()), &routine.span));
             }

@@ -197,7 +197,7 @@ impl<'c> Explorer<'c> {
         }
         give_up(
             &routine.span,
-            "what this recursion changes could not be followed",
+            "what this recursion changes could not be analysed",
         )
     }
 

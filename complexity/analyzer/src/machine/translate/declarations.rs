@@ -194,7 +194,7 @@ impl<'t> Translator<'t> {
         let variable = &mut self.code.variables[var];
         (variable.is_flag, variable.class) = (is_among(ty, TRUTH), held);
         let why = if is_among(ty, REAL) {
-            "is a floating-point number, whose rounding is not followed"
+            "is a floating-point number, whose rounding is not supported"
         } else if is_among(ty, NARROW) {
             "is so narrow that overflow cannot be ignored"
         } else {

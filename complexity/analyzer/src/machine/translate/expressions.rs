@@ -108,7 +108,7 @@ impl<'t> Translator<'t> {
                 Collection::Set => self.collected(expr, Kind::HashSet),
                 Collection::Map => self.collected(expr, Kind::HashMap),
                 Collection::Generator => {
-                    self.stop("a generator that is kept for later is not followed")
+                    self.stop("a generator that is kept for later is not supported")
                 }
             },
             ExprKind::Closure(function) => self.closure(function),

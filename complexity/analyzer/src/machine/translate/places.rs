@@ -189,7 +189,7 @@ impl<'t> Translator<'t> {
                 _ if self.language == Language::Rust => Place::Elsewhere(self.value(inner)),
                 _ if let Some(cell) = self.cell_at(inner) => cell,
                 _ => {
-                    self.unfollowed("a write through this pointer is not followed");
+                    self.unfollowed("a write through this pointer is not supported");
                     Place::Cell(self.value(inner), Operand::Whole(0))
                 }
             },
