@@ -146,7 +146,7 @@ fn reach(words: &[Word]) -> Option<(usize, String)> {
         in_use = text(0) == "use" || in_use && ![";", "<"].contains(&text(0));
         let reason = match [text(0), text(1), text(2)] {
             [name, ..] if QUOTING_MACROS.contains(&name) => format!(
-                "{} Only a data file of the handout may be used so, by its path in quotes.",
+                "{} You may include only a data file of the handout, with its path in quotes.",
                 pulls_in(&format!("{name}!"))
             ),
             ["include", "!", "(" | "[" | "{"] => pulls_in("include!"),
