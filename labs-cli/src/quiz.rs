@@ -13,6 +13,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   labs complexity quiz --language python -o practice.html
   labs complexity quiz --seed 7 --count 12 --topics loops -o exam.md --key key.md
+  labs complexity quiz --topics linked,graphs,backtracking,space -o structures.html
 
 An HTML page contains its answers, so use it only for practice. For an exam, use Markdown with --key.";
 
@@ -68,6 +69,14 @@ enum TopicName {
     Recursion,
     /// Recurrences as equations
     Recurrences,
+    /// Linked lists and binary trees
+    Linked,
+    /// Scans and searches of graphs
+    Graphs,
+    /// Subsets, strings and permutations
+    Backtracking,
+    /// The extra space of loops and recursions
+    Space,
 }
 
 impl Command {
@@ -95,6 +104,10 @@ impl Command {
             TopicName::Data => Topic::Data,
             TopicName::Recursion => Topic::Recursion,
             TopicName::Recurrences => Topic::Recurrences,
+            TopicName::Linked => Topic::Linked,
+            TopicName::Graphs => Topic::Graphs,
+            TopicName::Backtracking => Topic::Backtracking,
+            TopicName::Space => Topic::Space,
         });
         // Too many seeds to try, or a student could find an exam's from its first question.
         let seed = self.seed.unwrap_or_else(|| fastrand::u64(..1 << 48));

@@ -5,7 +5,9 @@ use std::fmt;
 use complexity_analyzer::Analysis;
 use complexity_math::{Growth, Rate, Real};
 
-/// In order of growth.
+use crate::shapes::Topic;
+
+/// In order of growth, up to those that have m in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Class {
     Constant,
@@ -24,7 +26,17 @@ pub(crate) enum Class {
     Fourth,
     Fibonacci,
     TwoToTheN,
+    LinearTwoToTheN,
     ThreeToTheN,
+    LinearThreeToTheN,
+    Factorial,
+    LinearFactorial,
+    /// n + m
+    VerticesAndEdges,
+    /// n m
+    VerticesTimesEdges,
+    /// n² + n m
+    SearchFromEach,
 }
 
 impl Class {
@@ -42,6 +54,7 @@ impl Class {
 
     pub fn growth(self) -> Growth {
         let product = |power: f64, log: f64| Rate::power(power).times(Rate::log(log));
+        let [n, m] = [0, 1].map(|size| Growth::of(size, Rate::power(1.0)));
         let rate = match self {
             Class::Constant => Rate::one(),
             Class::LogLog => Rate::log_log(1.0),
@@ -59,15 +72,34 @@ impl Class {
             Class::Fourth => Rate::power(4.0),
             Class::Fibonacci => Rate::exponential((1.0 + 5f64.sqrt()) / 2.0),
             Class::TwoToTheN => Rate::exponential(2.0),
+            Class::LinearTwoToTheN => Rate::exponential(2.0).times(Rate::power(1.0)),
             Class::ThreeToTheN => Rate::exponential(3.0),
+            Class::LinearThreeToTheN => Rate::exponential(3.0).times(Rate::power(1.0)),
+            Class::Factorial => Rate::factorial(),
+            Class::LinearFactorial => Rate::factorial().times(Rate::power(1.0)),
+            Class::VerticesAndEdges => return n.plus(&m),
+            Class::VerticesTimesEdges => return n.times(&m),
+            Class::SearchFromEach => return n.times(&n.plus(&m)),
         };
         Growth::of(0, rate)
     }
 
-    /// Whether the whole time and the busiest statement are both proved to be in this class.
-    pub fn is_proved_by(self, analysis: &Analysis) -> bool {
-        let growth = self.growth();
-        analysis.growth() == Some(&growth) && analysis.headline_growth() == Some(&growth)
+    /// Whether it can be said to grow faster or more slowly than any other that is so too.
+    pub fn is_ordered(self) -> bool {
+        self < Class::VerticesAndEdges
+    }
+
+    /// Whether what `topic` asks for is proved to be in this class. For a time, the busiest
+    /// statement must be in it too.
+    pub fn is_proved_by(self, analysis: &Analysis, topic: Topic) -> bool {
+        let own = self.growth();
+        let is_it = |found: Option<&Growth>| {
+            found.is_some_and(|found| found.covers(&own) && own.covers(found))
+        };
+        match topic {
+            Topic::Space => is_it(analysis.space_growth()),
+            _ => is_it(analysis.growth()) && is_it(analysis.headline_growth()),
+        }
     }
 }
 

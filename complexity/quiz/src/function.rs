@@ -1,11 +1,15 @@
 //! A question's code, before it has a language.
 //!
 //! Expressions are text as C has it. No number in them is ever negative, so they mean the same in
-//! Rust's `usize`, and with Python's `//`.
+//! Rust's `usize`, and with Python's `//`. A field follows a dot, `GRAPH` passes the graph on, and
+//! `&` stands before an array that the function has made and passes on.
 
-/// A function `f` that adds up its work in `count`, and returns that.
+/// A function that adds up its work in `count`, and returns that.
 pub(crate) struct Function {
+    pub name: &'static str,
     pub input: Input,
+    /// The parameters after those of the input.
+    pub more: &'static [Parameter],
     /// It returns at once if n is at most this.
     pub base_case: Option<u32>,
     pub body: Vec<Statement>,
@@ -19,6 +23,42 @@ pub(crate) enum Input {
     Array,
     /// Such an array, and a number `key`.
     ArrayAndKey,
+    /// The `head` of a list, whose nodes have a `key` and a `next`.
+    List,
+    /// A tree `t`, whose nodes have a `key`, a `left` and a `right`. It returns at once if that is empty.
+    Tree,
+    /// A graph `adj` of n vertices, as adjacency lists.
+    Lists,
+    /// The same, as a matrix of zeros and ones.
+    Matrix,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Parameter {
+    Number(&'static str),
+    /// An array of numbers that the function may change.
+    Array(&'static str),
+}
+
+impl Function {
+    /// One that is called `f`.
+    pub fn new(input: Input, body: impl Into<Vec<Statement>>) -> Function {
+        Function {
+            name: "f",
+            input,
+            more: &[],
+            base_case: None,
+            body: body.into(),
+        }
+    }
+
+    pub fn named(self, name: &'static str) -> Function {
+        Function { name, ..self }
+    }
+
+    pub fn with(self, more: &'static [Parameter]) -> Function {
+        Function { more, ..self }
+    }
 }
 
 #[derive(Clone)]
@@ -46,6 +86,12 @@ pub(crate) enum Statement {
         body: Vec<Statement>,
     },
     While(String, Vec<Statement>),
+    /// Takes this cursor through the list that starts at this node.
+    Walk(&'static str, &'static str, Vec<Statement>),
+    /// Runs with each neighbor `v` of the vertex `u`.
+    Neighbors(Vec<Statement>),
+    /// An array of so many zeros, which lasts to the end of its block.
+    Array(&'static str, String),
     If(String, Vec<Statement>, Vec<Statement>),
     Break,
     /// Returns `count`.
@@ -103,4 +149,12 @@ pub(crate) fn as_long_as(test: impl Into<String>, body: impl Into<Vec<Statement>
 
 pub(crate) fn when(test: impl Into<String>, then: impl Into<Vec<Statement>>) -> Statement {
     Statement::If(test.into(), then.into(), Vec::new())
+}
+
+pub(crate) fn walk(
+    cursor: &'static str,
+    from: &'static str,
+    body: impl Into<Vec<Statement>>,
+) -> Statement {
+    Statement::Walk(cursor, from, body.into())
 }

@@ -1,6 +1,6 @@
 //! Writes a function in each of the four languages.
 
-use crate::function::{Function, Input, Statement, set};
+use crate::function::{Function, Input, Parameter, Statement, range, set, when};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,39 +24,119 @@ impl Language {
         }
     }
 
-    pub(crate) fn write(self, function: &Function) -> String {
-        let mut listing = Listing {
-            language: self,
-            lines: Vec::new(),
-            depth: 0,
-        };
-        listing.function(function);
-        listing.lines.concat()
+    /// C has no list that knows its own length, so its graphs are matrices.
+    pub(crate) fn can_write(self, function: &Function) -> bool {
+        self != C || function.input != Input::Lists
     }
 
-    fn signature(self, input: Input) -> String {
-        let [number, array, key] = match self {
-            C => ["int n", "const int a[], int n", "int key"],
-            Java => ["int n", "int[] a", "int key"],
-            Python => ["n", "a", "key"],
-            Rust => ["n: usize", "a: &[i32]", "key: i32"],
+    pub(crate) fn write(self, functions: &[Function]) -> String {
+        let write = |function: &Function| {
+            let mut listing = Listing {
+                language: self,
+                input: function.input,
+                lines: Vec::new(),
+                depth: 0,
+            };
+            listing.function(function);
+            listing.lines.concat()
         };
-        let parameters = match input {
-            Input::Number => number.into(),
-            Input::Array => array.into(),
-            Input::ArrayAndKey => format!("{array}, {key}"),
+        let node = functions.first().and_then(|first| self.node(first.input));
+        Vec::from_iter(node.into_iter().chain(functions.iter().map(write))).join("\n")
+    }
+
+    /// The type that the input is made of, in a language that must declare it.
+    fn node(self, input: Input) -> Option<String> {
+        let links: &[&str] = match input {
+            Input::List => &["next"],
+            Input::Tree => &["left", "right"],
+            _ => return None,
         };
+        let each = |form: &str| String::from_iter(links.iter().map(|link| form.replace('@', link)));
         match self {
-            C => format!("long f({parameters})"),
-            Java => format!("static long f({parameters})"),
-            Python => format!("def f({parameters})"),
-            Rust => format!("fn f({parameters}) -> u64"),
+            C => Some(format!(
+                "struct Node {{ int key;{} }};\n",
+                each(" struct Node *@;")
+            )),
+            Java => Some(format!(
+                "static class Node {{ int key;{} }}\n",
+                each(" Node @;")
+            )),
+            Python => None,
+            Rust => Some(format!(
+                "struct Node {{ key: usize{} }}\n",
+                each(", @: Option<Box<Node>>")
+            )),
         }
+    }
+
+    fn signature(self, function: &Function) -> String {
+        // In C, Java, Python and Rust.
+        let forms = match function.input {
+            Input::Number => ["int n", "int n", "n", "n: usize"],
+            Input::Array => ["const int a[], int n", "int[] a", "a", "a: &[i32]"],
+            Input::ArrayAndKey => [
+                "const int a[], int n, int key",
+                "int[] a, int key",
+                "a, key",
+                "a: &[i32], key: i32",
+            ],
+            Input::List => [
+                "struct Node *head",
+                "Node head",
+                "head",
+                "head: Option<&Node>",
+            ],
+            Input::Tree => ["struct Node *t", "Node t", "t", "t: Option<&Node>"],
+            Input::Lists => ["", "int[][] adj", "adj", "adj: &[Vec<usize>]"],
+            Input::Matrix => [
+                "int n, int adj[n][n]",
+                "int[][] adj",
+                "adj",
+                "adj: &[Vec<usize>]",
+            ],
+        };
+        let mut parameters = String::from(forms[self as usize]);
+        for parameter in function.more {
+            let (name, forms) = match parameter {
+                Parameter::Number(name) => (name, [", int @", ", int @", ", @", ", @: usize"]),
+                Parameter::Array(name) => {
+                    (name, [", int @[]", ", int[] @", ", @", ", @: &mut [usize]"])
+                }
+            };
+            parameters += &forms[self as usize].replace('@', name);
+        }
+        let name = function.name;
+        match self {
+            C => format!("long {name}({parameters})"),
+            Java => format!("static long {name}({parameters})"),
+            Python => format!("def {name}({parameters})"),
+            Rust => format!("fn {name}({parameters}) -> u64"),
+        }
+    }
+
+    /// An expression or an assignment as this language spells it.
+    fn spelled(self, text: &str) -> String {
+        let changes: &[(&str, &str)] = match self {
+            C => &[("GRAPH", "n, adj"), (", &", ", "), (".", "->")],
+            Java => &[("GRAPH", "adj"), (", &", ", ")],
+            Python => &[("GRAPH", "adj"), (", &", ", "), ("/", "//"), ("&&", "and")],
+            Rust => &[
+                ("GRAPH", "adj"),
+                (", &", ", &mut "),
+                (".next", ".next.as_deref()"),
+                (".left", ".left.as_deref()"),
+                (".right", ".right.as_deref()"),
+            ],
+        };
+        changes
+            .iter()
+            .fold(text.into(), |text, (old, new)| text.replace(old, new))
     }
 }
 
 struct Listing {
     language: Language,
+    input: Input,
     lines: Vec<String>,
     depth: usize,
 }
@@ -64,14 +144,8 @@ struct Listing {
 impl Listing {
     fn function(&mut self, function: &Function) {
         let language = self.language;
-        self.block(&language.signature(function.input), |this| {
-            match language {
-                _ if function.input == Input::Number => {}
-                C => {}
-                Java => this.simple("int n = a.length"),
-                Python => this.simple("n = len(a)"),
-                Rust => this.simple("let n = a.len()"),
-            }
+        self.block(&language.signature(function), |this| {
+            this.opening(function);
             if let Some(largest) = function.base_case {
                 let heading = this.heading("if", &format!("n <= {largest}"));
                 this.block(&heading, |this| this.simple("return 1"));
@@ -89,8 +163,84 @@ impl Listing {
         });
     }
 
+    /// Gives n its value, or leaves an empty tree.
+    fn opening(&mut self, function: &Function) {
+        let sized = match function.input {
+            Input::Array | Input::ArrayAndKey => "a",
+            // A search along the lists has no use for n.
+            Input::Lists if function.more.is_empty() => "adj",
+            Input::Matrix => "adj",
+            Input::Tree => {
+                return match self.language {
+                    C => self.block("if (t == NULL)", |this| this.simple("return 0")),
+                    Java => self.block("if (t == null)", |this| this.simple("return 0")),
+                    Python => self.block("if t is None", |this| this.simple("return 0")),
+                    Rust => self.simple("let Some(t) = t else { return 0 }"),
+                };
+            }
+            Input::Number | Input::List | Input::Lists => return,
+        };
+        match self.language {
+            C => {}
+            Java => self.simple(&format!("int n = {sized}.length")),
+            Python => self.simple(&format!("n = len({sized})")),
+            Rust => self.simple(&format!("let n = {sized}.len()")),
+        }
+    }
+
     fn statements(&mut self, body: &[Statement]) {
         body.iter().for_each(|statement| self.statement(statement));
+        for statement in body {
+            if let (Statement::Array(name, _), C) = (statement, self.language) {
+                self.simple(&format!("free({name})"));
+            }
+        }
+    }
+
+    fn walk(&mut self, cursor: &str, from: &str, body: &[Statement]) {
+        let (start, heading, step) = match self.language {
+            C => ("", "for (struct Node *@ = #; @ != NULL; @ = @.next)", ""),
+            Java => ("", "for (Node @ = #; @ != null; @ = @.next)", ""),
+            Python => ("@ = #", "while @ is not None", "@ = @.next"),
+            Rust => (
+                "let mut from_@ = #",
+                "while let Some(@) = from_@",
+                "from_@ = @.next",
+            ),
+        };
+        let [start, heading, step] =
+            [start, heading, step].map(|form| form.replace('@', cursor).replace('#', from));
+        if !start.is_empty() {
+            self.simple(&start);
+        }
+        self.block(&heading, |this| {
+            this.statements(body);
+            if !step.is_empty() {
+                this.simple(&step);
+            }
+        });
+    }
+
+    fn neighbors(&mut self, body: &[Statement]) {
+        if self.input == Input::Matrix {
+            return self.statement(&range("v", 0, "n", 1, [when("adj[u][v] == 1", body)]));
+        }
+        let heading = match self.language {
+            C | Java => "for (int v : adj[u])",
+            Python => "for v in adj[u]",
+            Rust => "for &v in &adj[u]",
+        };
+        self.block(heading, |this| this.statements(body));
+    }
+
+    fn array(&mut self, name: &str, length: &str) {
+        self.simple(&match self.language {
+            C => format!("int *{name} = calloc({length}, sizeof(int))"),
+            Java => format!("int[] {name} = new int[{length}]"),
+            Python if length.contains(' ') => format!("{name} = [0] * ({length})"),
+            Python => format!("{name} = [0] * {length}"),
+            Rust => format!("let mut {name} = vec![0; {length}]"),
+        });
     }
 
     fn statement(&mut self, statement: &Statement) {
@@ -127,6 +277,9 @@ impl Listing {
             Statement::While(test, body) => {
                 self.block(&self.heading("while", test), |this| this.statements(body));
             }
+            Statement::Walk(cursor, from, body) => self.walk(cursor, from, body),
+            Statement::Neighbors(body) => self.neighbors(body),
+            Statement::Array(name, length) => self.array(name, length),
             Statement::If(test, then, otherwise) => {
                 self.block(&self.heading("if", test), |this| this.statements(then));
                 if !otherwise.is_empty() {
@@ -203,10 +356,7 @@ impl Listing {
     }
 
     fn line(&mut self, text: &str) {
-        let text = match self.language {
-            Python => text.replace('/', "//").replace("&&", "and"),
-            C | Java | Rust => text.into(),
-        };
+        let text = self.language.spelled(text);
         self.lines
             .push(format!("{}{text}\n", "    ".repeat(self.depth)));
     }

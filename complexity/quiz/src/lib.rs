@@ -1,4 +1,4 @@
-//! Writes questions on running time, for practice or for an exam.
+//! Writes questions on running time and on space, for practice or for an exam.
 //!
 //! ```
 //! use complexity_quiz::{Language, Quiz, Topic};

@@ -43,7 +43,8 @@ pub enum QuizError {
 }
 
 impl Quiz {
-    /// The same arguments give the same quiz, and another language gives its translation.
+    /// The same arguments give the same quiz, and another language gives its translation,
+    /// unless that is C and there are graphs.
     /// Every topic has a question, if there are as many questions as topics.
     ///
     /// # Errors
@@ -71,7 +72,7 @@ impl Quiz {
                 .push(question.ok_or(QuizError::TooFewQuestions(count))?);
         }
         for &topic in &topics {
-            if quiz.questions.iter().all(|asked| asked.topic != topic) {
+            if !quiz.has(topic) {
                 quiz.make_room_for(topic, &mut dice);
             }
         }
@@ -115,8 +116,9 @@ impl Quiz {
         for _ in 0..DRAFTS {
             let (topic, shape, make) = dice.pick(&shapes);
             let draft = make(dice);
-            let code = draft.text(self.language);
-            if self.questions.iter().all(|asked| asked.code != code) {
+            if let Some(code) = draft.text(self.language)
+                && self.questions.iter().all(|asked| asked.code != code)
+            {
                 drafts.push(Question {
                     topic,
                     level,
@@ -152,21 +154,50 @@ impl Quiz {
     /// The classes to choose from, which are the same for every question.
     pub(crate) fn choices(&self) -> BTreeSet<Class> {
         let keys = self.questions.iter().map(|question| question.class);
-        keys.chain(Class::COMMON).collect()
+        let mut choices = BTreeSet::from_iter(keys.chain(Class::COMMON));
+        // A class that only one topic has would give its answers away.
+        if self.has(Topic::Graphs) {
+            choices.extend([
+                Class::VerticesAndEdges,
+                Class::VerticesTimesEdges,
+                Class::SearchFromEach,
+            ]);
+        }
+        if self.has(Topic::Backtracking) {
+            choices.extend([
+                Class::LinearTwoToTheN,
+                Class::ThreeToTheN,
+                Class::Factorial,
+                Class::LinearFactorial,
+            ]);
+        }
+        choices
+    }
+
+    pub(crate) fn has(&self, topic: Topic) -> bool {
+        self.questions.iter().any(|asked| asked.topic == topic)
     }
 }
 
 impl Question {
-    /// With its formula and working, if the whole time and the busiest statement are both in its class.
+    /// What it asks for, where that is not the running time.
+    pub fn request(&self) -> Option<&'static str> {
+        (self.topic == Topic::Space).then_some("Give the extra space, and not the time.")
+    }
+
+    /// With its formula and its explanation, if the analyzer proves its class.
     fn proved(self) -> Option<Question> {
-        let analysis = analyze(&self.code).ok()?.without_space();
-        if !self.class.is_proved_by(&analysis) {
+        let mut analysis = analyze(&self.code).ok()?;
+        if !self.class.is_proved_by(&analysis, self.topic) {
             return None;
+        }
+        if self.topic != Topic::Space {
+            analysis = analysis.without_space();
         }
         let mut working = Vec::new();
         analysis.write_text(&mut working, &[]).ok()?;
         Some(Question {
-            formula: analysis.formula(),
+            formula: analysis.formula().filter(|_| self.topic != Topic::Space),
             working: String::from_utf8(working).ok()?,
             ..self
         })

@@ -160,31 +160,26 @@ fn real_counts(language: Language, codes: &[String]) -> Vec<String> {
             _ => format!("println!(\"{{}}\", {call});\n"),
         };
     }
-    let (file, source, commands): (_, _, &[&str]) = match language {
-        Language::C => (
-            "run.c",
-            format!(
-                "#include <stdio.h>\n{functions}int main() {{ int n = {N}, a[] = {{{ITEMS}}};\n{calls}}}"
-            ),
-            &["cc -o run run.c", "./run"],
+    let source = match language {
+        Language::C => format!(
+            "#include <stdio.h>\n{functions}int main() {{ int n = {N}, a[] = {{{ITEMS}}};\n{calls}}}"
         ),
-        Language::Java => (
-            "Run.java",
-            format!(
-                "class Run {{ {functions}public static void main(String[] words) {{ int n = {N}; int[] a = {{{ITEMS}}};\n{calls}}} }}"
-            ),
-            &["java Run.java"],
+        Language::Java => format!(
+            "class Run {{ {functions}public static void main(String[] words) {{ int n = {N}; int[] a = {{{ITEMS}}};\n{calls}}} }}"
         ),
-        Language::Python => (
-            "run.py",
-            format!("{functions}n, a = {N}, [{ITEMS}]\n{calls}"),
-            &["python3 run.py"],
-        ),
-        _ => (
-            "run.rs",
-            format!("{functions}fn main() {{ let (n, a) = ({N}, &[{ITEMS}]);\n{calls}}}"),
-            &["rustc run.rs", "./run"],
-        ),
+        Language::Python => format!("{functions}n, a = {N}, [{ITEMS}]\n{calls}"),
+        _ => format!("{functions}fn main() {{ let (n, a) = ({N}, &[{ITEMS}]);\n{calls}}}"),
+    };
+    printed(language, &source)
+}
+
+/// The lines that a whole program prints.
+fn printed(language: Language, source: &str) -> Vec<String> {
+    let (file, commands): (_, &[&str]) = match language {
+        Language::C => ("run.c", &["cc -o run run.c", "./run"]),
+        Language::Java => ("Run.java", &["java Run.java"]),
+        Language::Python => ("run.py", &["python3 run.py"]),
+        _ => ("run.rs", &["rustc run.rs", "./run"]),
     };
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join(file), source).unwrap();
@@ -238,4 +233,109 @@ fn every_translation_runs_and_counts_as_its_key_says() {
         }
     }
     assert!(compared >= 30, "{compared}");
+}
+
+const STRUCTURES: [Topic; 4] = [
+    Topic::Linked,
+    Topic::Graphs,
+    Topic::Backtracking,
+    Topic::Space,
+];
+
+#[test]
+fn the_questions_on_structures_read_well() {
+    let sheet = |language| {
+        written(
+            Quiz::write_text,
+            &Quiz::new(1, 6, language, &STRUCTURES).unwrap(),
+        )
+    };
+    insta::assert_snapshot!([sheet(Language::C), sheet(Language::Rust)].join("\n"));
+}
+
+#[test]
+fn a_question_on_space_says_so_in_every_form() {
+    let quiz = Quiz::new(4, 1, Language::Python, &[Topic::Space]).unwrap();
+    assert_eq!(column(&quiz, "asks"), ["space"]);
+    for write in [Quiz::write_questions, Quiz::write_text, Quiz::write_html] {
+        assert!(written(write, &quiz).contains("Give the extra space, and not the time."));
+    }
+    assert!(written(Quiz::write_key, &quiz).contains("Extra space: "));
+}
+
+/// A whole program that calls the `f` of `code`: on n = 4, on the list 2, 1, 3, on the tree of the
+/// same keys, or on the graph with the edges 0 → 1, 0 → 2 and 1 → 2.
+fn program(language: Language, code: &str) -> String {
+    let (is_tree, is_matrix) = (code.contains("left"), code.contains("[u][v]"));
+    let forms = match () {
+        _ if is_tree => [
+            "&(struct Node){2, &(struct Node){1}, &(struct Node){3}}",
+            "new Node() {{ key = 2; left = new Node() {{ key = 1; }}; right = new Node() {{ key = 3; }}; }}",
+            "N(key=2, left=N(key=1, left=None, right=None), right=N(key=3, left=None, right=None))",
+            "Some(&Node { key: 2, left: Some(Box::new(Node { key: 1, left: None, right: None })), \
+                right: Some(Box::new(Node { key: 3, left: None, right: None })) })",
+        ],
+        _ if code.contains("head") => [
+            "&(struct Node){2, &(struct Node){1, &(struct Node){3}}}",
+            "new Node() {{ key = 2; next = new Node() {{ key = 1; next = new Node() {{ key = 3; }}; }}; }}",
+            "N(key=2, next=N(key=1, next=N(key=3, next=None)))",
+            "Some(&Node { key: 2, next: Some(Box::new(Node { key: 1, \
+                next: Some(Box::new(Node { key: 3, next: None })) })) })",
+        ],
+        _ if is_matrix => [
+            "3, (int[3][3]){{0, 1, 1}, {0, 0, 1}}",
+            "new int[][] {{0, 1, 1}, {0, 0, 1}, {0, 0, 0}}",
+            "[[0, 1, 1], [0, 0, 1], [0, 0, 0]]",
+            "&[vec![0, 1, 1], vec![0, 0, 1], vec![0, 0, 0]]",
+        ],
+        _ if code.contains("adj") => [
+            "",
+            "new int[][] {{1, 2}, {2}, {}}",
+            "[[1, 2], [2], []]",
+            "&[vec![1, 2], vec![2], vec![]]",
+        ],
+        _ => ["4"; 4],
+    };
+    let has_key = code.contains(" key)") || code.contains(", key: usize)");
+    let call = format!(
+        "f({}{})",
+        forms[language as usize],
+        if has_key { ", 1" } else { "" }
+    );
+    match language {
+        Language::C => format!(
+            "#include <stdio.h>\n#include <stdlib.h>\n{code}int main() {{ printf(\"%ld\\n\", {call}); }}"
+        ),
+        Language::Java => format!(
+            "class Run {{ {code}public static void main(String[] words) {{ System.out.println({call}); }} }}"
+        ),
+        Language::Python => format!("from types import SimpleNamespace as N\n{code}print({call})"),
+        _ => format!("{code}fn main() {{ println!(\"{{}}\", {call}); }}"),
+    }
+}
+
+#[test]
+#[ignore = "needs a shell, a C compiler, a JDK and Python"]
+fn every_translation_of_a_structure_runs_and_counts_alike() {
+    use Language::{C, Java, Python, Rust};
+    let counts = |language, count, topics: &[Topic]| {
+        let codes = column(&Quiz::new(2, count, language, topics).unwrap(), "code");
+        Vec::from_iter(
+            codes
+                .iter()
+                .map(|code| printed(language, &program(language, code))),
+        )
+    };
+    let others = [Topic::Linked, Topic::Backtracking, Topic::Space];
+    for (count, topics, languages) in [
+        (9, &others[..], &[C, Java, Rust][..]),
+        (4, &[Topic::Graphs], &[Java, Rust]),
+    ] {
+        let in_python = counts(Python, count, topics);
+        for &language in languages {
+            assert_eq!(counts(language, count, topics), in_python, "{language:?}");
+        }
+    }
+    // A search from each vertex visits 3, 2 and 1 of them.
+    assert_eq!(counts(C, 3, &[Topic::Graphs])[1..], [["3"], ["6"]]);
 }

@@ -88,6 +88,11 @@ impl Analysis {
         self.answer.tight_space().map(Growth::spell)
     }
 
+    /// The same, to compare and not to print.
+    pub fn space_growth(&self) -> Option<&Growth> {
+        self.answer.tight_space()
+    }
+
     /// An upper bound on that, where [`Analysis::space`] is not known.
     pub fn space_at_most(&self) -> Option<String> {
         self.answer.space_at_most().map(Growth::spell)

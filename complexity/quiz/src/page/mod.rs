@@ -6,7 +6,7 @@ use labs_page::Page;
 use maud::{Markup, html};
 
 use crate::quiz::{Question, Quiz};
-use crate::sheet::{INSTRUCTIONS, TITLE};
+use crate::sheet::TITLE;
 
 impl Quiz {
     /// Writes a page on which to pick each class, be told at once, and open the explanation.
@@ -18,7 +18,7 @@ impl Quiz {
         };
         let body = html! {
             h1 { (TITLE) }
-            p { (INSTRUCTIONS) }
+            p { (self.instructions()) }
             noscript { "Allow JavaScript to have your answers checked." }
             main {
                 @for (number, question) in (1..).zip(&self.questions) {
@@ -37,12 +37,13 @@ impl Quiz {
         html! {
             section data-key=(question.class as usize) {
                 h2 { "Question " (number) " " small { (question.level.name()) } }
+                @if let Some(request) = question.request() { p { strong { (request) } } }
                 pre .code tabindex="0" {
                     @for line in question.code.lines() { span { (line) } "\n" }
                 }
                 div .choices role="group" aria-label={ "Classes for question " (number) } {
                     @for class in self.choices() {
-                        button value=(class as usize) { (class) }
+                        button value=(class as usize) data-ordered[class.is_ordered() && question.class.is_ordered()] { (class) }
                     }
                 }
                 p .reply role="status" {}

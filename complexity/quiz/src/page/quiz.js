@@ -27,9 +27,11 @@ function pick(question, button) {
 
   button.className = isRight ? "right" : "wrong";
   reply.className = `reply ${button.className}`;
+  // A class with m in it grows neither faster nor more slowly than some others.
+  const hint = button.hasAttribute("data-ordered") ? `grows ${gap > 0 ? "faster" : "more slowly"} than` : "is not";
   reply.textContent = isRight
     ? `Right: it is ${button.textContent}.`
-    : `No: it grows ${gap > 0 ? "faster" : "more slowly"} than ${button.textContent}. Try again.`;
+    : `No: it ${hint} ${button.textContent}. Try again.`;
   working.hidden = false;
   picks.push([questions.indexOf(question), button.value]);
   if (!firstPicks.has(question)) firstPicks.set(question, isRight);

@@ -1,8 +1,12 @@
 //! The kinds of question. Each makes up code at random, and says what its class is meant to be.
 
+mod backtracking;
 mod data;
+mod graphs;
+mod linked;
 mod loops;
 mod recursion;
+mod space;
 
 use fastrand::Rng;
 
@@ -20,6 +24,13 @@ pub enum Topic {
     Recursion,
     /// Recurrences written as equations, with no code.
     Recurrences,
+    /// Linked lists and binary trees.
+    Linked,
+    /// Scans and depth-first searches of graphs.
+    Graphs,
+    Backtracking,
+    /// The extra space of loops and recursions, in place of their time.
+    Space,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +61,10 @@ impl Topic {
             Topic::Data => data::SHAPES,
             Topic::Recursion => recursion::FUNCTIONS,
             Topic::Recurrences => recursion::EQUATIONS,
+            Topic::Linked => linked::SHAPES,
+            Topic::Graphs => graphs::SHAPES,
+            Topic::Backtracking => backtracking::SHAPES,
+            Topic::Space => space::SHAPES,
         };
         by_level[level as usize]
     }
@@ -62,27 +77,31 @@ pub(crate) struct Draft {
 }
 
 enum Subject {
-    Function(Function),
+    /// The last is the one that is asked about.
+    Functions(Vec<Function>),
     Equation(String),
 }
 
 impl Draft {
     fn new(class: Class, input: Input, body: impl Into<Vec<Statement>>) -> Draft {
-        let function = Function {
-            input,
-            base_case: None,
-            body: body.into(),
-        };
+        Draft::of(class, [Function::new(input, body)])
+    }
+
+    fn of(class: Class, functions: impl Into<Vec<Function>>) -> Draft {
         Draft {
             class,
-            subject: Subject::Function(function),
+            subject: Subject::Functions(functions.into()),
         }
     }
 
-    pub fn text(&self, language: Language) -> String {
+    /// `None` if the language has no way to say it.
+    pub fn text(&self, language: Language) -> Option<String> {
         match &self.subject {
-            Subject::Function(function) => language.write(function),
-            Subject::Equation(equation) => format!("{equation}\n"),
+            Subject::Functions(all) => {
+                let is_possible = all.iter().all(|function| language.can_write(function));
+                is_possible.then(|| language.write(all))
+            }
+            Subject::Equation(equation) => Some(format!("{equation}\n")),
         }
     }
 }
@@ -116,7 +135,17 @@ mod tests {
     /// The quiz would leave out what is not proved, and so hide it.
     #[rstest]
     fn the_analyzer_proves_the_class_that_each_shape_is_meant_to_have(
-        #[values(Topic::Loops, Topic::Data, Topic::Recursion, Topic::Recurrences)] topic: Topic,
+        #[values(
+            Topic::Loops,
+            Topic::Data,
+            Topic::Recursion,
+            Topic::Recurrences,
+            Topic::Linked,
+            Topic::Graphs,
+            Topic::Backtracking,
+            Topic::Space
+        )]
+        topic: Topic,
     ) {
         let mut dice = Dice::new(1);
         let mut drafts = BTreeSet::new();
@@ -127,16 +156,20 @@ mod tests {
                 Language::Python,
                 Language::Rust,
             ]
-            .repeat(6)
+            .repeat(if topic < Topic::Linked { 6 } else { 2 })
             {
                 let draft = shape(&mut dice);
-                drafts.insert((draft.text(language), draft.class));
+                drafts.extend(draft.text(language).map(|text| (text, draft.class)));
             }
         }
         let fault = |(text, class): &(String, Class)| {
             let analysis = analyze(text).unwrap();
-            (!class.is_proved_by(&analysis))
-                .then(|| format!("{text}is {class}, not {:?}: {analysis:?}", analysis.time()))
+            (!class.is_proved_by(&analysis, topic)).then(|| {
+                format!(
+                    "{text}is {class}, not {:?}: {analysis:?}",
+                    [analysis.time(), analysis.space()]
+                )
+            })
         };
         let faults: Vec<_> = drafts.iter().filter_map(fault).collect();
         assert!(faults.is_empty(), "{}", faults.join("\n\n"));

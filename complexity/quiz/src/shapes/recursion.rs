@@ -153,14 +153,10 @@ impl Recurrence {
             body.extend(vec![set(format!("count += {factor}f({argument})")); times]);
         }
         let function = Function {
-            input: Input::Number,
             base_case: Some(self.base_case(dice)),
-            body,
+            ..Function::new(Input::Number, body)
         };
-        Draft {
-            class: self.solution,
-            subject: Subject::Function(function),
-        }
+        Draft::of(self.solution, [function])
     }
 
     fn equation(self, dice: &mut Dice) -> Draft {

@@ -336,6 +336,11 @@ impl<'t> Translator<'t> {
         if fitting.len() > 1 {
             fitting.retain(|id| self.has_types_for(self.sources[id], arguments));
         }
+        // A file may hold several versions of one function, and each then calls itself.
+        let has_overloads = !matches!(self.language, Language::Python | Language::JavaScript);
+        if !has_overloads && fitting.contains(&&self.frame.routine) && self.class.is_none() {
+            fitting.retain(|&&id| id == self.frame.routine);
+        }
         let id = match (&fitting[..], routines) {
             (&[&id], _) => id,
             ([], &[id]) if self.language == Language::JavaScript => id,

@@ -16,6 +16,8 @@ pub(super) struct NameUsage<'t> {
     assignments: BTreeMap<&'t str, usize>,
     reads: BTreeMap<&'t str, isize>,
     parameters: BTreeSet<&'t str>,
+    /// How many declarations of each name give it a closure.
+    closures: BTreeMap<&'t str, usize>,
     /// The fields that are declared, or assigned to.
     pub fields: BTreeSet<&'t str>,
     /// The variables that are asked for a next item.
@@ -26,7 +28,19 @@ impl<'t> NameUsage<'t> {
     pub fn of(tree: &'t Tree) -> NameUsage<'t> {
         let mut name_usage = NameUsage::default();
         each_stmt(&tree.body, &mut |stmt| match &stmt.kind {
-            StmtKind::Declare(declaration) => name_usage.bind(&declaration.pattern),
+            StmtKind::Declare(declaration) => {
+                name_usage.bind(&declaration.pattern);
+                if let (
+                    Pattern::Name(name),
+                    Some(Expr {
+                        kind: ExprKind::Closure(_),
+                        ..
+                    }),
+                ) = (&declaration.pattern, &declaration.value)
+                {
+                    *name_usage.closures.entry(name).or_default() += 1;
+                }
+            }
             StmtKind::Loop(repeated) if let LoopForm::Each { item, .. } = &repeated.form => {
                 (0..2).for_each(|_| name_usage.bind(&item.pattern));
             }
@@ -110,6 +124,11 @@ impl<'t> NameUsage<'t> {
         self.assignments.get(name).copied().unwrap_or(0)
             + usize::from(self.parameters.contains(name))
             <= 1
+    }
+
+    /// Whether it is only ever declared as a closure.
+    pub fn is_only_closure(&self, name: &str) -> bool {
+        self.closures.get(name) == self.assignments.get(name) && !self.parameters.contains(name)
     }
 
     pub fn is_read_once(&self, name: &str) -> bool {

@@ -164,7 +164,7 @@ impl<'t> Translator<'t> {
         else {
             return None;
         };
-        let is_fixed = variable.is_constant || self.name_usage.is_set_once(name);
+        let is_fixed = variable.is_constant || self.name_usage.is_only_closure(name);
         let is_field = self.class.is_some() && self.frame.routine == TOP;
         (self.language == Language::JavaScript
             && is_fixed
