@@ -12,6 +12,7 @@ use crate::bounds::proof::Proof;
 use crate::entry::Entry;
 use crate::machine::Ending;
 use crate::machine::code::Code;
+use crate::machine::inputs::Items;
 
 /// How many families must bear out a bound, where there are that many.
 const LEAST_CHECKED: usize = 3;
@@ -68,6 +69,13 @@ pub(crate) fn search(
                 ));
             }
         };
+        // Even splits take fewer steps than the bound, and settle at their class only at larger sizes.
+        let scale = trials.scale;
+        let is_even = matches!(family.family.items, Items::MedianAndHalves(_));
+        let further = is_even
+            .then(|| larger(&mut trials, family, scale))
+            .flatten();
+        let series = further.unwrap_or(series);
         checked += 1;
         if !trials.is_past_constants {
             continue;

@@ -337,9 +337,13 @@ impl<'t> Translator<'t> {
             fitting.retain(|id| self.has_types_for(self.sources[id], arguments));
         }
         // A file may hold several versions of one function, and each then calls itself.
-        let has_overloads = !matches!(self.language, Language::Python | Language::JavaScript);
-        if !has_overloads && fitting.contains(&&self.frame.routine) && self.class.is_none() {
-            fitting.retain(|&&id| id == self.frame.routine);
+        let current = self.frame.routine;
+        let types = |id: RoutineId| self.sources[&id].parameters.iter().map(|each| &each.ty);
+        let is_version = |&&id: &&RoutineId| {
+            self.owner_of(id) == self.owner_of(current) && types(id).eq(types(current))
+        };
+        if fitting.contains(&&current) && fitting.iter().all(is_version) {
+            fitting.retain(|&&id| id == current);
         }
         let id = match (&fitting[..], routines) {
             (&[&id], _) => id,

@@ -274,32 +274,6 @@ impl<'t> Translator<'t> {
 
     /// In Java and C++ a class's members need no `this` before them.
     pub(super) fn within_class(&mut self, class: &'t Class, build: impl FnOnce(&mut Self)) {
-        // A file may hold several versions of one class, and each then calls its own methods.
-        let namesake = self
-            .classes
-            .get(&class.name[..])
-            .filter(|known| !std::ptr::eq(known.source, class));
-        if let Some(made) = namesake.map(|known| known.made) {
-            let methods = class
-                .members
-                .iter()
-                .filter_map(|member| match &member.kind {
-                    StmtKind::Function(method) => {
-                        Some((method.name.clone(), self.routine_of(method)?))
-                    }
-                    _ => None,
-                });
-            let own = ClassInfo {
-                source: class,
-                methods: methods.collect(),
-                made,
-            };
-            let other = self.classes.insert(&class.name, own);
-            self.within_class(class, build);
-            return self
-                .classes
-                .extend(other.map(|other| (&class.name[..], other)));
-        }
         let mut scope = Scope::default();
         if matches!(
             self.language,
