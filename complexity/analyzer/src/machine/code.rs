@@ -86,6 +86,8 @@ pub(crate) struct Variable {
     pub is_lazy: bool,
     /// Whether it is what `malloc` or C++'s `new` gives, which stays until it is freed.
     pub is_manual: bool,
+    /// Whether its step, which does nothing else, sets aside room for as many items as its last operand says.
+    pub is_room: bool,
     /// Whether it takes the result of `free`, `delete` or `drop`.
     pub is_release: bool,
     /// Whether one of those, or `del`, is applied to it.

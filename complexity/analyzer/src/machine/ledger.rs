@@ -13,7 +13,7 @@ use complexity_syntax::tree::Language;
 use super::allocation::{Survey, Use, Waiting, use_of};
 use super::code::{Action, Code, Operand, Primitive, Step, Var};
 use super::meter;
-use super::value::Value;
+use super::value::{Collection, Value};
 use crate::library::{Kind, Operation};
 
 #[derive(Debug, Default)]
@@ -168,6 +168,9 @@ impl<'m> Ledger<'m> {
             return;
         };
         let Metering { code, survey, .. } = self.metering;
+        if code.variables[*var].is_room && !survey.is_doubtful(*var) {
+            self.accounts[step.site].touch(arguments[1].whole().max(0) as u64);
+        }
         let kinds = [0, 1].map(|at| arguments.get(at).and_then(Value::kind));
         let used = use_of(code.language, *primitive, kinds);
         let mut is_subject = false;
@@ -175,21 +178,31 @@ impl<'m> Ledger<'m> {
             is_subject = matches!(result, Value::Collection(made) if Rc::ptr_eq(made, subject));
             let mut subject = subject.borrow_mut();
             // A run lets a fixed array grow, but the program does not.
-            let is_fixed = *primitive == Primitive::Library(Operation::Set)
-                && !subject.is_keyed()
-                && !matches!(code.language, Language::JavaScript | Language::Pseudocode);
+            let is_fixed = match primitive {
+                Primitive::Library(Operation::Set) => {
+                    !subject.is_keyed()
+                        && !matches!(code.language, Language::JavaScript | Language::Pseudocode)
+                }
+                Primitive::Library(Operation::Overwrite | Operation::Catenate) => true,
+                _ => false,
+            };
             let (now, name) = (subject.len(), operands.first().and_then(Operand::var));
-            if now != length && !is_fixed && !name.is_some_and(|var| survey.is_doubtful(code, var))
-            {
+            if now != length && !is_fixed && !name.is_some_and(|var| survey.is_doubtful(var)) {
                 let charge = &mut subject.charge;
                 let charge = charge.get_or_insert_with(|| self.charge(step, length, false));
                 charge.set_length(now);
+                if matches!(
+                    primitive,
+                    Primitive::Library(Operation::Resize | Operation::Refill)
+                ) {
+                    self.open_rows(step, &subject, false);
+                }
             }
         }
         let is_new = used == Use::Makes
             || survey.is_record(*var)
             || *primitive == Primitive::Append && used == Use::Changes;
-        if !is_new || is_subject || survey.is_doubtful(code, *var) {
+        if !is_new || is_subject || survey.is_doubtful(*var) {
             return;
         }
         let is_number = *primitive == Primitive::Library(Operation::ToText) && kinds[0].is_none();
@@ -222,6 +235,10 @@ impl<'m> Ledger<'m> {
         let mut charge = self.charge(step, 0, leaks);
         charge.set_length(made.len());
         made.charge = Some(charge);
+        self.open_rows(step, &made, leaks);
+    }
+
+    fn open_rows(&self, step: &Step, made: &Collection, leaks: bool) {
         for row in &made.items {
             if matches!(row, Value::Collection(row) if Rc::strong_count(row) == 1) {
                 self.open(step, row, leaks);

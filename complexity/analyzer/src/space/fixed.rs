@@ -109,6 +109,11 @@ impl Checker<'_> {
         let subject = operands.first().and_then(Operand::var);
         let kind = subject.and_then(|var| code.variables[var].shape.kind());
         match (primitive, survey.use_of(code, primitive, operands)) {
+            _ if code.variables[result].is_room
+                || subject.is_some_and(|var| survey.is_scratch(var)) =>
+            {
+                false
+            }
             _ if survey.is_record(result) => !is_repeated,
             (Primitive::Tuple | Primitive::Library(Of(_)), _) => !is_repeated || !survey.nests(),
             (_, Use::None | Use::Views) => true,

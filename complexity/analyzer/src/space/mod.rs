@@ -44,7 +44,8 @@ pub(crate) fn space(source: &Source, subject: &Subject, time: &Time) -> Option<S
             .iter()
             .flat_map(|&id| flatten(&whole.routines[id].body)),
     );
-    let survey = Survey::new(&code, &steps, source.text);
+    let mut survey = Survey::new(&code, &steps, source.text);
+    survey.find_scratch(&code, &steps, &entry.inputs);
     let is_recursive = may_recurse(whole, &steps, &callees, &reached);
     // Room that is not cleared is the only memory that takes no time.
     let takes_time = !steps.iter().any(|step| {

@@ -119,6 +119,9 @@ impl<'t> Translator<'t> {
                 );
                 self.apply(Primitive::Data, vec![subject.clone(), room.clone()])
             }
+            (Step, [subject, room]) if call.name == "reserve" => {
+                self.set_aside(subject.clone(), room.clone())
+            }
             (Step, _) if call.name.contains("assert") => {
                 self.explained(
                     Primitive::MayEnd,

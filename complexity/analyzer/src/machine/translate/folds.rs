@@ -15,6 +15,13 @@ impl<'t> Translator<'t> {
         let mut source = call.operands[0];
         if let ExprKind::Spread(inner) = &source.kind {
             source = inner;
+            // The items become arguments, which an engine may or may not put on its stack.
+            if matches!(inner.kind, ExprKind::Name(_)) && !self.is_sequence(self.resolved(inner)) {
+                let all = self.value(inner);
+                let count = self.library(Length, [&all]);
+                let room = self.set_aside(all, count);
+                self.as_lazy(room);
+            }
         }
         let is_first_value_first =
             self.language != Language::JavaScript && self.language != Language::Python;

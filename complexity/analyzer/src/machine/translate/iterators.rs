@@ -158,8 +158,8 @@ impl<'t> Translator<'t> {
                 });
             }
             (Product, &[first, second]) if call.options.is_empty() => {
-                let all = self.materialised(second);
-                self.each(first, &mut |this, left| {
+                let (firsts, all) = (self.pooled(first), self.pooled(second));
+                self.walk(&firsts, &mut |this, left| {
                     this.at(&second.span, |this| {
                         this.walk(&all, &mut |this, right| {
                             body(this, Item::Several(vec![left.clone(), right]));
@@ -168,7 +168,7 @@ impl<'t> Translator<'t> {
                 });
             }
             (Combinations, &[source, count]) if is_two(count) => {
-                let all = self.materialised(source);
+                let all = self.pooled(source);
                 let (length, next) = (self.library(Length, [&all]), self.saved(Operand::Whole(0)));
                 self.walk(&all, &mut |this, left| {
                     this.advance(next, &ONE);
@@ -186,6 +186,12 @@ impl<'t> Translator<'t> {
             }
             _ => drop(self.stop(format!("this use of `{}` is not supported", call.name))),
         }
+    }
+
+    /// `product` and `combinations` start by copying what they are given.
+    fn pooled(&mut self, source: &'t Expr) -> Operand {
+        let all = self.materialised(source);
+        self.library(Operation::Collect(Kind::List), [&all])
     }
 
     /// A generator is read as a function that gives a list of all that it yields.

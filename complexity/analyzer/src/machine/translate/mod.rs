@@ -412,6 +412,15 @@ impl<'t> Translator<'t> {
         Operand::Var(result)
     }
 
+    /// `reserve` or `with_capacity`, which only the space depends on.
+    fn set_aside(&mut self, collection: Operand, room: Operand) -> Operand {
+        let result = self.apply(Primitive::Data, vec![collection, room]);
+        result
+            .var()
+            .inspect(|&var| self.code.variables[var].is_room = true);
+        result
+    }
+
     /// `free`, `delete`, `drop` or `del`, which only the space depends on.
     fn release(&mut self, value: Operand) -> Operand {
         value

@@ -94,6 +94,11 @@ impl<'t> Translator<'t> {
                 let named = made.and_then(|made| self.shape(&made).kind());
                 self.gather(source, named.or(wanted).unwrap_or(Kind::List))
             }
+            (Empty(kind), &[room]) if call.name == "with_capacity" => {
+                let (room, made) = (self.value(room), self.library(Of(kind), []));
+                self.set_aside(made.clone(), room);
+                made
+            }
             (Empty(kind), _) | (Collect(kind), []) => self.library(Of(kind), []),
             (Tally, []) => self.library(Of(Kind::HashMap), []),
             (Collect(kind), &[source]) => {

@@ -3,11 +3,15 @@
 //! A proof of space must count all that *may* be held, and a run that is to show that the bound is
 //! reached must count only what *surely* is. Where the two differ, the memory is *doubtful*.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod manual;
+mod waiting;
+
+use std::collections::BTreeSet;
 
 use complexity_syntax::tree::Language;
 
-use super::code::{Action, Arithmetic, Code, Operand, Primitive, RoutineId, Step, Var, flatten};
+pub(crate) use self::waiting::{Waiting, waiting};
+use super::code::{Action, Arithmetic, Code, Operand, Primitive, RoutineId, Step, Var};
 use crate::entry::flow::{copies, reachable};
 use crate::library::{self, Effect, Kind, Operation, is_pointer};
 
@@ -61,8 +65,9 @@ pub(crate) struct Survey {
     bulky: BTreeSet<Var>,
     /// For each variable, the least of those that may share memory with it.
     group: Vec<Var>,
-    /// The groups that hold what is read from outside, which is input and so not surely extra.
-    holding_input: BTreeSet<Var>,
+    /// The groups that hold what is read from outside, which is input and so not surely extra, or
+    /// that stand for a sequence whose items the language makes one at a time.
+    doubtful: BTreeSet<Var>,
     /// The groups whose length or items are looked at.
     inspected: BTreeSet<Var>,
     /// Whether some collection, tuple or record is put inside another.
@@ -71,6 +76,8 @@ pub(crate) struct Survey {
     records: BTreeSet<Var>,
     /// What is made by `malloc` or `new`, and is not shown to be freed in the same block.
     unfreed: BTreeSet<Var>,
+    /// The arrays that the text never declares, and fills before it reads them.
+    scratch: BTreeSet<Var>,
     /// Whether nothing at all is freed, in a language that collects no garbage.
     never_frees: bool,
 }
@@ -79,22 +86,25 @@ impl Survey {
     /// `steps` are all that can run, records included. `code` gives the variables their shapes.
     pub fn new(code: &Code, steps: &[&Step], text: &str) -> Survey {
         let is_collection = |&var: &Var| code.variables[var].shape.kind().is_some();
-        let frees = |step: &&Step| released_by(code, step).is_some();
+        let frees = |step: &&Step| manual::released_by(code, step).is_some();
         let mut survey = Survey {
             language: code.language,
             reads_add_keys: code.language == Language::Cpp || text.contains("defaultdict"),
             bulky: (0..code.variables.len()).filter(is_collection).collect(),
             group: (0..code.variables.len()).collect(),
-            holding_input: BTreeSet::new(),
+            doubtful: BTreeSet::new(),
             inspected: BTreeSet::new(),
             nests: false,
             records: BTreeSet::new(),
-            unfreed: BTreeSet::new(),
+            unfreed: manual::unfreed(code, steps),
+            scratch: BTreeSet::new(),
             never_frees: code.language == Language::Cpp && !steps.iter().any(frees),
         };
         while survey.spread(code, steps) {}
-        survey.find_unfreed(code, steps);
         survey.find_input(code, steps);
+        for var in (0..code.variables.len()).filter(|&var| code.variables[var].is_lazy) {
+            survey.doubtful.insert(survey.group_of(var));
+        }
         survey.records = chained_tuples(code, steps);
         for step in steps {
             match &step.action {
@@ -250,28 +260,6 @@ impl Survey {
         }
     }
 
-    fn find_unfreed(&mut self, code: &Code, steps: &[&Step]) {
-        let targets = steps.iter().flat_map(|step| step.action.targets());
-        self.unfreed = targets
-            .filter(|&var| code.variables[var].is_manual)
-            .collect();
-        for step in steps {
-            let (Action::Block(_, body) | Action::Loop(body)) = &step.action else {
-                continue;
-            };
-            for (at, statement) in body.iter().enumerate() {
-                for inner in directly_in(statement) {
-                    if let Action::Set(name, Operand::Var(made)) = inner.action
-                        && self.unfreed.contains(&made)
-                        && is_freed_by(code, name, &body[at + 1..])
-                    {
-                        self.unfreed.remove(&made);
-                    }
-                }
-            }
-        }
-    }
-
     fn find_input(&mut self, code: &Code, steps: &[&Step]) {
         let is_read = |read: &BTreeSet<Var>, operand: &Operand| {
             operand.var().is_some_and(|var| read.contains(&var))
@@ -296,16 +284,42 @@ impl Survey {
                         && operands.last().is_some_and(|last| is_read(&read, last)) =>
                 {
                     let group = operands[0].var().map(|var| self.group_of(var));
-                    self.holding_input.extend(group);
+                    self.doubtful.extend(group);
                 }
                 _ => {}
             }
         }
     }
 
+    /// Such an array is taken for an input, but may well be the code's own table.
+    pub fn find_scratch(&mut self, code: &Code, steps: &[&Step], inputs: &[Var]) {
+        let is_scratch = |&var: &Var| {
+            let mut uses = steps
+                .iter()
+                .filter(|step| step.action.operands().contains(&&Operand::Var(var)));
+            let does = |step: &&Step, wanted| matches!(step.action, Action::Apply(_, Primitive::Library(operation), _) if operation == wanted);
+            code.variables[var].is_undeclared
+                && uses.next().is_some_and(|first| does(first, Operation::Set))
+                && uses.any(|later| does(later, Operation::Get))
+        };
+        self.scratch = inputs.iter().copied().filter(is_scratch).collect();
+    }
+
+    pub fn is_scratch(&self, var: Var) -> bool {
+        self.scratch.contains(&var)
+    }
+
+    /// Whether the collection in `var` may be in a field of records that pile up.
+    pub fn is_in_records(&self, code: &Code, var: Var) -> bool {
+        let is_in = |field: Var| {
+            code.variables[field].is_field && self.group_of(field) == self.group_of(var)
+        };
+        !self.records.is_empty() && (0..code.variables.len()).any(is_in)
+    }
+
     /// Whether the collection in `var` may be no extra memory after all.
-    pub fn is_doubtful(&self, code: &Code, var: Var) -> bool {
-        code.variables[var].is_lazy || self.holding_input.contains(&self.group_of(var))
+    pub fn is_doubtful(&self, var: Var) -> bool {
+        self.doubtful.contains(&self.group_of(var))
     }
 
     pub fn nests(&self) -> bool {
@@ -361,103 +375,4 @@ fn chained_tuples(code: &Code, steps: &[&Step]) -> BTreeSet<Var> {
         .filter(is_chained)
         .map(|found| found.0)
         .collect()
-}
-
-/// The steps of one statement, but for those in its inner blocks.
-fn directly_in(statement: &Step) -> &[Step] {
-    match &statement.action {
-        Action::Block(_, inner) => inner,
-        _ => std::slice::from_ref(statement),
-    }
-}
-
-/// The variable that `free`, `delete` or the like is applied to.
-fn released_by(code: &Code, step: &Step) -> Option<Var> {
-    match &step.action {
-        Action::Apply(var, _, operands) if code.variables[*var].is_release => {
-            operands.first()?.var()
-        }
-        _ => None,
-    }
-}
-
-/// Whether one of the statements frees `name`, and nothing before that sets it or jumps past.
-fn is_freed_by(code: &Code, name: Var, statements: &[Step]) -> bool {
-    let frees = |statement: &Step| {
-        let mut steps = directly_in(statement).iter();
-        steps.any(|step| released_by(code, step) == Some(name))
-    };
-    let Some(end) = statements.iter().position(frees) else {
-        return false;
-    };
-    let between = flatten(&statements[..end]);
-    let is_inside = |label| {
-        let is_it = |step: &&Step| matches!(step.action, Action::Block(own, _) if own == label);
-        between.iter().any(is_it)
-    };
-    between.iter().all(|step| match step.action {
-        Action::Jump(label) | Action::JumpIf(_, _, label) => is_inside(label),
-        _ => !step.action.targets().contains(&name),
-    })
-}
-
-/// The locals that a routine keeps while it waits for one of its calls.
-pub(crate) struct Waiting {
-    pub maybe: Vec<Var>,
-    /// Those that a run must let go of, as they are not surely kept.
-    pub not_surely: Vec<Var>,
-}
-
-/// For each call in the routine, by the variable that takes its result.
-///
-/// A value is kept if it is used again, or if it has a name that is still in scope.
-pub(crate) fn waiting(code: &Code, id: RoutineId) -> BTreeMap<Var, Waiting> {
-    let (routine, steps) = (&code.routines[id], flatten(&code.routines[id].body));
-    let is_handed_on = |var: Var| {
-        let hands_on =
-            |step: &&Step| matches!(&step.action, Action::Set(_, from) if from.var() == Some(var));
-        steps.iter().any(hands_on)
-    };
-    let in_loops: BTreeSet<usize> = steps
-        .iter()
-        .filter(|step| matches!(step.action, Action::Loop(_)))
-        .flat_map(|step| flatten(std::slice::from_ref(step)))
-        .map(|step| step.site)
-        .collect();
-    let at_call = |(at, step): (usize, &&Step)| {
-        let Action::Call(call) = &step.action else {
-            return None;
-        };
-        let earlier = match in_loops.contains(&step.site) {
-            true => &steps[..],
-            false => &steps[..at],
-        };
-        let is_set = |var: Var| {
-            let sets = |other: &&Step| other.action.targets().contains(&var);
-            routine.parameters.contains(&var) || earlier.iter().any(sets)
-        };
-        let is_used = |var: Var| step.live.contains(&var) || code.variables[var].is_shared;
-        let is_named = |var: Var| {
-            let variable = &code.variables[var];
-            !variable.name.is_empty()
-                && variable.scope_end.is_none_or(|end| step.site < end)
-                // Where memory is freed by hand, a name alone keeps nothing.
-                && !(variable.is_released && code.language == Language::Cpp)
-                && is_set(var)
-        };
-        let may_be_gone = |var: Var| {
-            code.variables[var].is_released || code.language == Language::Rust && is_handed_on(var)
-        };
-        let locals = || routine.locals.iter().copied();
-        let waiting = Waiting {
-            maybe: locals()
-                .filter(|&var| var != call.result && is_used(var) || is_named(var))
-                .collect(),
-            not_surely: locals()
-                .filter(|&var| !is_used(var) && (!is_named(var) || may_be_gone(var)))
-                .collect(),
-        };
-        Some((call.result, waiting))
-    };
-    steps.iter().enumerate().filter_map(at_call).collect()
 }
