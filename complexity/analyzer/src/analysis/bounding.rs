@@ -1,14 +1,19 @@
 //! Asks for bounds where counting gave no time, or gave one that it has not shown to be reached.
 
+use std::ops::Range;
+
 use complexity_math::{Growth, Rate, Term};
 use complexity_syntax::{Diagnostic, Span};
 
-use super::Analysis;
+use super::{Analysis, Count};
 use crate::answer::{Answer, Finding};
 use crate::bounds::bound;
 use crate::entry::{Source, Subject, prepare};
 use crate::program::Program;
 use crate::proof::first_loop;
+
+/// They have every remainder by a small number, and a power of two is among them.
+const NEIGHBOURING_SIZES: Range<u64> = 250..262;
 
 impl Analysis {
     pub(super) fn add_bounds(&mut self, source: &Source, subject: &Subject) {
@@ -28,7 +33,8 @@ impl Analysis {
         };
         let (reads_rows, tests_rows) = (widths.iter().any(is_used), !widths.iter().all(is_used));
         // An exact count that no class fits, such as 0 for odd n, is already the whole truth.
-        let is_classless = self.exact().is_some_and(|counted| counted.class.is_none());
+        let is_classless =
+            self.exact().is_some_and(|counted| counted.class.is_none()) && !self.is_steady();
         if widths.is_empty() && self.answer.best.is_some() || time.is_none() && is_classless {
             return;
         }
@@ -71,6 +77,19 @@ impl Analysis {
                 self.weaken_for_library_call(was_run, shapes().any(|shape| shape.kind().is_some()));
             }
         }
+    }
+
+    /// Whether the exact count is about the same at neighbouring sizes, so that some class may fit it.
+    fn is_steady(&self) -> bool {
+        let count = |size: u64| match self.count_at(&size.into()) {
+            Count::Exactly(digits) => digits.parse::<f64>().ok(),
+            _ => None,
+        };
+        let counts: Option<Vec<_>> = NEIGHBOURING_SIZES.map(count).collect();
+        counts.is_some_and(|all| {
+            all.iter()
+                .all(|a| *a > 0.0 && all.iter().all(|b| 2.0 * a >= *b))
+        })
     }
 
     /// Replaces counts that take rows to be equally long, where they need not be.

@@ -11,13 +11,15 @@ pub(super) struct ControlDependence {
     values: BTreeSet<Var>,
     /// The collections whose lengths one depends on.
     lengths: BTreeSet<Var>,
+    /// The same as `values`, less the collections that are only copied, whatever their items are.
+    inspected: BTreeSet<Var>,
     from_items: BTreeSet<Var>,
 }
 
 impl ControlDependence {
     pub fn of(code: &Code, steps: &[&Step]) -> ControlDependence {
         let (mut tested, mut lengths, mut read) = (Vec::new(), BTreeSet::new(), Vec::new());
-        let mut flows = Vec::new();
+        let (mut flows, mut copied) = (Vec::new(), Vec::new());
         for step in steps {
             let operands = step.action.operands();
             let vars = || operands.iter().filter_map(|operand| operand.var());
@@ -49,7 +51,16 @@ impl ControlDependence {
                 Primitive::Library(Format | Of(_)) => {}
                 Primitive::Library(operation) => {
                     let cost = cost(code.language, operation, kind.unwrap_or(Kind::HashMap));
-                    if !matches!(cost, Cost::Constant | Cost::Amortised) {
+                    let copies = matches!(
+                        operation,
+                        Copy | Slice | Join | Extend | Collect(Kind::List | Kind::Text)
+                    ) && kind.is_some_and(|kind| !kind.is_unique());
+                    if copies {
+                        let (lists, ends): (Vec<_>, Vec<_>) =
+                            vars().partition(|&var| is_collection(code, var));
+                        copied.extend(lists);
+                        tested.extend(ends);
+                    } else if !matches!(cost, Cost::Constant | Cost::Amortised) {
                         tested.extend(vars());
                     }
                     if matches!(operation, Set | Push | PushFront) {
@@ -101,8 +112,10 @@ impl ControlDependence {
             .iter()
             .filter(is_shared)
             .map(|flow| (flow.from, flow.to));
+        let edges = backward.chain(shared).collect();
         ControlDependence {
-            values: reachable(tested, &backward.chain(shared).collect()),
+            inspected: reachable(tested.clone(), &edges),
+            values: reachable([tested, copied].concat(), &edges),
             lengths,
             from_items: reachable(
                 read,
@@ -115,7 +128,11 @@ impl ControlDependence {
         self.values.contains(&var)
     }
 
-    /// The same, but a collection also counts if only its length matters.
+    pub fn is_inspected(&self, var: Var) -> bool {
+        self.inspected.contains(&var)
+    }
+
+    /// The same as `steers`, but a collection also counts if only its length matters.
     pub fn is_tested(&self, var: Var) -> bool {
         self.steers(var) || self.lengths.contains(&var)
     }

@@ -92,7 +92,11 @@ impl Symbols {
                 .iter()
                 .all(|pass| pass.state.facts.contains(guard) && cycle.raises(pass, &-guard))
         };
-        let guards = cycle.guards(&cycle.passes.first()?.state.facts);
+        let mut guards = cycle.guards(&cycle.passes.first()?.state.facts);
+        let ghosts = cycle.carried.iter().filter(|each| each.ghost.is_some());
+        guards.retain(|guard| !ghosts.clone().any(|ghost| guard.mentions(ghost.symbol)));
+        // What limits such a loop is an item, which has no fact of its own.
+        guards.retain(|guard| guard.terms().len() <= 2 || ghosts.clone().next().is_none());
         let is_tightest = |guard: &&Poly| {
             !guards
                 .iter()
@@ -151,7 +155,7 @@ impl Symbols {
             }
             Reason::NeverTwiceRunning => "cannot come twice running".into(),
             Reason::Swaps => "swaps two neighbours, which leaves one pair of items fewer out of order".into(),
-            Reason::Sweeps => "swaps all the neighbours that it finds out of order, which must sort the items after one such sweep for each".into(),
+            Reason::Sweeps => "tests all the neighbours and swaps those that are out of order (k such sweeps sort k items)".into(),
         }
     }
 
@@ -303,7 +307,12 @@ impl Working {
                 .typeset(&total)
                 .map(|total| format!("In all: O({total}).")),
         );
-        self.note(span, lines, symbols.weight(&total));
+        // Of totals that weigh the same, the one with more terms says more.
+        self.note(
+            span,
+            lines,
+            symbols.weight(&total) + total.terms().len() as f64 / 1000.0,
+        );
     }
 
     /// `unit` is "pass" or "call" if each of them goes down a tree.

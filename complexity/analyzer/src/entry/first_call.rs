@@ -55,7 +55,7 @@ pub(super) fn start_search(code: &mut Code, entry: &mut Entry) {
     open_fixed_sizes(code, entry);
     let words = Vec::from_iter(starts.iter().map(|start| &start.words[..]));
     code.remarks
-        .insert(format!("At the first call, {}.", words.join(", and ")));
+        .insert(format!("At the first call, {}.", words.join("; ")));
     for start in starts {
         entry
             .inputs
@@ -292,7 +292,12 @@ impl<'c> Search<'c> {
             .map(|(operation, _)| operation.effect(Kind::List))
             .filter(|&effect| effect != Effect::Keeps);
         let is_added_to = matches!(effects.next(), Some(Effect::AddsOne | Effect::AddsAll));
-        let is_taken_from = effects.next().is_some();
+        // A list that is passed by value need not be taken from again.
+        let is_taken_from = effects.next().is_some()
+            || self
+                .uses(collection)
+                .any(|(operation, _)| operation == Operation::Copy)
+                && self.code.language == Language::Cpp;
         let is_passed_longer = |argument: &&Operand| {
             let Some((made, _)) = self.origin(argument) else {
                 return false;

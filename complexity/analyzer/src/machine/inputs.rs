@@ -26,8 +26,8 @@ pub(crate) enum Items {
     LastDiffers,
     /// The same, but for its first item.
     FirstDiffers,
-    /// All are 0, but for a 1 at the end of the last collection.
-    LastIsSet,
+    /// All are this, which is 0 or 1, but each row ends in two of the other, as a maze with no way out.
+    Walled(i64),
     /// Sorted rows of one item each.
     ShortRows,
     /// The first half are 1, and the rest are this.
@@ -65,7 +65,7 @@ impl Items {
         let other = match self {
             Items::Equal(other) | Items::Halves(other) | Items::Alternating(other) => other,
             Items::LastDiffers | Items::FirstDiffers | Items::Unshared => 2,
-            Items::LastIsSet => 0,
+            Items::Walled(_) => 0,
             _ => return alphabet >= Alphabet::Naturals,
         };
         match alphabet {
@@ -279,9 +279,12 @@ impl Family {
             }
             Items::Equal(value) => items.fill(value),
             Items::Unshared => items.fill(1 + ordinal as i64 % 2),
-            Items::LastDiffers | Items::FirstDiffers | Items::LastIsSet => {
-                let usual = i64::from(self.items != Items::LastIsSet);
-                items.fill(usual);
+            Items::Walled(open) => {
+                items.fill(open);
+                items[length.saturating_sub(2)..].fill(1 - open);
+            }
+            Items::LastDiffers | Items::FirstDiffers => {
+                items.fill(1);
                 let odd = match self.items {
                     Items::FirstDiffers => items.first_mut(),
                     _ => items.last_mut(),
@@ -336,7 +339,9 @@ impl Family {
             Items::FirstDiffers => {
                 "the items are all equal but for the first of the last collection".into()
             }
-            Items::LastIsSet => "the items are all 0 but for a 1 at the very end".into(),
+            Items::Walled(open) => {
+                format!("the items are all {open} but for the last two of each row")
+            }
             Items::Unshared => {
                 "each collection repeats one item, which the other does not have".into()
             }

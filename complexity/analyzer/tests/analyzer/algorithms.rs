@@ -12,6 +12,7 @@ use crate::support::{analysis, demanded, entries, worst_in_form_of, written};
 #[rstest]
 fn algorithms_get_their_worst_and_best_cases(
     #[values(
+        "backtracking",
         "budgets",
         "counters",
         "data",
@@ -19,6 +20,7 @@ fn algorithms_get_their_worst_and_best_cases(
         "idioms",
         "library",
         "lists",
+        "passes",
         "recursion",
         "trees",
         "whole"

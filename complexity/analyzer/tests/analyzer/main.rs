@@ -16,6 +16,7 @@ mod reading;
 mod recorded;
 mod recurrences;
 mod reports;
+mod searches;
 mod space;
 mod support;
 mod thresholds;

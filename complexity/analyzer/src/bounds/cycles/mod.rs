@@ -1,7 +1,8 @@
 //! Bounds a loop or a recursion from its passes alone, without running any code.
 //!
 //! A `cycle` gets invariants and a `ranking` function. Then `sums` gives the most that its passes
-//! cost, and `fewest` the least. A recursion's `calls` make a recurrence, unless a `memo` does better.
+//! cost, and `fewest` the least. A recursion's `calls` make a recurrence, unless a `memo` or a
+//! count of their `branching` does better. `sorting` ranks the passes that swap neighbours.
 
 pub(super) mod branching;
 pub(super) mod calls;

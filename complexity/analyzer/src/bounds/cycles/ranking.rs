@@ -8,6 +8,7 @@ use super::cycle::{Cycle, Pass};
 use crate::bounds::symbolic::facts::with;
 use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::symbols::{Definition, WHOLE_PROGRAM};
+use crate::machine::code::Ghost;
 
 /// A quantity is geometric if each pass changes it by at least one part in this many.
 pub(crate) const PARTS: i128 = 128;
@@ -97,6 +98,7 @@ impl Cycle<'_> {
         let counters = self
             .carried
             .iter()
+            .filter(|each| each.ghost.is_none_or(Ghost::is_budget))
             .flat_map(|each| [each.value(), -&each.value()]);
         let guards = self
             .guards(&pass.state.facts)
@@ -148,6 +150,10 @@ impl Cycle<'_> {
         levels.sort_by_cached_key(|level| {
             (
                 !self.passes.iter().all(|other| self.raises(other, level)),
+                !self
+                    .carried
+                    .iter()
+                    .any(|it| it.ghost.is_some() && level.mentions(it.symbol)),
                 !is_tested(level),
             )
         });

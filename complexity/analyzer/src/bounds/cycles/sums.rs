@@ -94,11 +94,21 @@ impl Summer<'_> {
             let best = clever
                 .into_iter()
                 .min_by(|a, b| weight(&a.0).total_cmp(&weight(&b.0)));
-            // It must gain more than a constant factor.
+            // It must gain more than a constant factor, which n²/k does not show while k may be n.
+            let hides_square = |term: &Term| {
+                term.rates().count() > 2 && term.rates().any(|(_, rate)| rate.power.value < 0.0)
+            };
+            let gain = |plain: &Growth| {
+                if plain.terms().iter().any(hides_square) {
+                    -0.5
+                } else {
+                    0.5
+                }
+            };
             if let Some((total, rule)) = best.filter(|best| {
                 plain
                     .as_ref()
-                    .is_none_or(|plain| weight(&best.0) + 0.5 < weight(plain))
+                    .is_none_or(|plain| weight(&best.0) + gain(plain) < weight(plain))
             }) {
                 self.note(rule);
                 return Some(total);
@@ -205,9 +215,11 @@ impl Summer<'_> {
                     },
                 ))
             };
-            let values = cycle
-                .carried
-                .iter()
+            let (ghosts, others): (Vec<_>, Vec<_>) =
+                cycle.carried.iter().partition(|each| each.ghost.is_some());
+            let values = ghosts
+                .into_iter()
+                .chain(others)
                 // A mere count of the work would be paid for by itself.
                 .filter(|each| each.is_tested)
                 .map(|each| each.value())

@@ -270,6 +270,7 @@ impl<'c> Explorer<'c> {
             .iter()
             .zip(arguments)
             .for_each(|(&parameter, value)| state.set(parameter, value));
+        let summaries = self.summaries;
         let mut ends = self.enter(id, state, jumps)?;
         for state in &mut ends {
             let back = call
@@ -291,6 +292,11 @@ impl<'c> Explorer<'c> {
             results
                 .into_iter()
                 .for_each(|(var, value)| state.set(var, value));
+        }
+        // A search calls its checks on every pass of every probe, so their paths would multiply.
+        let is_answer = |end: &State| matches!(end.get(call.result).as_constant(), Some(0 | 1));
+        if !self.assumed.is_empty() && self.summaries > summaries && ends.iter().all(is_answer) {
+            ends = self.values.by_answer(ends);
         }
         Ok(ends)
     }

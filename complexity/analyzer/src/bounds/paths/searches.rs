@@ -6,6 +6,7 @@ use super::Explorer;
 use super::assumed::Assumed;
 use crate::bounds::cycles::calls::Calls;
 use crate::bounds::cycles::cycle::Cycle;
+use crate::bounds::cycles::ranking::{Rank, Reason};
 use crate::bounds::symbolic::poly::{Poly, Symbol};
 use crate::bounds::symbolic::state::{State, SymbolicValue};
 use crate::bounds::symbolic::symbols::WHOLE_PROGRAM;
@@ -36,6 +37,16 @@ impl<'c> Explorer<'c> {
                 objects[object].is_uncertain = false;
             }
         }
+    }
+
+    /// A search that makes no choice twice goes no deeper than it has choices.
+    pub(super) fn rank_by_choices(&mut self, search: &Search, cycle: &Cycle) -> Option<Vec<Rank>> {
+        let (_, free) = self.free_choices(search.assumed, search.entry, search.head, cycle)?;
+        let rank = Rank {
+            times: self.symbols.linear(&free),
+            reason: Reason::Steps(Poly::of(search.depth)),
+        };
+        Some(vec![rank; cycle.passes.len()])
     }
 
     /// The most and the least that the first call costs, with all the calls under it.

@@ -69,7 +69,7 @@ impl Symbols {
             .iter()
             .flat_map(|(facts, poly)| self.limits(facts, poly, scope));
         let mut limits = Vec::from_iter(limits.filter(|it| it.scale == 1).map(|it| it.limit));
-        limits.sort_by_key(|limit| (limit.terms().len(), limit.offset()));
+        limits.sort_by_key(|limit| (limit.terms().len(), limit.content(), limit.offset()));
         let holds = |limit: &Poly| {
             cases
                 .iter()

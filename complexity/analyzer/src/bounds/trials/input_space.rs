@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use complexity_math::Term;
+
 use super::linked::Linked;
 use super::runs::Input;
 use crate::bounds::control_dependence::ControlDependence;
@@ -84,10 +86,13 @@ impl InputSpace {
             .copied()
             .filter(|var| code.variables[*var].shape.kind().is_some() && !is_filled(var))
             .collect();
+        let mut rates = proof.most.terms().iter().flat_map(Term::rates);
+        let is_polynomial = rates.all(|(_, rate)| rate.is_polynomial());
         let steering_collections = || {
             collections
                 .iter()
                 .filter(|&&var| control_dependence.steers(var))
+                .filter(|&&var| is_polynomial || control_dependence.is_inspected(var))
         };
         let alphabets =
             steering_collections().map(|&var| entry.types.alphabet_of(&code.variables[var]));
@@ -236,8 +241,8 @@ impl InputSpace {
             Alternating(-1),
             Alternating(2),
             FirstDiffers,
-            LastIsSet,
         ]);
+        items.extend([Walled(0), Walled(1)].into_iter().filter(|_| self.has_rows));
         if self.alphabet < Alphabet::Naturals {
             items.extend((self.collections > 1).then_some(Unshared));
             items.push(Halves(2));

@@ -6,7 +6,7 @@ use super::evidence::{Flaw, Watch};
 use super::linked::Linked;
 use super::series::{Sample, Series};
 use crate::bounds::control_dependence::ControlDependence;
-use crate::bounds::proof::{LARGEST_ITEM, Proof};
+use crate::bounds::proof::{LARGEST_ITEM, Proof, Size};
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Step, Var};
 use crate::machine::inputs::{Family, Items};
@@ -161,6 +161,14 @@ impl<'a> Trials<'a> {
             || self.proof.most.terms().iter().any(Term::has_power)
     }
 
+    fn is_only_logged(&self, size: &Size) -> bool {
+        let place = self.proof.sizes.iter().position(|other| other == size);
+        let mut rates = self.proof.most.terms().iter().flat_map(Term::rates);
+        rates.all(|(letter, rate)| {
+            Some(letter) != place || rate.is_polynomial() && rate.power == 0.0
+        })
+    }
+
     fn work(&self, size: u64) -> f64 {
         self.proof.most.ln_at(|_| size as f64).exp()
     }
@@ -276,6 +284,9 @@ impl<'a> Trials<'a> {
                 } else if self.code.structures.is_tree(size.input) && !self.is_steep() {
                     // A balanced tree then has its last level full.
                     value - 1
+                } else if size.depth == LARGEST_ITEM && self.is_only_logged(size) {
+                    // Its digits must be many, and it takes no room.
+                    value.pow(3)
                 } else if size.is_total {
                     value * ITEMS_IN_A_ROW
                 } else {
@@ -297,7 +308,7 @@ impl<'a> Trials<'a> {
         };
         // A number may be the last index, and not the length.
         let room = named()
-            .filter(|(size, _)| !size.is_total)
+            .filter(|(size, _)| !size.is_total && size.depth != LARGEST_ITEM)
             .map(|(size, value)| start(size.input) + value + u64::from(is_number(size.input)))
             .max()
             .unwrap_or(otherwise);

@@ -86,6 +86,24 @@ impl Evaluator<'_> {
         states
     }
 
+    /// Joins the paths through a test that differ only in how they came to its answer. Two are kept
+    /// apart, as the two sides of a `!=` must be.
+    pub fn by_answer(&mut self, mut states: Vec<State>) -> Vec<State> {
+        let mut kept = Vec::new();
+        while let Some(first) = states.first().cloned() {
+            let is_alike = |state: &mut State| {
+                (&state.variables, &state.contents, state.recursions.len())
+                    == (&first.variables, &first.contents, first.recursions.len())
+            };
+            let alike: Vec<_> = states.extract_if(.., is_alike).collect();
+            match alike.len() {
+                ..=2 => kept.extend(alike),
+                _ => kept.push(self.joined(&alike)),
+            }
+        }
+        kept
+    }
+
     /// One state that stands for all of them.
     fn joined(&mut self, states: &[State]) -> State {
         let symbols = self.symbols;

@@ -223,9 +223,10 @@ impl Survey {
         }
     }
 
+    /// A variable that was added after the survey, as a ghost is, is a group by itself.
     pub fn group_of(&self, mut var: Var) -> Var {
-        while self.group[var] != var {
-            var = self.group[var];
+        while let Some(&group) = self.group.get(var).filter(|&&group| group != var) {
+            var = group;
         }
         var
     }

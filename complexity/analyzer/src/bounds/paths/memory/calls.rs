@@ -57,7 +57,10 @@ impl<'c> Explorer<'c> {
         let Some(survey) = self.memory.as_ref().map(|tracker| tracker.survey) else {
             return Ok(Growth::one());
         };
-        let (kept, ranks) = (self.kept_by_frames(id, survey), cycle.rank());
+        let (kept, ranks) = (
+            self.kept_by_frames(id, survey),
+            cycle.rank().or_else(|| self.rank_by_choices(search, cycle)),
+        );
         let unbounded = || give_up(&routine.span, "the memory of this recursion has no bound");
         // A search that takes a free value at each call ends when none is left.
         let depth = match &ranks {
