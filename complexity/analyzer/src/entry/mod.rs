@@ -5,6 +5,7 @@
 //! the `samples` that stand for any data. [`prepare`] narrows that to what can be bounded and run.
 
 mod callbacks;
+mod cursors;
 mod first_call;
 pub(crate) mod flow;
 mod globals;

@@ -5,13 +5,15 @@
 //! | There is only one, such as a graph `G` | A variable: `G.Adj` is `Adj` |
 //! | Many, and the field changes or holds a collection | A table: `u.color` is `color[u]` |
 //! | Many, whose fields never change, such as edges | A part of a tuple: `e.to` is `e[0]` |
+//! | The nodes of linked lists that are only walked along | The same, in a list: see `cursors` |
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::cursors;
 use super::flow::{copies, reachable};
 use crate::library::{Kind, Operation};
 use crate::machine::code::{
-    Action, Code, Operand, Primitive, RoutineId, Step, Var, each_step_mut, flatten,
+    Action, Code, Operand, Primitive, RoutineId, Step, Test, Var, each_step_mut, flatten,
 };
 use crate::machine::shape::Shape;
 
@@ -79,7 +81,19 @@ pub(super) fn without_records(
         let given = source.routines[entry].parameters.iter();
         let given = given.filter(|var| class.holders.contains(var)).count();
         let is_one = |it: &Primitive| matches!(it, Primitive::Load(_));
-        if made.iter().all(is_one) && made.len().min(1) + given <= 1 {
+        let leads_on = |step: &&Step| match step.action {
+            Action::Apply(to, Primitive::Load(field), _)
+                if class.holders.contains(&to) && class.fields.contains(&field) =>
+            {
+                Some(field)
+            }
+            _ => None,
+        };
+        if let Some(link) = steps.iter().find_map(leads_on) {
+            is_only_walked(source, &steps, &class, link).then_some(())?;
+            let fields = Vec::from_iter(class.fields.iter().copied().filter(|&it| it != link));
+            cursors::unlink(&mut code, &class.holders, link, &fields);
+        } else if made.iter().all(is_one) && made.len().min(1) + given <= 1 {
             class
                 .holders
                 .iter()
@@ -109,6 +123,33 @@ pub(super) fn without_records(
         });
     }
     Some(code)
+}
+
+/// Whether the nodes of linked lists are only read, each list within one call.
+fn is_only_walked(code: &Code, steps: &[&Step], class: &Class, link: Var) -> bool {
+    let is_held = |operand: &&Operand| {
+        operand
+            .var()
+            .is_some_and(|var| class.holders.contains(&var))
+    };
+    let is_given = |var: &Var| {
+        code.routines.iter().any(|it| it.parameters.contains(var)) || code.variables[*var].is_shared
+    };
+    !class.holders.iter().any(is_given)
+        && steps.iter().all(|step| match &step.action {
+            Action::Apply(to, Primitive::Load(field), _) => {
+                !class.fields.contains(field) || class.holders.contains(to) == (*field == link)
+            }
+            Action::Apply(to, Primitive::New, _) => !class.holders.contains(to),
+            Action::Set(..)
+            | Action::JumpIf(
+                Test::IsNull(_)
+                | Test::IsTrue(_)
+                | Test::Equal(_, Operand::Null | Operand::Whole(0)),
+                ..,
+            ) => true,
+            other => !other.operands().iter().any(is_held),
+        })
 }
 
 /// Whether the fields are set only as their record is made, and hold no collection.

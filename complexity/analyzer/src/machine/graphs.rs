@@ -48,6 +48,8 @@ pub(crate) enum Role {
         edges: usize,
         parts: Vec<bool>,
     },
+    /// The length of each row of that other input.
+    Lengths(Var, Box<Role>),
     Matrix(usize),
     Grid([usize; 2]),
     /// One value in every cell.
@@ -59,6 +61,17 @@ pub(crate) enum Role {
     /// The first vertices, in order.
     Vertices(Kind, usize),
     Empty(Kind),
+}
+
+/// The edges that a program reads as it runs.
+#[derive(Clone, Debug)]
+pub(crate) struct Read {
+    /// How many other numbers it reads first.
+    pub before: usize,
+    pub vertices: Option<usize>,
+    pub edges: usize,
+    /// Which of the numbers of an edge are vertices.
+    pub parts: Vec<bool>,
 }
 
 /// One of the lengths or counts in an input.
@@ -77,7 +90,9 @@ pub(crate) struct Graph {
     pub sizes: Vec<Dimension>,
     /// The constants that the code compares cells with.
     pub cells: Vec<i64>,
-    pub weight: i64,
+    /// Otherwise every weight is 0.
+    pub has_weights: bool,
+    pub read: Option<Read>,
     /// The first row and column of a grid.
     pub base: usize,
 }
@@ -160,12 +175,13 @@ impl Graph {
     }
 
     pub fn has_edges(&self) -> bool {
-        self.has(|role| {
-            matches!(
-                role,
-                Role::Lists { .. } | Role::Edges { .. } | Role::Matrix(_)
-            )
-        })
+        self.read.is_some()
+            || self.has(|role| {
+                matches!(
+                    role,
+                    Role::Lists { .. } | Role::Edges { .. } | Role::Matrix(_)
+                )
+            })
     }
 
     pub fn has_cells(&self) -> bool {
@@ -200,8 +216,13 @@ impl Graph {
         letters
     }
 
-    /// The value of each input, where the letters have these values.
-    pub fn inputs(&self, layout: Layout, letters: &[u64], otherwise: u64) -> Vec<(Var, Value)> {
+    /// The value of each input, and the numbers that are read, where the letters have these values.
+    pub fn inputs(
+        &self,
+        layout: Layout,
+        letters: &[u64],
+        otherwise: u64,
+    ) -> (Vec<(Var, Value)>, Vec<i64>) {
         let plain = self.sizes.iter().filter(|size| !size.counts_edges);
         let largest = plain.filter_map(|size| Some(letters[size.letter?])).max();
         let largest = largest.unwrap_or(otherwise);
@@ -215,7 +236,33 @@ impl Graph {
             .roles
             .iter()
             .map(|(var, role)| (*var, self.value(role, layout, &sizes)));
-        each.collect()
+        let mut numbers = Vec::new();
+        if let Some(Read {
+            before,
+            vertices,
+            edges,
+            parts,
+        }) = self.read.clone()
+        {
+            let list = self.value(
+                &Role::Edges {
+                    vertices,
+                    edges,
+                    parts,
+                },
+                layout,
+                &sizes,
+            );
+            let edges = list.items().into_iter().flatten();
+            numbers.resize(before, 0);
+            numbers.extend(
+                edges
+                    .flat_map(|edge| edge.items())
+                    .flatten()
+                    .map(|part| part.whole()),
+            );
+        }
+        (each.collect(), numbers)
     }
 
     fn value(&self, role: &Role, layout: Layout, sizes: &[usize]) -> Value {
@@ -224,20 +271,23 @@ impl Graph {
         let has_target = self.has(|role| matches!(role, Role::Target(_)));
         let edges =
             |vertices: usize, count| layout.edges(vertices - usize::from(has_target), count);
-        let weight = |from: usize, to: usize| match layout {
-            Layout::Detours if to == from + 1 => whole(1),
+        let has_weights = self.has_weights || layout == Layout::Detours;
+        let weight = |from: usize, to: usize| match to - from.min(to) {
+            _ if !has_weights => whole(0),
+            1 => whole(1),
             // With the way to `from`, this falls by 1 from each vertex to the next.
-            Layout::Detours => whole(4 * sizes.iter().sum::<usize>() - 2 * from),
-            _ => Value::Whole(self.weight),
+            _ => whole(4 * sizes.iter().sum::<usize>() - 2 * from),
         };
         let edge = |parts: &[bool], ends: &[usize], weight: Value| {
             let mut ends = ends.iter().cycle().map(|&end| whole(end));
             let part = |&is_vertex: &bool| is_vertex.then(|| ends.next()).flatten();
-            let parts = parts
-                .iter()
-                .map(part)
-                .map(|part| part.unwrap_or(weight.clone()));
-            Value::collection(Kind::List, parts)
+            Value::collection(
+                Kind::List,
+                parts
+                    .iter()
+                    .map(part)
+                    .map(|part| part.unwrap_or(weight.clone())),
+            )
         };
         let [usual, first, last] = match layout {
             Layout::Cells(cells) => cells,
@@ -285,6 +335,14 @@ impl Graph {
                     all.into_iter()
                         .map(|(from, to)| edge(parts, &[from, to], weight(from, to))),
                 )
+            }
+            Role::Lengths(_, rows) => {
+                let rows = self
+                    .value(rows, layout, sizes)
+                    .items()
+                    .into_iter()
+                    .flatten();
+                given(Kind::List, rows.map(|row| whole(row.len().unwrap_or(0))))
             }
             Role::Matrix(size) => {
                 let (count, mut rows) = (sizes[*size], vec![vec![0; room(*size)]; room(*size)]);

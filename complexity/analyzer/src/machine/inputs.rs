@@ -102,8 +102,10 @@ pub(crate) enum Number {
 }
 
 /// What code that is not shown gives: one item of a family after another.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Outside {
+    /// What comes first, where the family is one of graphs.
+    pub edges: Vec<i64>,
     items: Items,
     given: i64,
     seed: u64,
@@ -114,6 +116,7 @@ impl Outside {
     pub fn none() -> Outside {
         Outside {
             items: Items::Equal(0),
+            edges: Vec::new(),
             given: 0,
             seed: 1,
         }
@@ -133,6 +136,11 @@ impl Outside {
         self.given += 1;
         match self.items {
             Items::Equal(value) => value,
+            Items::Graph(_) => self
+                .edges
+                .get(self.given as usize - 1)
+                .copied()
+                .unwrap_or(0),
             Items::Sorted => self.given,
             Items::Reversed => SPREAD * SPREAD - self.given,
             Items::Alternating(other) => {
@@ -155,6 +163,7 @@ impl Family {
     pub fn outside(self) -> Outside {
         Outside {
             items: self.items,
+            edges: Vec::new(),
             given: 0,
             seed: 1,
         }

@@ -6,6 +6,7 @@ mod costs;
 mod evidence;
 mod functions;
 mod generated;
+mod graphs;
 mod homework;
 mod limits;
 mod linked;

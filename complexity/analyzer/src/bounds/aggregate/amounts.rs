@@ -208,7 +208,8 @@ impl Counts<'_> {
         self.spend()?;
         let flow = self.flow;
         let (base, rest) = self.sources.projected(id, path);
-        if flow.is_constant(base) {
+        // What is worked out only once has one value.
+        if flow.blocks[flow.values[base].block].region.is_none() {
             return Some(Growth::one());
         }
         let named = if path.is_empty() { id } else { base };
@@ -232,7 +233,7 @@ impl Counts<'_> {
         }
         match &value.expr {
             Expr::Phi(_) | Expr::Returned => {}
-            Expr::Input(_) => bounds.push(Some(Growth::one())),
+
             Expr::Offset(..) | Expr::Computed(..) | Expr::Tuple(_) | Expr::Literal(..) => {
                 trail.unchanged_since = trail.seen.len();
                 let parts = self

@@ -1,91 +1,91 @@
-//! A heap of distances that only improve lets each vertex past its test once.
+//! A heap of distances that only improve settles each vertex once.
 //!
 //! Each item is pushed with a distance that beats the one in the table, and that is no less than the
-//! distance of the item that was just taken. So items leave the heap in order. Once an item that is not
-//! stale has left, no later distance can beat it, and all the other items for its vertex are stale.
+//! distance of the item that was just taken. So items leave the heap in order. Once the first item for
+//! a vertex has left, no later distance can beat it, and all the other items for that vertex are stale.
 
-use super::flow::{BlockId, Change, Effect, Expr, Fact, Id, Reading, Start, Test, Work};
+use super::flow::{BlockId, Change, Effect, Expr, Fact, Id, Reading, Region, Start, Test, Work};
 use super::marks::{Address, Marks, Once, Reason, Way};
 use super::sources::Source;
 use crate::library::{Kind, Operation};
 use crate::machine::code::Arithmetic;
 
-/// An item that has left a heap, and the branch on which it is not stale.
-struct Nearest {
-    block: BlockId,
+/// The item that has left a heap on this pass of a loop.
+struct Nearest<'a> {
+    take: &'a Effect,
+    region: &'a Region,
+    item: Id,
+    /// The table of distances.
     table: Id,
-    vertex: Id,
-    /// The item's own distance, and where that and the vertex are among its parts.
-    distance: Id,
+    /// Where the distance and the vertex are among its parts.
     parts: [i64; 2],
 }
 
-impl Marks<'_> {
+impl<'a> Marks<'a> {
     /// `order` is the part by which the text's own heaps give their least item first, if any.
-    pub fn settling(&self, block: BlockId, order: Option<usize>) -> Option<Once> {
+    pub fn settling(&self, take: &'a Effect, order: Option<usize>) -> Option<Once> {
         let (flow, sources) = (self.flow, self.sources);
-        let sides = match flow.blocks[block].start {
-            Start::Branch(Test::Less(best, own), false, _) => vec![(best, own)],
-            Start::Branch(Test::Equal(a, b), true, _) => vec![(a, b), (b, a)],
-            _ => return None,
+        let Change::Take { item, .. } = take.change else {
+            return None;
         };
-        let (nearest, item) = sides.into_iter().find_map(|(best, distance)| {
-            let Expr::Read(Reading::Cell, table, vertex) = *flow.expr(best) else {
-                return None;
-            };
-            let [(item, own), (same, other)] =
-                [distance, vertex].map(|id| sources.projected(id, &[]));
-            let (&[own], &[other]) = (&own[..], &other[..]) else {
-                return None;
-            };
-            let nearest = Nearest {
-                block,
-                table,
-                vertex,
-                distance,
-                parts: [own, other],
-            };
-            (item == same && flow.blocks[block].recent.contains(&best)).then_some((nearest, item))
-        })?;
-        let takes =
-            |each: &&Effect| matches!(each.change, Change::Take { item: it, .. } if it == item);
-        let take = flow.effects.iter().find(takes)?;
-        let cell = Address::of(flow, nearest.table, nearest.vertex);
-        let region = &flow.regions[flow.blocks[block].region?];
-        let is_held = self.holding(&cell, block).any(|it| it.head == region.head);
-        let is_each_pass = flow.blocks[take.block].region == flow.blocks[block].region;
-        if !is_held
-            || !is_each_pass
-            || region.is_recursion
-            || !sources.is_stable(take.table, region)
-        {
-            return None;
-        }
-        if self.order_of(take.table, order)? as i64 != nearest.parts[0] {
-            return None;
-        }
-        let lowers = |effect: &Effect| self.lowers(effect, &nearest);
-        let mut ways = vec![Way::Once(region.entry)];
-        for effect in sources.effects(take.table) {
-            match effect.change.value() {
-                Some(_) if !region.contains(effect.block) => {
-                    ways.push(Way::Untested(effect.block, None))
-                }
-                Some(value) if !self.follows_store(effect, value, &nearest) => return None,
-                _ => {}
-            }
-        }
-        self.effects_in(nearest.table, region)
-            .into_iter()
-            .all(lowers)
-            .then(|| Once {
-                block,
-                span: take.span.clone(),
-                reason: Reason::Settles,
-                cell,
-                ways,
-                blanks: Vec::new(),
+        let (distance, region) = (
+            self.order_of(take.table, order)?,
+            flow.blocks[take.block].region?,
+        );
+        let region = &flow.regions[region];
+        let puts = sources.effects(take.table).into_iter();
+        let puts = puts.filter(|each| each.change.value().is_some());
+        let (pushes, first): (Vec<_>, Vec<_>) = puts.partition(|each| region.contains(each.block));
+        let push = *pushes.first()?;
+        let stores = flow.effects.iter().filter(|each| each.block == push.block);
+        let mut guesses = stores.flat_map(|store| {
+            (0..4).map(move |vertex| Nearest {
+                take,
+                region,
+                item,
+                table: store.table,
+                parts: [distance as i64, vertex],
             })
+        });
+        let nearest = guesses.find(|it| pushes.iter().all(|push| self.follows_store(push, it)))?;
+        let stores = self.effects_in(nearest.table, region);
+        let is_fixed = [take.table, nearest.table]
+            .iter()
+            .all(|&it| sources.is_stable(it, region));
+        if region.is_recursion || !is_fixed || !stores.iter().all(|it| self.lowers(it, &nearest)) {
+            return None;
+        }
+        let mut ways = vec![Way::Once(region.entry)];
+        ways.extend(first.iter().map(|put| Way::Untested(put.block, None)));
+        let once = |block, reason, cell| Once {
+            block,
+            span: nearest.take.span.clone(),
+            reason,
+            cell,
+            ways: ways.clone(),
+            blanks: Vec::new(),
+        };
+        let mut blocks = region.head..=region.last;
+        if let Some((block, vertex)) =
+            blocks.find_map(|it| Some((it, self.is_not_stale(it, &nearest)?)))
+        {
+            let Start::Branch(test, holds, _) = flow.blocks[block].start else {
+                return None;
+            };
+            let is_tested = stores
+                .iter()
+                .all(|it| flow.blocks[it.block].knows(test, holds));
+            let cell = Address::of(flow, nearest.table, vertex);
+            return is_tested.then(|| once(block, Reason::Settles, cell));
+        }
+        // With no such test, a stale item goes through its row again, and improves nothing.
+        let ([store], [start]) = (&stores[..], &first[..]) else {
+            return None;
+        };
+        let row = self.row_relaxed(store, &nearest)?;
+        let is_single = flow.blocks[start.block].region.is_none();
+        let (tables, keys) = (vec![nearest.table], Vec::new());
+        is_single.then(|| once(store.block, Reason::Relaxes(row), Address { tables, keys }))
     }
 
     /// The part by which `heap` gives its least item first.
@@ -94,63 +94,128 @@ impl Marks<'_> {
         if self.sources.is_always(heap, |kind| kind == Kind::Heap) {
             return order;
         }
-        let mut uses = self
-            .flow
-            .charges
-            .iter()
-            .filter(|each| self.sources.may_be_same(each.subject, heap));
-        uses.all(|each| {
+        let uses = self.flow.charges.iter();
+        let mut uses = uses.filter(|each| self.sources.may_be_same(each.subject, heap));
+        let keeps_order = |work| {
             matches!(
-                each.work,
+                work,
                 Work::Library(HeapPush | HeapPop | Heapify) | Work::Whole
             )
-        })
-        .then_some(0)
+        };
+        uses.all(|each| keeps_order(each.work)).then_some(0)
     }
 
-    /// Whether `effect` puts a smaller distance into the table, but none below that of the nearest.
-    fn lowers(&self, effect: &Effect, nearest: &Nearest) -> bool {
-        let (flow, block) = (self.flow, &self.flow.blocks[effect.block]);
-        let (
-            Change::Set {
-                value,
-                old: Some(old),
-                ..
-            },
-            Start::Branch(test, holds, _),
-        ) = (effect.change, flow.blocks[nearest.block].start)
-        else {
+    fn is_part(&self, id: Id, nearest: &Nearest, part: usize) -> bool {
+        self.sources.projected(id, &[]) == (nearest.item, vec![nearest.parts[part]])
+    }
+
+    /// The vertex of the nearest, if `id` is its distance in the table.
+    fn in_table(&self, id: Id, nearest: &Nearest) -> Option<Id> {
+        match *self.flow.expr(id) {
+            Expr::Read(Reading::Cell, table, key) if table == nearest.table => {
+                self.is_part(key, nearest, 1).then_some(key)
+            }
+            _ => None,
+        }
+    }
+
+    /// The vertex of the nearest, if `block` is the branch on which its distance is still the best.
+    fn is_not_stale(&self, block: BlockId, nearest: &Nearest) -> Option<Id> {
+        let block = &self.flow.blocks[block];
+        let sides = match block.start {
+            _ if block.region != self.flow.blocks[nearest.region.head].region => return None,
+            Start::Branch(Test::Less(best, own), false, _) => vec![(best, own)],
+            Start::Branch(Test::Equal(a, b), true, _) => vec![(a, b), (b, a)],
+            _ => return None,
+        };
+        sides.into_iter().find_map(|(best, own)| {
+            let is_own = self.is_part(own, nearest, 0) && block.recent.contains(&best);
+            self.in_table(best, nearest).filter(|_| is_own)
+        })
+    }
+
+    /// The weight that is added to the distance of the nearest, which may be a constant.
+    fn weight_in(&self, distance: Id, nearest: &Nearest) -> Option<Option<Id>> {
+        let is_own = |id: Id| self.is_part(id, nearest, 0) || self.in_table(id, nearest).is_some();
+        // What is given is taken not to be negative.
+        let is_weight = |id: Id| {
+            self.sources.of(id).iter().all(|source| match *source {
+                Source::Given(..) => true,
+                Source::Value(id) => {
+                    *self.flow.expr(id) == Expr::Outside || self.flow.constant(id) >= Some(0)
+                }
+            })
+        };
+        match self.flow.expr(distance) {
+            &Expr::Offset(base, 0..) if is_own(base) => Some(None),
+            Expr::Computed(Arithmetic::Add | Arithmetic::Max, both) if let [a, b] = both[..] => {
+                let mut orders = [(a, b), (b, a)].into_iter();
+                orders
+                    .find(|&(own, weight)| is_own(own) && is_weight(weight))
+                    .map(|it| Some(it.1))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether `store` puts a smaller distance into the table, but none below that of the nearest.
+    fn lowers(&self, store: &Effect, nearest: &Nearest) -> bool {
+        let flow = self.flow;
+        let Change::Set { key, value, .. } = store.change else {
             return false;
         };
-        // The table still holds the distance of the nearest, as nothing can beat that.
-        let is_own = |id: Id| match *flow.expr(id) {
-            Expr::Read(Reading::Cell, table, key) => {
-                (table, key) == (nearest.table, nearest.vertex)
-            }
-            _ => id == nearest.distance,
+        let improves = |&block: &BlockId| {
+            let is_read = |id: Id, reading| {
+                *flow.expr(id) == Expr::Read(reading, store.table, key)
+                    && flow.blocks[block].recent.contains(&id)
+            };
+            flow.blocks[block].outcomes().any(|outcome| match outcome {
+                (Test::Less(new, old), true) => new == value && is_read(old, Reading::Cell),
+                (Test::Truth(has), false) => is_read(has, Reading::Has),
+                (Test::Equal(old, null), true) => {
+                    *flow.expr(null) == Expr::Null && is_read(old, Reading::Cell)
+                }
+                _ => false,
+            })
         };
-        let is_weight = |id: Id| self.is_weight(id);
-        let is_further = match flow.expr(value) {
-            &Expr::Offset(base, 0..) => is_own(base),
-            Expr::Computed(Arithmetic::Add | Arithmetic::Max, both) if let [a, b] = both[..] => {
-                is_own(a) && is_weight(b) || is_own(b) && is_weight(a)
-            }
-            _ => false,
-        };
-        is_further && block.knows(test, holds) && block.knows(Test::Less(value, old), true)
+        let block = &flow.blocks[store.block];
+        let is_either = block.start == Start::Join && block.from.iter().all(improves);
+        self.weight_in(value, nearest).is_some() && (improves(&store.block) || is_either)
     }
 
-    /// What is given is taken not to be negative.
-    fn is_weight(&self, id: Id) -> bool {
-        self.sources.of(id).iter().all(|source| match source {
-            Source::Given(..) => true,
-            Source::Value(id) => self.flow.constant(*id) >= Some(0),
-        })
+    /// The row of the nearest, if `store` is tried for each of its edges, whatever came before.
+    fn row_relaxed(&self, store: &Effect, nearest: &Nearest) -> Option<Id> {
+        let (flow, block) = (self.flow, &self.flow.blocks[store.block]);
+        let ([pass], Change::Set { key, value, .. }) = (&block.from[..], store.change) else {
+            return None;
+        };
+        let guard = flow.guard(*pass)?;
+        let row = flow.measured(guard.high)?;
+        let Expr::Read(Reading::Cell, graph, vertex) = *flow.expr(row) else {
+            return None;
+        };
+        let is_of_edge = |id: Id| {
+            let edge = flow.expr(self.sources.projected(id, &[]).0);
+            matches!(*edge, Expr::Read(_, _, at) if at == guard.counter)
+        };
+        let is_kept = [graph, row]
+            .iter()
+            .all(|&it| self.effects_in(it, nearest.region).is_empty());
+        let is_always = guard.region.ends.len() == 1
+            && flow.constant(guard.low) == Some(0)
+            && flow.blocks[*pass].from == [guard.region.head]
+            && (guard.region.entry == nearest.take.block
+                || flow.blocks[guard.region.entry].from == [nearest.take.block]);
+        let is_own = self.is_part(vertex, nearest, 1) && is_of_edge(key);
+        (is_kept && is_always && is_own && self.weight_in(value, nearest)?.is_none_or(is_of_edge))
+            .then_some(row)
     }
 
-    /// Whether `item` is the only one that is pushed for a distance that is stored in the same block.
-    fn follows_store(&self, push: &Effect, item: Id, nearest: &Nearest) -> bool {
-        let flow = self.flow;
+    /// Whether `push` is the only one for a distance that is stored in the same block.
+    fn follows_store(&self, push: &Effect, nearest: &Nearest) -> bool {
+        let (flow, Some(item)) = (self.flow, push.change.value()) else {
+            return false;
+        };
         let part = |at: usize| self.sources.projected(item, &[nearest.parts[at]]);
         let is_stored = flow.blocks[push.block]
             .facts

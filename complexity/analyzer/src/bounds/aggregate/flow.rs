@@ -3,7 +3,7 @@
 //! Each value is defined once, in one block. A loop or a recursion is a *region*, whose body stands
 //! for any pass or call. Blocks are numbered so that those of a region are next to each other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use complexity_syntax::Span;
@@ -46,6 +46,8 @@ pub(super) enum Expr {
     Read(Reading, Id, Id),
     /// An item that is taken out of this collection.
     Taken(Id),
+    /// A number that is read from outside.
+    Outside,
     Unknown,
 }
 
@@ -172,6 +174,7 @@ pub(super) enum Change {
     Take {
         item: Id,
         is_sure: bool,
+        is_first: bool,
     },
     Clear,
     Reorder,
@@ -363,6 +366,17 @@ impl Flow {
         self.regions
             .iter()
             .filter(move |region| region.contains(block))
+    }
+
+    /// Whether a run can go from `block` to another pass of the loop that it is in.
+    pub fn may_go_round(&self, block: BlockId, region: &Region) -> bool {
+        let mut leads_round = BTreeSet::from_iter(region.again.iter().copied());
+        for later in (block + 1..=region.last).rev() {
+            if leads_round.contains(&later) {
+                leads_round.extend(&self.blocks[later].from);
+            }
+        }
+        leads_round.contains(&block)
     }
 
     /// What a value of the head of a region is when the region goes on from `block`.

@@ -5,13 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::flow::{Expr, Id, Reading, Start, Test};
+use super::flow::{BlockId, Change, Effect, Expr, Id, Reading, Start, Test, Value};
 use super::ranges::Piece;
 use super::sources::{Place, Slot, Source, Sources};
+use super::walk::Degrees;
 use crate::bounds::proof::Size;
 use crate::entry::Entry;
 use crate::library::Kind;
-use crate::machine::code::Var;
+use crate::machine::code::{Arithmetic, Var};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Node {
@@ -71,6 +72,9 @@ impl<'a> Inputs<'a> {
         inputs.find_sorts();
         inputs.size_collections(entry);
         inputs.size_numbers(entry);
+        if let Some((_, edges)) = inputs.reading_loop() {
+            inputs.sizes[edges].is_total = true;
+        }
         inputs
     }
 
@@ -160,6 +164,22 @@ impl<'a> Inputs<'a> {
             match value.expr {
                 Expr::Offset(base, _) => self.unite(&[id, base], None),
                 Expr::Array(length) => self.unite(&[length], Some(id)),
+                // Counters that go in step, as the position and the index of a `forEach` do.
+                Expr::Phi(_) if let Some((_, stride)) = flow.stride(id) => {
+                    let is_twin = |&other: &Id| {
+                        flow.values[other].block == value.block
+                            && flow.stride(other).is_some_and(|it| it.1 == stride)
+                            && flow.values[other].inputs[0] == value.inputs[0]
+                    };
+                    self.unite(&Vec::from_iter((0..=id).filter(is_twin)), None);
+                }
+                // A position that moves by a step from a table, as in `r + dr`.
+                Expr::Computed(Arithmetic::Add, ref operands) => {
+                    let moves = |&&it: &&Id| sources.of(it).contains(&Source::Value(id));
+                    if let Some(&position) = operands.iter().find(moves) {
+                        self.unite(&[id, position], None);
+                    }
+                }
                 Expr::Read(Reading::Length, table, _) => self.unite(&[id], Some(table)),
                 Expr::Read(Reading::Cell | Reading::Item, table, key) if !flow.is_constant(key) => {
                     self.unite(&[key], Some(table));
@@ -288,6 +308,15 @@ impl<'a> Inputs<'a> {
         })
     }
 
+    /// Whether a loop goes through a list of vertices, and does not just put them all into a queue.
+    fn is_swept(&self, var: Var) -> bool {
+        let flow = self.sources.flow;
+        let is_item = |id: Id| matches!(*flow.expr(id), Expr::Read(Reading::Item, list, _) if *flow.expr(list) == Expr::Input(var));
+        let is_pushed = |effect: &Effect| matches!(effect.change, Change::Add(item) if is_item(item) && flow.values[item].block == effect.block);
+        (0..flow.values.len()).any(is_item)
+            && (self.sources.code.variables[var].is_field || !flow.effects.iter().any(is_pushed))
+    }
+
     fn size_collections(&mut self, entry: &Entry) {
         let mut lists = Vec::from_iter(entry.inputs.iter().copied());
         lists.retain(|&var| self.is_list(var, 0));
@@ -311,10 +340,9 @@ impl<'a> Inputs<'a> {
                 continue;
             }
             let is_lists = is_adjacency(self, var);
-            let variable = &self.sources.code.variables[var];
             if let Some(size) = self.limit(&Source::Given(var, vec![Slot::Any]))
                 && !self.is_list(var, 1)
-                && variable.is_field
+                && self.is_swept(var)
                 && !self.limits.contains_key(&self.index_sort(var, 0))
             {
                 self.vertex_lists.insert(var);
@@ -383,6 +411,46 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    /// The loop that reads the edges of a graph, one on each pass, and the size that counts them.
+    pub fn reading_loop(&self) -> Option<(BlockId, usize)> {
+        let flow = self.sources.flow;
+        let mut reads = (0..flow.values.len())
+            .filter(|&id| *flow.expr(id) == Expr::Outside && self.is_index(&Source::Value(id)));
+        reads.find_map(|id| {
+            let block = flow.values[id].block;
+            let guard = flow
+                .guard(block)
+                .filter(|it| flow.blocks[it.region.entry].region.is_none())?;
+            match flow.expr(flow.split(guard.high).0?) {
+                Expr::Input(var) => Some((block, *self.numbers.get(var)?)),
+                _ => None,
+            }
+        })
+    }
+
+    /// The inputs of a loop such as `for (i = 0; i < degree[u]; i++) … adj[u][i]`.
+    pub fn degrees(&self) -> Option<Degrees> {
+        let flow = self.sources.flow;
+        let cell = |id: Id| match *flow.expr(id) {
+            Expr::Read(Reading::Cell, table, key) if let Expr::Input(var) = *flow.expr(table) => {
+                self.sources.effects(table).is_empty().then_some((var, key))
+            }
+            _ => None,
+        };
+        let mut guards = (0..flow.blocks.len()).filter_map(|block| flow.guard(block));
+        guards.find_map(|guard| {
+            let (lengths, vertex) = cell(guard.high).filter(|it| !self.is_list(it.0, 1))?;
+            flow.values.iter().find_map(|value| match value.expr {
+                Expr::Read(Reading::Cell, row, at) if at == guard.counter => {
+                    let (rows, _) =
+                        cell(row).filter(|it| it.1 == vertex || flow.is_constant(vertex))?;
+                    Some(Degrees { lengths, rows })
+                }
+                _ => None,
+            })
+        })
+    }
+
     /// Whether it has been taken for a list, but a loop over it gives keys that are then looked up.
     pub fn is_used_as_map(&self, var: Var) -> bool {
         let (sources, flow) = (self.sources, self.sources.flow);
@@ -391,13 +459,8 @@ impl<'a> Inputs<'a> {
             return false;
         }
         let is_input = |id: Id| sources.places(id).contains(&Place::Given(var, 0));
-        let is_item = |source: &Source| *source == Source::Given(var, vec![Slot::Any]);
-        flow.values.iter().any(|value| match value.expr {
-            Expr::Read(Reading::Has, table, _) => is_input(table) && self.is_list(var, 1),
-            Expr::Read(Reading::Cell, table, key) => {
-                is_input(table) && self.is_list(var, 1) && sources.of(key).iter().any(is_item)
-            }
-            _ => false,
-        })
+        let is_searched = |value: &Value| matches!(value.expr, Expr::Read(Reading::Has, table, _) if is_input(table));
+        let is_key = self.is_index(&Source::Given(var, vec![Slot::Any]));
+        self.is_list(var, 1) && (is_key || flow.values.iter().any(is_searched))
     }
 }

@@ -4,8 +4,9 @@
 use complexity_math::Growth;
 
 use super::amounts::linear;
-use super::counts::{Counts, Guard};
+use super::counts::Counts;
 use super::flow::{BlockId, Change, Expr, Id, Reading, Region, Start, Test, Work};
+use super::guards::Guard;
 use super::inputs::Form;
 use super::marks::{Once, Reason};
 use super::sources::{Place, Source};

@@ -5,9 +5,11 @@
 //! blank, it runs once for each key in one run of that region.
 
 use complexity_syntax::Span;
+use complexity_syntax::tree::Language;
 
 use super::flow::{BlockId, Change, Effect, Expr, Fact, Flow, Id, Reading, Region, Start, Test};
 use super::inputs::Inputs;
+use super::marked::Chain;
 use super::ranges::{Piece, Ranges};
 use super::sources::Sources;
 use crate::library::Kind;
@@ -17,10 +19,14 @@ use crate::machine::code::Arithmetic;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     Marks,
+    /// It marks one of the keys that a loop has found blank.
+    Chooses,
     /// A counter that only falls is at one value only once.
     CountsDown,
     /// Items leave a heap in the order of their distances.
     Settles,
+    /// The same, so that each edge in such a row improves a distance at most once.
+    Relaxes(Id),
 }
 
 /// One way for a run to get to a block. The counts of all the ways add up.
@@ -68,7 +74,7 @@ pub(super) struct Marks<'a> {
     pub sources: &'a Sources<'a>,
     pub flow: &'a Flow,
     inputs: &'a Inputs<'a>,
-    ranges: &'a Ranges<'a>,
+    pub ranges: &'a Ranges<'a>,
 }
 
 impl Address {
@@ -95,23 +101,31 @@ impl Blank {
     }
 }
 
-pub(super) fn find(inputs: &Inputs, ranges: &Ranges, heap_order: Option<usize>) -> Vec<Once> {
+pub(super) fn find(
+    inputs: &Inputs,
+    ranges: &Ranges,
+    heap_order: Option<usize>,
+) -> (Vec<Once>, Vec<Chain>) {
+    let flow = inputs.sources.flow;
     let marks = Marks {
         sources: inputs.sources,
-        flow: inputs.sources.flow,
+        flow,
         inputs,
         ranges,
     };
-    let stores = marks
-        .flow
-        .effects
-        .iter()
-        .filter_map(|effect| marks.marking(effect));
-    let tests = (0..marks.flow.blocks.len()).filter_map(|block| {
-        let found = marks.adding(block).or_else(|| marks.counting_down(block));
-        found.or_else(|| marks.settling(block, heap_order))
+    let effects = flow.effects.iter().filter_map(|effect| {
+        let found = marks.marking(effect).or_else(|| marks.choosing(effect));
+        found.or_else(|| marks.settling(effect, heap_order))
     });
-    stores.chain(tests).collect()
+    let tests = (0..flow.blocks.len())
+        .filter_map(|block| marks.adding(block).or_else(|| marks.counting_down(block)));
+    let onces = Vec::from_iter(effects.chain(tests));
+    let chains = flow
+        .regions
+        .iter()
+        .filter_map(|region| marks.chain(region, &onces))
+        .collect();
+    (onces, chains)
 }
 
 impl Marks<'_> {
@@ -130,7 +144,11 @@ impl Marks<'_> {
         match *expr {
             Expr::Offset(_, offset) => tokens.push(Token::Offset(offset)),
             Expr::Computed(arithmetic, _) => tokens.push(Token::Computed(arithmetic)),
-            Expr::Tuple(_) => {}
+            _ if let Some(parts) = self.sources.parts(id).filter(|it| !it.is_empty()) => {
+                return parts
+                    .iter()
+                    .for_each(|&part| self.spell(part, &[], swap, tokens));
+            }
             _ => return tokens.push(Token::Value(id, path)),
         }
         for operand in expr.operands() {
@@ -139,15 +157,21 @@ impl Marks<'_> {
     }
 
     fn tokens(&self, cell: &Address, swap: &dyn Fn(Id) -> Option<Id>) -> Vec<Token> {
-        let mut tokens = Vec::new();
-        for &id in cell.tables[..1].iter().chain(&cell.keys) {
+        let mut tokens = vec![Token::Value(cell.tables[0], Vec::new())];
+        for &id in &cell.keys {
             self.spell(id, &[], swap, &mut tokens);
         }
         tokens
     }
 
     /// Whether `table[key]` is `cell`, once some of the values in that are swapped for others.
-    fn is_at(&self, table: Id, key: Id, cell: &Address, swap: &dyn Fn(Id) -> Option<Id>) -> bool {
+    pub fn is_at(
+        &self,
+        table: Id,
+        key: Id,
+        cell: &Address,
+        swap: &dyn Fn(Id) -> Option<Id>,
+    ) -> bool {
         self.tokens(&Address::of(self.flow, table, key), &|_| None) == self.tokens(cell, swap)
     }
 
@@ -187,7 +211,7 @@ impl Marks<'_> {
         (!once.blanks.is_empty()).then_some(once)
     }
 
-    fn argument(&self, parameter: Id, region: &Region, caller: BlockId) -> Option<Id> {
+    pub fn argument(&self, parameter: Id, region: &Region, caller: BlockId) -> Option<Id> {
         let value = &self.flow.values[parameter];
         let is_parameter = value.block == region.head && matches!(value.expr, Expr::Phi(_));
         self.flow
@@ -230,17 +254,111 @@ impl Marks<'_> {
                 return None;
             }
             self.holding(cell, block).find_map(|region| {
-                let is_about = |&(test, _): &(Test, bool)| match test {
-                    Test::Truth(only) => only == read,
-                    Test::Less(a, b) | Test::Equal(a, b) => [(a, b), (b, a)]
-                        .iter()
-                        .any(|&(it, other)| it == read && self.sources.is_stable(other, region)),
-                };
-                let tests = Vec::from_iter(flow.blocks[block].outcomes().filter(is_about));
-                let blank = Blank { read, tests };
-                let is_once = !blank.tests.is_empty() && self.only_marks(&blank, cell, region);
+                let blank = self.blank(read, block, region)?;
+                let is_once = self.only_marks(&blank, cell, region)
+                    || self.is_passed_on(&blank, block, region);
                 is_once.then_some((Way::Once(region.entry), blank))
             })
+        })
+    }
+
+    /// What the tests that lead to `block` say of `read`, in terms that hold all through `region`.
+    fn blank(&self, read: Id, block: BlockId, region: &Region) -> Option<Blank> {
+        let is_about = |&(test, _): &(Test, bool)| match test {
+            Test::Truth(only) => only == read,
+            Test::Less(a, b) | Test::Equal(a, b) => [(a, b), (b, a)]
+                .iter()
+                .any(|&(it, other)| it == read && self.sources.is_stable(other, region)),
+        };
+        let tests = Vec::from_iter(self.flow.blocks[block].outcomes().filter(is_about));
+        (!tests.is_empty()).then_some(Blank { read, tests })
+    }
+
+    /// Whether a mark is taken back only as its key is marked for good in a second table, which has been
+    /// found blank too. A search for cycles does that with the vertices on its path.
+    fn is_passed_on(&self, blank: &Blank, block: BlockId, region: &Region) -> bool {
+        let flow = self.flow;
+        let Expr::Read(_, table, key) = *flow.expr(blank.read) else {
+            return false;
+        };
+        flow.blocks[block].recent.iter().any(|&read| {
+            let Expr::Read(Reading::Cell | Reading::Has, second, same) = *flow.expr(read) else {
+                return false;
+            };
+            let is_plain = |id: Id| !region.contains(flow.values[id].block);
+            let lasts = |it: Blank| self.only_marks(&it, &Address::of(flow, second, same), region);
+            let is_made_up = |undoing: &Effect| {
+                let (Change::Remove(key) | Change::Set { key, .. }) = undoing.change else {
+                    return false;
+                };
+                let is_cell = matches!(flow.expr(read), Expr::Read(Reading::Cell, ..));
+                flow.effects.iter().any(|it| {
+                    let is_key =
+                        it.change.key() == Some(key) || !is_cell && it.change == Change::Add(key);
+                    (it.block, it.table) == (undoing.block, second) && is_key
+                })
+            };
+            same == key
+                && [table, second].map(is_plain) == [true; 2]
+                && self.blank(read, block, region).is_some_and(lasts)
+                && self.effects_in(table, region).iter().all(|it| {
+                    self.marks(it, blank, self.ranges) || it.table == table && is_made_up(it)
+                })
+        })
+    }
+
+    /// A mark on a key that an inner loop has chosen among those that are blank, such as the nearest.
+    fn choosing(&self, mark: &Effect) -> Option<Once> {
+        let (flow, block) = (self.flow, &self.flow.blocks[mark.block]);
+        let (Change::Set { key, .. } | Change::Add(key)) = mark.change else {
+            return None;
+        };
+        let (region, cell) = (
+            &flow.regions[block.region?],
+            Address::of(flow, mark.table, key),
+        );
+        let is_only_mark = self.effects_in(mark.table, region).len() == 1;
+        if region.is_recursion || !is_only_mark || !matches!(flow.expr(key), Expr::Phi(_)) {
+            return None;
+        }
+        let (mut choices, mut done) = (vec![(mark.block, key)], 0);
+        let (mut ways, mut blanks) = (Vec::new(), Vec::new());
+        while let Some(&(from, choice)) = choices.get(done) {
+            done += 1;
+            let value = &flow.values[choice];
+            let swap = |id: Id| (id == key).then_some(choice);
+            if let Some((way, blank)) = self.found_blank(mark, &cell, from, &swap) {
+                ways.push(way);
+                blanks.push(blank);
+            } else if matches!(value.expr, Expr::Phi(_)) && value.block > region.head {
+                let new = Vec::from_iter(value.inputs.iter().filter(|it| !choices.contains(it)));
+                choices.extend(new);
+            } else {
+                // No key was chosen. That is tested for, or else is no index of the array.
+                let wraps = matches!(
+                    self.sources.code.language,
+                    Language::Python | Language::JavaScript
+                );
+                let is_array = self
+                    .sources
+                    .is_always(mark.table, |kind| kind == Kind::List)
+                    && mark.change.key().is_some();
+                let is_outside =
+                    is_array && !wraps && flow.constant(choice).is_some_and(|it| it < 0);
+                let is_tested = block.knows(Test::Equal(key, choice), false)
+                    || flow
+                        .constant(choice)
+                        .is_some_and(|it| flow.least(key, mark.block) > Some(it));
+                (flow.is_constant(choice) && (is_outside || is_tested)).then_some(())?;
+            }
+        }
+        (!blanks.is_empty()).then(|| Once {
+            block: mark.block,
+            span: mark.span.clone(),
+            reason: Reason::Chooses,
+            cell,
+            ways,
+            blanks,
         })
     }
 
@@ -251,7 +369,13 @@ impl Marks<'_> {
             return true;
         }
         // What is stored may come from a cell that is marked, as in `dist[v] = dist[u] + 1`.
-        let is_marked = |&id: &Id| self.reads_mark(id, blank, cell, region);
+        let is_marked = |&id: &Id| match (self.flow.expr(id), self.flow.values[id].block) {
+            (&Expr::Read(Reading::Cell, table, key), here) if region.contains(here) => {
+                self.sources.may_be_same(table, cell.row())
+                    && self.is_marked(&Address::of(self.flow, table, key), here, blank, region)
+            }
+            _ => false,
+        };
         let marked = Vec::from_iter((0..self.flow.values.len()).filter(is_marked));
         let keeps = |id: Id, piece| !marked.contains(&id) || blank.excludes(piece, self.ranges);
         let given = |source: &_| self.inputs.piece(source);
@@ -290,61 +414,6 @@ impl Marks<'_> {
         let pieces = ranges.of(value);
         blank.tests.iter().any(differs)
             || !pieces.is_empty() && pieces.iter().all(|&piece| blank.excludes(piece, ranges))
-    }
-
-    /// Whether `read` is of a cell that has been marked, here or before its key was handed over.
-    fn reads_mark(&self, read: Id, blank: &Blank, marked: &Address, region: &Region) -> bool {
-        let (flow, here) = (self.flow, self.flow.values[read].block);
-        let Expr::Read(Reading::Cell, table, key) = *flow.expr(read) else {
-            return false;
-        };
-        if !region.contains(here) || !self.sources.may_be_same(table, marked.row()) {
-            return false;
-        }
-        let cell = Address::of(flow, table, key);
-        let stays = |at: usize| {
-            let later = flow.effects[at..]
-                .iter()
-                .filter(|each| each.block < region.head);
-            let mut later = later.filter(|each| self.sources.may_be_same(each.table, table));
-            later.all(|each| self.marks(each, blank, self.ranges))
-        };
-        let is_marked = |block: BlockId, swap: &dyn Fn(Id) -> Option<Id>, until: BlockId| {
-            flow.blocks[block].facts.iter().any(|fact| match *fact {
-                Fact::Done(at) if let Change::Set { key, .. } = flow.effects[at].change => {
-                    let effect = &flow.effects[at];
-                    effect.block < until && self.is_at(effect.table, key, &cell, swap) && stays(at)
-                }
-                _ => false,
-            })
-        };
-        if is_marked(here, &|_| None, here) {
-            return true;
-        }
-        let item = self.sources.projected(key, &[]).0;
-        match *flow.expr(item) {
-            Expr::Taken(list) | Expr::Read(_, list, _) => {
-                // An item that is left from an earlier run of the region may have lost its mark.
-                let made = |id: Id| flow.blocks[flow.values[id].block].region;
-                let is_new = made(list) == flow.blocks[region.entry].region
-                    || region.contains(flow.values[list].block);
-                let is_made = |place| matches!(place, super::sources::Place::Made(_));
-                let puts = self.sources.effects(list).into_iter();
-                let mut puts = puts.filter_map(|each| Some((each.block, each.change.value()?)));
-                is_new
-                    && self.sources.places(list).into_iter().all(is_made)
-                    && puts.all(|(block, value)| {
-                        is_marked(block, &|id| (id == item).then_some(value), usize::MAX)
-                    })
-            }
-            Expr::Phi(_) => flow.around(here).any(|it| {
-                let mut callers = flow.blocks[it.head].from.iter();
-                it.head == flow.values[item].block
-                    && callers
-                        .all(|&from| is_marked(from, &|id| self.argument(id, it, from), usize::MAX))
-            }),
-            _ => false,
-        }
     }
 
     /// The branch on which a set says that a key was new.

@@ -6,20 +6,30 @@
 //!          O(n)                                                                  O(m)
 //! ```
 //!
-//! `walk` and `steps` make the `flow` of the code, and `worklists` finds the arrays in it that are
-//! queues. `sources`, `ranges` and `inputs` say what each value may be. `marks` and `distances` find the
-//! steps that run once for each key, from which `counts` and `amounts` bound every other step.
-//! `least` is the lower bound, and `memory` the space. `roles` prepares the trials, and `words` the working.
+//! | Modules | What they find |
+//! |---|---|
+//! | `walk`, `calls`, `steps`, `operations` | The `flow` of the code |
+//! | `guards`, `worklists` | Its counters, and the arrays that are queues or stacks |
+//! | `sources`, `ranges`, `inputs` | What each value may be |
+//! | `marks`, `marked`, `distances` | The steps that run once for each key |
+//! | `counts`, `repeats`, `amounts` | From those, a bound for every other step |
+//! | `least`, `memory` | The lower bound, and the space |
+//! | `roles`, `words` | The inputs of the trials, and the explanation |
 
 mod amounts;
+mod calls;
 mod counts;
 mod distances;
 mod flow;
+mod guards;
 mod inputs;
 mod least;
+mod marked;
 mod marks;
 mod memory;
+mod operations;
 mod ranges;
+mod repeats;
 mod roles;
 mod sources;
 mod steps;
@@ -32,10 +42,12 @@ use std::collections::BTreeSet;
 use complexity_math::{Growth, Term};
 
 use self::counts::{Counts, sum};
-use self::flow::{Change, Flow, Region};
+use self::flow::Flow;
 use self::inputs::Inputs;
+use self::marks::Reason;
 use self::ranges::Ranges;
 use self::sources::Sources;
+use self::walk::Degrees;
 use self::words::Writer;
 use super::proof::{MAX_SIZES, Proof};
 use super::values::Method;
@@ -50,6 +62,8 @@ pub(super) struct Search {
     pub graph: Graph,
     /// The sites of the tests whose constants only say what is unmarked.
     blank_tests: BTreeSet<usize>,
+    /// The sizes of the trials.
+    pub scale: [u64; 3],
     /// The term for the vertices, where that for the edges is taken to cover it.
     pub covered: Option<Term>,
 }
@@ -61,21 +75,12 @@ impl Search {
         let is_library = matches!(step.action, Action::Apply(_, Primitive::Library(_), _));
         !is_library && !self.blank_tests.contains(&step.site)
     }
-
-    /// The sizes of the trials.
-    pub fn scale(&self) -> [u64; 3] {
-        if self.graph.has_cells() {
-            [8, 16, 32]
-        } else {
-            [16, 32, 64]
-        }
-    }
 }
 
 /// `None` if the entry is no search, or if some step of it has no bound.
 /// An input that turns out to be a map becomes one in `code`.
 pub(super) fn prove(code: &mut Code, entry: &Entry) -> Option<Proof> {
-    let mut flow = flow_of(code, entry)?;
+    let mut flow = flow_of(code, entry, None)?;
     let sources = Sources::new(code, &flow);
     let inputs = Inputs::new(&sources, entry);
     let maps = Vec::from_iter(
@@ -84,24 +89,28 @@ pub(super) fn prove(code: &mut Code, entry: &Entry) -> Option<Proof> {
             .iter()
             .filter(|&&var| inputs.is_used_as_map(var)),
     );
-    if !maps.is_empty() {
+    let degrees = inputs.degrees();
+    if !maps.is_empty() || degrees.is_some() {
         for &var in maps {
             let shape = &mut code.variables[var].shape;
             *shape = Shape::Collection(Kind::HashMap, Box::new(shape.item()));
         }
-        flow = flow_of(code, entry)?;
+        flow = flow_of(code, entry, degrees)?;
     }
     let sources = Sources::new(code, &flow);
     sources.is_all_followed().then_some(())?;
     let inputs = Inputs::new(&sources, entry);
     let ranges = Ranges::new(&sources, &|source| inputs.piece(source), &|_, _| true);
-    let onces = marks::find(&inputs, &ranges, entry.types.least_first_by);
+    let (onces, chains) = marks::find(&inputs, &ranges, entry.types.least_first_by);
     (!onces.is_empty()).then_some(())?;
-    let mut counts = Counts::new(&inputs, &ranges, &onces);
-    flow.regions
-        .iter()
-        .any(|region| counts.is_open_ended(region))
-        .then_some(())?;
+    let mut counts = Counts::new(&inputs, &ranges, &onces, &chains);
+    let is_open_ended = |region| {
+        counts
+            .head_guard(region)
+            .is_none_or(|it| !sources.is_stable(it.1.high, region))
+    };
+    let chooses = onces.iter().any(|once| once.reason == Reason::Chooses);
+    (chooses || flow.regions.iter().any(is_open_ended)).then_some(())?;
     // What the library costs raises questions of its own.
     counts.most();
     counts.memory();
@@ -109,7 +118,15 @@ pub(super) fn prove(code: &mut Code, entry: &Entry) -> Option<Proof> {
     let most = counts.most()?;
     let mut letters = Vec::from_iter((0..inputs.sizes.len()).filter(|&size| most.mentions(size)));
     letters.sort_by_key(|&size| (inputs.sizes[size].is_total, inputs.sizes[size].name == "m"));
-    let graph = counts.graph(entry, &letters);
+    // The vertices are n and the edges m, whatever else there is.
+    if let Some(edges) = letters
+        .iter()
+        .position(|&size| inputs.sizes[size].is_total)
+        .filter(|&at| at > 1)
+    {
+        letters[1..=edges].rotate_right(1);
+    }
+    let graph = counts.graph(entry, &letters, degrees);
     let is_graph = graph.has_edges() || graph.has_cells();
     (is_graph && (1..=MAX_SIZES).contains(&letters.len())).then_some(())?;
     let (least, blank_tests) = (counts.least(), counts.blank_tests());
@@ -141,6 +158,13 @@ pub(super) fn prove(code: &mut Code, entry: &Entry) -> Option<Proof> {
             "The worst case is that of graphs with at least as many edges as vertices. A search takes no time for what it cannot reach.".into(),
         );
     }
+    let degree = |term: &Term| term.rates().map(|it| it.1.power.value).sum::<f64>();
+    let smallest = if most.terms().iter().any(|term| degree(term) >= 2.0) {
+        8
+    } else {
+        16
+    };
+    let smallest = if graph.has_cells() { 4 } else { smallest };
     Some(Proof {
         sizes: letters
             .iter()
@@ -153,6 +177,7 @@ pub(super) fn prove(code: &mut Code, entry: &Entry) -> Option<Proof> {
         search: Some(Search {
             graph,
             blank_tests,
+            scale: [1, 2, 4].map(|times| times * smallest),
             covered: is_covered.then(|| vertices.terms()[0].clone()),
         }),
         most,
@@ -162,25 +187,13 @@ pub(super) fn prove(code: &mut Code, entry: &Entry) -> Option<Proof> {
     })
 }
 
-fn flow_of(code: &Code, entry: &Entry) -> Option<Flow> {
-    let mut flow = walk::flow_of(code, entry)?;
+fn flow_of(code: &Code, entry: &Entry, degrees: Option<Degrees>) -> Option<Flow> {
+    let mut flow = walk::flow_of(code, entry, degrees)?;
     worklists::find(&mut flow);
     Some(flow)
 }
 
 impl Counts<'_> {
-    /// Whether no counter says beforehand how often it repeats.
-    fn is_open_ended(&self, region: &Region) -> bool {
-        self.head_guard(region).is_none_or(|(_, guard)| {
-            let effects = self
-                .flow
-                .measured(guard.high)
-                .map(|list| self.sources.effects(list));
-            let mut effects = effects.into_iter().flatten();
-            effects.any(|each| region.contains(each.block) && matches!(each.change, Change::Add(_)))
-        })
-    }
-
     fn most(&mut self) -> Option<Growth> {
         let flow = self.flow;
         let charges = flow.charges.iter().filter(|each| each.block >= flow.first);

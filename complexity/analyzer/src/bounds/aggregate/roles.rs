@@ -5,21 +5,23 @@ use std::collections::BTreeSet;
 use complexity_syntax::tree::Language;
 
 use super::counts::Counts;
-use super::flow::{Expr, HUGE, Id, Reading, Test};
+use super::flow::{BlockId, Expr, HUGE, Id, Reading, Test};
 use super::inputs::Form;
 use super::ranges::Piece;
 use super::sources::{Place, Slot, Source};
+use super::walk::Degrees;
 use crate::entry::Entry;
+use crate::library::Kind;
 use crate::machine::Value;
 use crate::machine::code::Var;
-use crate::machine::graphs::{Dimension, Graph, Role};
+use crate::machine::graphs::{Dimension, Graph, Read, Role};
 
 /// How many of the constants that cells are compared with are tried.
 const CONSTANTS_TRIED: usize = 3;
 
 impl Counts<'_> {
     /// `letters` has the size that each letter stands for.
-    pub fn graph(&self, entry: &Entry, letters: &[usize]) -> Graph {
+    pub fn graph(&self, entry: &Entry, letters: &[usize], degrees: Option<Degrees>) -> Graph {
         let inputs = self.inputs;
         let dimension = |size: usize| {
             let mut lengths = inputs.lengths.iter().filter(|each| *each.1 == size);
@@ -29,7 +31,13 @@ impl Counts<'_> {
                 has_spare: lengths.all(|(level, _)| !inputs.levels[level].is_measured),
             }
         };
-        let roles = Vec::from_iter(entry.inputs.iter().map(|&var| (var, self.role(var))));
+        let role = |var: Var| match degrees {
+            Some(degrees) if degrees.lengths == var => {
+                Role::Lengths(degrees.rows, Box::new(self.role(degrees.rows)))
+            }
+            _ => self.role(var),
+        };
+        let roles = Vec::from_iter(entry.inputs.iter().map(|&var| (var, role(var))));
         let is_cell = |id: Id| {
             let is_grid = |var: Var| {
                 roles
@@ -54,14 +62,29 @@ impl Counts<'_> {
         for value in [other, other ^ 1] {
             cells.extend((!cells.contains(&value)).then_some(value));
         }
+        let reads = |block: BlockId, wanted: fn(&BlockId, &BlockId) -> bool| {
+            let is_read = move |&id: &Id| {
+                *self.flow.expr(id) == Expr::Outside && wanted(&self.flow.values[id].block, &block)
+            };
+            (0..self.flow.values.len())
+                .filter(is_read)
+                .map(Source::Value)
+        };
+        let read = inputs.reading_loop().map(|(block, edges)| Read {
+            before: reads(block, BlockId::lt).count(),
+            vertices: reads(block, BlockId::eq).find_map(|it| inputs.limit(&it)),
+            edges,
+            parts: reads(block, BlockId::eq)
+                .map(|it| inputs.is_index(&it))
+                .collect(),
+        });
         Graph {
+            read,
             roles,
             sizes: (0..inputs.sizes.len()).map(dimension).collect(),
             cells,
-            // A run keeps every heap in its language's usual order, which does no harm with these.
-            weight: i64::from(
-                !entry.types.has_ordered_heap && entry.types.least_first_by.is_none(),
-            ),
+            // A run keeps every heap in its language's usual order, which does no harm where all weights are 0.
+            has_weights: !entry.types.has_ordered_heap && entry.types.least_first_by.is_none(),
             base: usize::from(self.sources.code.language == Language::Pseudocode),
         }
     }
@@ -112,6 +135,9 @@ impl Counts<'_> {
                     .collect(),
             ),
             _ if let Some(&size) = inputs.numbers.get(&var) => Role::Size(size),
+            _ if let Some(kind @ Kind::List) = self.sources.code.variables[var].declared.kind() => {
+                Role::Empty(kind)
+            }
             _ => self.number(&Source::Given(var, Vec::new())),
         }
     }

@@ -289,7 +289,10 @@ impl<'a> Sources<'a> {
         };
         let mut charges = flow.charges.iter().filter(|each| each.work != Work::Whole);
         flow.values.iter().enumerate().all(is_followed)
-            && flow.effects.iter().all(|each| is_collection(each.table))
+            && flow
+                .effects
+                .iter()
+                .all(|each| is_collection(each.table) && !self.places(each.table).is_empty())
             && charges.all(|each| is_collection(each.subject))
             && !flow.blocks.iter().any(compares_collections)
     }

@@ -4,11 +4,9 @@ use complexity_syntax::tree::Language;
 
 use super::flow::{Change, Charge, Effect, Expr, Fact, Id, Listing, Reading, Start, Test, Work};
 use super::walk::{Path, Walker};
-use crate::library::{Kind, Operation, grows_in_place, on_kind};
-use crate::machine::code::{self, Arithmetic, Operand, Primitive, Step, Var};
+use crate::library::{Kind, Operation, grows_in_place};
+use crate::machine::code::{self, Arithmetic, Operand, Primitive, Step};
 
-/// The counter of a loop inside the library. No real variable is this late.
-const POSITION: Var = Var::MAX;
 /// Real numbers past this, and infinity, are taken to be this.
 const LARGEST: f64 = 1e18;
 
@@ -29,7 +27,7 @@ impl Walker<'_> {
     }
 
     /// Where that shows in the value itself.
-    fn kind(&self, id: Id) -> Option<Kind> {
+    pub fn kind(&self, id: Id) -> Option<Kind> {
         match self.flow.expr(id) {
             Expr::Literal(kind, _) => Some(*kind),
             Expr::Array(_) => Some(Kind::List),
@@ -133,7 +131,15 @@ impl Walker<'_> {
                 // Code that is not shown could change a collection.
                 let is_safe = |id: &Id| self.kind(*id).is_none_or(|kind| kind == Kind::Text);
                 values.iter().all(is_safe).then_some(())?;
-                self.flow.define(Expr::Unknown, path.block)
+                let is_read = primitive == Primitive::External;
+                self.flow.define(
+                    if is_read {
+                        Expr::Outside
+                    } else {
+                        Expr::Unknown
+                    },
+                    path.block,
+                )
             }
             (Primitive::Filtered(_), _) => self.flow.pure(Expr::Null),
             _ => return None,
@@ -178,7 +184,7 @@ impl Walker<'_> {
         made
     }
 
-    fn literal(&mut self, path: &mut Path, step: &Step, kind: Kind, items: Vec<Id>) -> Id {
+    pub fn literal(&mut self, path: &mut Path, step: &Step, kind: Kind, items: Vec<Id>) -> Id {
         let made = (self.flow).define(Expr::Literal(kind, items.clone()), path.block);
         for item in items {
             self.change(path, step, made, Change::Start(item));
@@ -187,7 +193,7 @@ impl Walker<'_> {
     }
 
     /// The items of a literal that has just been made, and that no variable names.
-    fn fresh_items(&self, path: &Path, id: Id) -> Option<Vec<Id>> {
+    pub fn fresh_items(&self, path: &Path, id: Id) -> Option<Vec<Id>> {
         let value = &self.flow.values[id];
         let is_changed =
             |each: &Effect| each.table == id && !matches!(each.change, Change::Start(_));
@@ -200,7 +206,7 @@ impl Walker<'_> {
         }
     }
 
-    fn charge(&mut self, path: &Path, step: &Step, subject: Id, work: Work) {
+    pub fn charge(&mut self, path: &Path, step: &Step, subject: Id, work: Work) {
         self.flow.charges.push(Charge {
             block: path.block,
             span: step.span.clone(),
@@ -209,10 +215,10 @@ impl Walker<'_> {
         });
     }
 
-    fn change(&mut self, path: &mut Path, step: &Step, table: Id, change: Change) {
+    pub fn change(&mut self, path: &mut Path, step: &Step, table: Id, change: Change) {
         (path.current).retain(|&(_, other, _), _| !self.may_be_same(table, other));
         let done = Fact::Done(self.flow.effects.len());
-        if !matches!(change, Change::Start(_)) {
+        if !matches!(change, Change::Start(_)) || self.kind(table).is_some_and(Kind::is_unique) {
             self.flow.blocks[path.block].facts.push(done);
         }
         self.flow.effects.push(Effect {
@@ -250,7 +256,7 @@ impl Walker<'_> {
         }
     }
 
-    fn read(&mut self, path: &mut Path, reading: Reading, table: Id, key: Id) -> Id {
+    pub fn read(&mut self, path: &mut Path, reading: Reading, table: Id, key: Id) -> Id {
         *path
             .current
             .entry((reading, table, key))
@@ -263,7 +269,7 @@ impl Walker<'_> {
             })
     }
 
-    fn length(&mut self, path: &mut Path, of: Id) -> Id {
+    pub fn length(&mut self, path: &mut Path, of: Id) -> Id {
         let null = self.flow.pure(Expr::Null);
         match *self.flow.expr(of) {
             Expr::Listing(_, map) => self.read(path, Reading::Length, map, null),
@@ -272,7 +278,7 @@ impl Walker<'_> {
     }
 
     /// `is_part` if the code takes `table` apart, and does not just index it.
-    fn cell(&mut self, path: &mut Path, table: Id, key: Id, is_part: bool) -> Id {
+    pub fn cell(&mut self, path: &mut Path, table: Id, key: Id, is_part: bool) -> Id {
         let is_item = match self.flow.expr(table) {
             Expr::Taken(_) | Expr::Part(..) => true,
             Expr::Read(reading, ..) => is_part || *reading != Reading::Cell,
@@ -291,7 +297,7 @@ impl Walker<'_> {
         }
     }
 
-    fn item(&mut self, path: &mut Path, all: Id, position: Id) -> Id {
+    pub fn item(&mut self, path: &mut Path, all: Id, position: Id) -> Id {
         let Expr::Listing(listing, map) = *self.flow.expr(all) else {
             return self.read(path, Reading::Item, all, position);
         };
@@ -304,169 +310,5 @@ impl Walker<'_> {
             Listing::Entries => self.flow.pure(Expr::Tuple(vec![key, value])),
             _ => value,
         }
-    }
-
-    /// Adds each item of `more` to `table`, as the loop that the library runs.
-    fn extend(&mut self, path: &mut Path, step: &Step, table: Id, mut more: Id) -> Option<()> {
-        let is_map = |id: Id| self.kind(id).is_some_and(Kind::is_map);
-        if is_map(table) || is_map(more) && self.code.language != Language::Python {
-            return None;
-        }
-        if is_map(more) {
-            more = self.flow.pure(Expr::Listing(Listing::Keys, more));
-        }
-        path.variables
-            .insert(POSITION, self.flow.pure(Expr::Whole(0)));
-        let (region, head) = self.open(path, &step.span, &[POSITION]);
-        self.flow.regions[region].is_library = true;
-        let (position, mut tested) = (self.get(&head, POSITION), head.clone());
-        let test = Test::Less(position, self.length(&mut tested, more));
-        let [mut pass, end] = [true, false]
-            .map(|holds| self.branch(tested.clone(), Start::Branch(test, holds, step.site)));
-        let item = self.item(&mut pass, more, position);
-        self.operate(&mut pass, step, Operation::Push, &[table, item])?;
-        pass.variables.insert(POSITION, self.flow.plus(position, 1));
-        self.close(region, &head, &[pass], vec![end.block]);
-        *path = self.branch(end, Start::Exit(region));
-        path.variables.remove(&POSITION);
-        Some(())
-    }
-
-    fn copy(&mut self, path: &mut Path, step: &Step, kind: Kind, source: Id) -> Option<Id> {
-        let items = match self.flow.expr(source) {
-            Expr::Whole(_) | Expr::Null => Some(Vec::new()),
-            _ => self.fresh_items(path, source),
-        };
-        if let Some(items) = items {
-            return Some(self.literal(path, step, kind, items));
-        }
-        if matches!(self.code.language, Language::Cpp | Language::Rust) {
-            self.charge(path, step, source, Work::Whole);
-        }
-        let made = self.literal(path, step, kind, Vec::new());
-        self.extend(path, step, made, source)?;
-        Some(made)
-    }
-
-    fn take(&mut self, path: &mut Path, step: &Step, table: Id, end: Reading) -> Id {
-        let null = self.flow.pure(Expr::Null);
-        let length = path.current.get(&(Reading::Length, table, null));
-        let has_item = length.is_some_and(|&it| self.flow.least(it, path.block) > Some(0));
-        let fails = matches!(self.code.language, Language::Python | Language::Cpp);
-        // What has just been looked at is what is taken.
-        let seen = path.current.get(&(end, table, null)).copied();
-        let item = seen.unwrap_or_else(|| self.flow.define(Expr::Taken(table), path.block));
-        let is_sure = has_item || fails;
-        self.change(path, step, table, Change::Take { item, is_sure });
-        item
-    }
-
-    fn operate(
-        &mut self,
-        path: &mut Path,
-        step: &Step,
-        operation: Operation,
-        values: &[Id],
-    ) -> Option<Id> {
-        use Operation::*;
-        let null = self.flow.pure(Expr::Null);
-        match operation {
-            Of(kind) => return Some(self.literal(path, step, kind, values.to_vec())),
-            Print | Format | ToText | Join => {
-                for &value in values {
-                    self.charge(path, step, value, Work::Whole);
-                }
-                let is_small = |id: &Id| self.kind(*id).is_none_or(|kind| kind == Kind::Text);
-                if operation == Print || !values.iter().all(is_small) {
-                    return Some(self.flow.define(Expr::Unknown, path.block));
-                }
-                let pieces = [&[self.flow.pure(Expr::Text("".into()))], values].concat();
-                return Some(self.flow.pure(Expr::Computed(Arithmetic::Add, pieces)));
-            }
-            _ => {}
-        }
-        let (&table, rest) = values.split_first()?;
-        let kind = self.kind(table);
-        let operation = kind.map_or(operation, |kind| on_kind(operation, kind));
-        let listed = |listing| Expr::Listing(listing, table);
-        let (change, result) = match (operation, rest) {
-            (Length, _) => return Some(self.length(path, table)),
-            (Keys, _) => return Some(self.flow.pure(listed(Listing::Keys))),
-            (Values, _) => return Some(self.flow.pure(listed(Listing::Values))),
-            (Entries, _) => return Some(self.flow.pure(listed(Listing::Entries))),
-            (Copy, _) => return self.copy(path, step, kind.unwrap_or(Kind::List), table),
-            (Collect(kind), _) => return self.copy(path, step, kind, table),
-            (Slice, &[from, to]) => {
-                let is_all = self.flow.constant(from) == Some(0) && to == self.length(path, table);
-                return self.copy(path, step, Kind::List, is_all.then_some(table)?);
-            }
-            (Extend, &[more]) if kind.is_some_and(Kind::is_string) => {
-                self.charge(path, step, more, Work::Whole);
-                let piece = self.flow.define(Expr::Unknown, path.block);
-                self.change(path, step, table, Change::Add(piece));
-                return Some(table);
-            }
-            (Extend, &[more]) => return self.extend(path, step, table, more).map(|()| table),
-            (Get, &[key]) => (None, self.cell(path, table, key, false)),
-            (Get, &[key, default]) => {
-                let read = self.cell(path, table, key, false);
-                self.flow.values[read].inputs.push((path.block, default));
-                (None, read)
-            }
-            (SetIfAbsent | Entry, &[key, value]) => {
-                self.change(path, step, table, Change::Default { key, value });
-                (None, self.cell(path, table, key, false))
-            }
-            (Set, &[key, value]) => {
-                let old = path.current.get(&(Reading::Cell, table, key)).copied();
-                self.change(path, step, table, Change::Set { key, value, old });
-                path.current.insert((Reading::Cell, table, key), value);
-                let indexed = Fact::Indexed(table, key);
-                self.flow.blocks[path.block].facts.push(indexed);
-                (None, self.flow.define(Expr::Unknown, path.block))
-            }
-            (Contains | CountOf, &[key]) => (None, self.read(path, Reading::Has, table, key)),
-            (IndexOf, &[key]) => {
-                let has = self.read(path, Reading::Has, table, key);
-                (None, self.flow.plus(has, -1))
-            }
-            (First, []) => (None, self.read(path, Reading::First, table, null)),
-            (Last, []) => (None, self.read(path, Reading::Last, table, null)),
-            (Push | HeapPush, &[item]) => {
-                let added = Expr::Read(Reading::Added, table, item);
-                (Some(Change::Add(item)), self.flow.define(added, path.block))
-            }
-            (PushFront, &[item]) | (InsertAt, &[_, item]) => {
-                self.change(path, step, table, Change::Reorder);
-                (Some(Change::Add(item)), null)
-            }
-            (Pop, []) => (None, self.take(path, step, table, Reading::Last)),
-            (PopFront | HeapPop, []) => (None, self.take(path, step, table, Reading::First)),
-            (RemoveAt, &[at]) if self.flow.constant(at) == Some(0) && kind.is_some() => {
-                (None, self.take(path, step, table, Reading::First))
-            }
-            (RemoveAt, &[_]) if kind.is_some() => {
-                (None, self.take(path, step, table, Reading::Key))
-            }
-            (Remove, &[key]) => {
-                let result = self.flow.define(Expr::Unknown, path.block);
-                (Some(Change::Remove(key)), result)
-            }
-            (Clear, []) => (Some(Change::Clear), null),
-            (Fill, &[value]) => {
-                let is_copied = matches!(self.code.language, Language::Cpp | Language::Rust);
-                (Some(Change::Fill { value, is_copied }), table)
-            }
-            (Reverse | Sort | Heapify, _) => (Some(Change::Reorder), table),
-            _ => return None,
-        };
-        if let Some(change) = change {
-            self.change(path, step, table, change);
-        }
-        if operation == HeapPush {
-            self.change(path, step, table, Change::Reorder);
-        }
-        self.charge(path, step, table, Work::Library(operation));
-        Some(result)
     }
 }

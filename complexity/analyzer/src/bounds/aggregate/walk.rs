@@ -1,4 +1,4 @@
-//! Builds the [`Flow`] of an entry: its branches, loops and calls. `steps` does the other steps.
+//! Builds the [`Flow`] of an entry: its branches and loops. `calls` and `steps` do the rest.
 //!
 //! What a region changes, and which routines call themselves, is guessed. A walk that finds more is
 //! thrown away, and the next one starts with that knowledge.
@@ -7,11 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use complexity_syntax::Span;
 
+use super::calls::Recursion;
 use super::flow::{
     Assignment, Block, BlockId, Expr, Fact, Flow, Id, Reading, Region, RegionId, Start, Test,
 };
 use crate::entry::Entry;
-use crate::machine::code::{Action, Call, Code, Label, RoutineId, Step, TOP, Var, flatten};
+use crate::machine::code::{Action, Code, Label, RoutineId, Step, TOP, Var, flatten};
 
 const MAX_WALKS: usize = 12;
 const MAX_BLOCKS: usize = 600;
@@ -29,45 +30,44 @@ pub(super) struct Path {
     pub current: BTreeMap<(Reading, Id, Id), Id>,
 }
 
+/// An input that holds the length of each row of another, as C's arrays need.
+#[derive(Clone, Copy)]
+pub(super) struct Degrees {
+    pub lengths: Var,
+    pub rows: Var,
+}
+
 pub(super) type Jumps = Vec<(Label, Path)>;
 
 #[derive(Clone, Default, PartialEq)]
-struct Guesses {
-    recursive: BTreeSet<RoutineId>,
+pub(super) struct Guesses {
+    pub recursive: BTreeSet<RoutineId>,
     /// The variables that change in the region at each site.
     varying: BTreeSet<(usize, Var)>,
-}
-
-/// A recursion that is being walked.
-struct Recursion {
-    routine: RoutineId,
-    site: usize,
-    /// Its place in [`Walker::running`].
-    depth: usize,
-    /// The paths on which its calls start.
-    calls: Vec<Path>,
-    /// What those calls leave behind, and the variable that each is the last value of.
-    returned: Vec<(Id, Var)>,
+    /// Those that a loop assigns to, but only the value that they have.
+    steady: BTreeSet<(usize, Var)>,
 }
 
 pub(super) struct Walker<'c> {
     pub code: &'c Code,
     pub flow: Flow,
-    guesses: Guesses,
-    running: Vec<RoutineId>,
-    recursions: Vec<Recursion>,
+    pub degrees: Option<Degrees>,
+    pub guesses: Guesses,
+    pub running: Vec<RoutineId>,
+    pub recursions: Vec<Recursion>,
     region: Option<RegionId>,
     steps: usize,
     nesting: usize,
 }
 
-/// `None` if some step is not followed.
-pub(super) fn flow_of(code: &Code, entry: &Entry) -> Option<Flow> {
+/// `None` if some step is not supported.
+pub(super) fn flow_of(code: &Code, entry: &Entry, degrees: Option<Degrees>) -> Option<Flow> {
     let mut guesses = Guesses::default();
     for _ in 0..MAX_WALKS {
         let mut walker = Walker {
             code,
             flow: Flow::default(),
+            degrees,
             guesses: guesses.clone(),
             running: Vec::new(),
             recursions: Vec::new(),
@@ -126,7 +126,7 @@ impl Walker<'_> {
     }
 
     /// Moves `path` on to a new block.
-    fn go_on(&mut self, path: &mut Path, start: Start) {
+    pub fn go_on(&mut self, path: &mut Path, start: Start) {
         let mut block = Block {
             start,
             region: self.region,
@@ -154,7 +154,7 @@ impl Walker<'_> {
         path
     }
 
-    fn follow(
+    pub fn follow(
         &mut self,
         body: &[Step],
         mut paths: Vec<Path>,
@@ -349,13 +349,13 @@ impl Walker<'_> {
         self.region = self.flow.blocks[region.entry].region;
     }
 
-    fn varying(&self, site: usize) -> Vec<Var> {
+    pub fn varying(&self, site: usize) -> Vec<Var> {
         let known = self.guesses.varying.range((site, 0)..=(site, Var::MAX));
         known.map(|each| each.1).collect()
     }
 
     /// Notes which of the variables that matter are not as they were at the head.
-    fn learn(
+    pub fn learn(
         &mut self,
         site: usize,
         head: &Path,
@@ -380,6 +380,7 @@ impl Walker<'_> {
             .into_iter()
             .flat_map(|each| each.action.targets());
         let mut varying = BTreeSet::from_iter(assigned.filter(|&var| self.is_live(var, step)));
+        varying.retain(|&var| !self.guesses.steady.contains(&(step.site, var)));
         varying.extend(self.varying(step.site));
         let (id, head) = self.open(&entry, &step.span, &Vec::from_iter(varying.clone()));
         let mut exits = Vec::new();
@@ -389,128 +390,18 @@ impl Walker<'_> {
                 this.is_live(var, step) && !varying.contains(&var)
             });
         }
+        for &var in &varying {
+            let is_kept = |path: &Path| path.variables.get(&var) == head.variables.get(&var);
+            if !again.is_empty() && again.iter().all(is_kept) {
+                self.guesses.steady.insert((step.site, var));
+            }
+        }
         let ends = exits.iter().map(|exit| exit.1.block).collect();
         self.close(id, &head, &again, ends);
         for (label, exit) in exits {
             jumps.push((label, self.branch(exit, Start::Exit(id))));
         }
         Some(())
-    }
-
-    fn call(&mut self, step: &Step, call: &Call, caller: Path) -> Option<Vec<Path>> {
-        let callee = self.operand(&caller, &call.callee);
-        let Expr::Routine(id) = *self.flow.expr(callee) else {
-            return None;
-        };
-        let (routine, mut path) = (&self.code.routines[id], caller.clone());
-        if routine.is_cached {
-            return None;
-        }
-        (path.variables).retain(|&var, _| self.code.variables[var].owner != id);
-        for (&parameter, argument) in routine.parameters.iter().zip(&call.arguments) {
-            let value = self.operand(&caller, argument);
-            self.flow.values[value].name.get_or_insert(parameter);
-            path.variables.insert(parameter, value);
-        }
-        let mut ends = match self.recursions.iter().position(|each| each.routine == id) {
-            Some(at) if at + 1 == self.recursions.len() => vec![self.call_again(&caller, path)?],
-            Some(_) => return None,
-            None => self.enter(id, step.site, path)?,
-        };
-        for end in &mut ends {
-            let back = call.written_back.iter();
-            let back = back.map(|&(position, var)| (var, routine.parameters[position]));
-            let results = back.chain([(call.result, routine.result)]);
-            let results = Vec::from_iter(results.map(|(to, from)| (to, self.get(end, from))));
-            let is_local = |var: Var| self.code.variables[var].owner == id;
-            end.variables.retain(|&var, _| !is_local(var));
-            (end.variables).extend(caller.variables.iter().filter(|each| is_local(*each.0)));
-            end.variables.extend(results);
-        }
-        Some(ends)
-    }
-
-    /// Runs a routine whose parameters are set.
-    fn enter(&mut self, id: RoutineId, site: usize, path: Path) -> Option<Vec<Path>> {
-        let routine = &self.code.routines[id];
-        let since = self.recursions.last().map_or(0, |each| each.depth);
-        let is_running = self.running[since..].contains(&id);
-        if is_running && self.guesses.recursive.insert(id) {
-            return None;
-        }
-        // The first call often makes what it was not given, and only later calls are alike.
-        let mut defaults = routine.parameters.iter().skip(routine.required);
-        let lacks_argument = defaults.any(|var| !path.variables.contains_key(var));
-        self.running.push(id);
-        let ends = if self.guesses.recursive.contains(&id) && (is_running || !lacks_argument) {
-            self.recurse(id, site, path)
-        } else {
-            self.follow(&routine.body, vec![path], &mut Vec::new())
-        };
-        self.running.pop();
-        ends
-    }
-
-    fn recurse(&mut self, id: RoutineId, site: usize, mut entry: Path) -> Option<Vec<Path>> {
-        let (routine, varying) = (&self.code.routines[id], self.varying(site));
-        let (region, head) = self.open(&entry, &routine.span, &varying);
-        self.flow.regions[region].is_recursion = true;
-        let depth = self.running.len() - 1;
-        self.recursions.push(Recursion {
-            routine: id,
-            site,
-            depth,
-            calls: Vec::new(),
-            returned: Vec::new(),
-        });
-        let ends = self.follow(&routine.body, vec![head.clone()], &mut Vec::new())?;
-        let mut recursion = self.recursions.pop()?;
-        // The variables of a routine that is inlined in the recursion begin anew in each call.
-        let is_outer = |this: &Self, var: Var| {
-            let owner = this.code.variables[var].owner;
-            owner == TOP || owner != id && this.running[..depth].contains(&owner)
-        };
-        for path in &recursion.calls {
-            self.learn(site, &head, path, |this, var| {
-                is_outer(this, var) || routine.parameters.contains(&var)
-            });
-        }
-        for path in &ends {
-            self.learn(site, &head, path, |this, var| {
-                let is_kept =
-                    routine.parameters.contains(&var) && path.variables.contains_key(&var);
-                is_outer(this, var) || is_kept
-            });
-        }
-        let last_blocks = ends.iter().map(|end| end.block).collect();
-        self.close(region, &head, &recursion.calls, last_blocks);
-        self.go_on(&mut entry, Start::Exit(region));
-        self.leave_behind(&mut recursion, &mut entry);
-        for (value, var) in recursion.returned {
-            let inputs = ends.iter().map(|end| (end.block, self.get(end, var)));
-            self.flow.values[value].inputs = inputs.collect();
-        }
-        Some(vec![entry])
-    }
-
-    /// A call inside the recursion, which starts on the path `callee`.
-    fn call_again(&mut self, caller: &Path, callee: Path) -> Option<Path> {
-        let (mut recursion, mut after) = (self.recursions.pop()?, callee.clone());
-        recursion.calls.push(callee);
-        after.block = caller.block;
-        self.go_on(&mut after, Start::Return);
-        self.leave_behind(&mut recursion, &mut after);
-        self.recursions.push(recursion);
-        Some(after)
-    }
-
-    fn leave_behind(&mut self, recursion: &mut Recursion, path: &mut Path) {
-        let result = self.code.routines[recursion.routine].result;
-        for var in self.varying(recursion.site).into_iter().chain([result]) {
-            let value = self.flow.define(Expr::Returned, path.block);
-            path.variables.insert(var, value);
-            recursion.returned.push((value, var));
-        }
     }
 
     /// The outcome of `test` on `path`, if it can have only one.

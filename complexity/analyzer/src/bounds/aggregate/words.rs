@@ -89,7 +89,13 @@ impl Writer<'_, '_> {
         };
         let mut lines = vec![match once.reason {
             Reason::Marks => format!(
-                "This marks a {key} in {table} that has just been found unmarked, and the search takes no mark back. So it happens at most once for each {key}."
+                "This marks a {key} in {table} that has just been found unmarked, and the search never makes it look unmarked again. So it happens at most once for each {key}."
+            ),
+            Reason::Chooses => format!(
+                "This marks a key in {table} that was chosen among those that are unmarked, and no mark is taken back. So it happens at most once for each key."
+            ),
+            Reason::Relaxes(_) => format!(
+                "No distance that is pushed is less than the one just taken, so items leave the heap in order, and only the first item for a vertex can improve {table}. So each edge leads to at most one push. But nothing skips the later items, and each goes through its row again."
             ),
             Reason::CountsDown => format!(
                 "The search only lowers the numbers in {table}, so each gets to the value that is tested for at most once."
@@ -125,6 +131,7 @@ impl Writer<'_, '_> {
         let first = self.counts.runs(region.entry);
         let inner = sum(region.again.iter().map(|&block| self.counts.runs(block)));
         let calls = self.counts.runs(region.head);
+        let inner = self.counts.best([inner, calls.clone()]);
         let lines = vec![
             format!(
                 "It is called {} times from outside, and the calls inside it are reached {} times.",
@@ -171,11 +178,7 @@ impl Writer<'_, '_> {
                     self.counts.runs_with(region.entry, list, &[]),
                     self.counts.total(list),
                 );
-                let times = if times == Some(Growth::one()) {
-                    "O(1)".into()
-                } else {
-                    self.order(&times)
-                };
+                let times = self.order(&times);
                 let (name, items) = (self.name(list), self.order(&items));
                 let what = if matches!(flow.expr(list), Expr::Phi(_))
                     && flow.values[list].name.is_some()
@@ -186,6 +189,14 @@ impl Writer<'_, '_> {
                 };
                 lines.push(format!("It goes through each {what} {name} {times} times, and those have {items} items in all."));
             }
+        }
+        if let Some(chain) = self
+            .counts
+            .chains
+            .iter()
+            .find(|chain| chain.head == region.head)
+        {
+            lines.push(format!("Each pass goes to a vertex that was marked earlier, as {} says, so none comes twice.", self.name(chain.parents)));
         }
         if let Some(take) = take.filter(|_| lines.is_empty()) {
             let items = self.counts.total(take.table);
@@ -237,6 +248,12 @@ impl Writer<'_, '_> {
         let letter_of = |size: usize| self.letters.iter().position(|&it| it == size).map(letter);
         let count =
             |size: usize| letter_of(size).map_or(String::new(), |letter| format!("{letter} "));
+        all.extend(
+            graph
+                .read
+                .iter()
+                .map(|it| format!("The program reads the {}edges of a graph.", count(it.edges))),
+        );
         for &(var, ref role) in &graph.roles {
             let name = self.quoted(var);
             all.extend(match *role {
@@ -245,8 +262,12 @@ impl Writer<'_, '_> {
                     count(vertices),
                     count(edges)
                 )),
-                Role::Edges { edges, .. } => Some(format!("{name} lists the {}edges of a graph.", count(edges))),
-                Role::Matrix(size) => Some(format!("{name} is the square matrix of a graph with {}vertices.", count(size))),
+                Role::Edges { edges, vertices, .. } => {
+ let among = vertices.and_then(letter_of).map(|letter| format!(" with {letter} vertices"));
+ Some(format!("{name} lists the {}edges of a graph{}.", count(edges), among.unwrap_or_default()))
+}
+                Role::Lengths(rows, _) => Some(format!("{name} holds the length of each row of {}.", self.quoted(rows))),
+Role::Matrix(size) => Some(format!("{name} is the square matrix of a graph with {}vertices.", count(size))),
                 Role::Vertices(..) if inputs.vertex_lists.contains(&var) => Some(format!("{name} lists each vertex once.")),
                 Role::Table { .. } | Role::Empty(_) if self.counts.holds_marks(var) => {
                     let is_set_up = self.counts.sources.code.variables[var].is_field;
@@ -295,7 +316,7 @@ impl Writer<'_, '_> {
             .counts
             .onces
             .iter()
-            .any(|once| once.reason == Reason::Settles)
+            .any(|once| matches!(once.reason, Reason::Settles | Reason::Relaxes(_)))
         {
             all.push("No edge has a negative weight.".into());
         }

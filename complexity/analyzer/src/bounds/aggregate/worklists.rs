@@ -48,6 +48,7 @@ pub(super) fn find(flow: &mut Flow) {
                 change: Change::Take {
                     item,
                     is_sure: true,
+                    is_first: false,
                 },
             });
         }

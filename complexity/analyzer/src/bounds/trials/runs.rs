@@ -9,7 +9,7 @@ use crate::bounds::control_dependence::ControlDependence;
 use crate::bounds::proof::{LARGEST_ITEM, Proof, Size};
 use crate::entry::Entry;
 use crate::machine::code::{Action, Code, Primitive, Step, Var};
-use crate::machine::inputs::{Family, Items};
+use crate::machine::inputs::{Family, Items, Outside};
 use crate::machine::ledger::Metering;
 use crate::machine::records::Records;
 use crate::machine::shape::Shape;
@@ -196,7 +196,7 @@ impl<'a> Trials<'a> {
 
     fn scale_from(&self, least: u64) -> Scale {
         if let Some(search) = &self.proof.search {
-            return search.scale();
+            return search.scale;
         }
         if self.is_steep() {
             let top = (6..64)
@@ -271,8 +271,10 @@ impl<'a> Trials<'a> {
         }
         if let (Some(search), Items::Graph(layout)) = (&self.proof.search, family.items) {
             let sizes = search.graph.scaled(sizes);
-            let inputs = search.graph.inputs(layout, &sizes, otherwise);
-            return self.run(family, inputs, &sizes, sizes.iter().sum::<u64>() as usize);
+            let mut outside = family.outside();
+            let inputs;
+            (inputs, outside.edges) = search.graph.inputs(layout, &sizes, otherwise);
+            return self.run(outside, inputs, &sizes, sizes.iter().sum::<u64>() as usize);
         }
         let shape = |var: Var| &self.code.variables[var].shape;
         let is_number = |var: Var| self.code.is_number(var);
@@ -373,20 +375,20 @@ impl<'a> Trials<'a> {
                 false => lengths(var).iter().product(),
             })
             .sum();
-        self.run(family, inputs, &sizes, made)
+        self.run(family.outside(), inputs, &sizes, made)
     }
 
     /// `made` is the work of making the inputs.
     fn run(
         &mut self,
-        family: Family,
+        outside: Outside,
         inputs: Vec<(Var, Value)>,
         sizes: &[u64],
         made: usize,
     ) -> Result<Sample, Ending> {
         let run = self
             .machine
-            .run(self.entry.routine, inputs, family.outside(), RUN_FUEL);
+            .run(self.entry.routine, inputs, outside, RUN_FUEL);
         self.fuel = self.fuel.saturating_sub(run.fuel_used + made as u64);
         match run.ending {
             Ending::Finished => Ok(Sample {

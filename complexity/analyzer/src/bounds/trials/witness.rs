@@ -142,6 +142,7 @@ pub(super) fn inputs(
 ) -> Vec<Input> {
     let families = input_space.families(trials.is_steep());
     let has_product = proof.sizes.len() == 2
+        && proof.search.is_none()
         && proof
             .most
             .terms()
