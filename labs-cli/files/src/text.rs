@@ -58,13 +58,6 @@ pub fn read(path: &Path, limit: u64) -> io::Result<String> {
 
 /// Decodes text that is already in memory.
 pub fn decode(bytes: &[u8]) -> String {
-    // Most text needs no change, and grading decodes each of a course's files many times.
-    if let Ok(text) = str::from_utf8(bytes)
-        && !text.starts_with('\u{feff}')
-        && !text.contains('\r')
-    {
-        return text.into();
-    }
     io::read_to_string(decoded(bytes, encoding_of(bytes, true)))
         .expect("reading from memory cannot fail, and gives UTF-8")
 }
@@ -82,9 +75,6 @@ fn decoded(source: impl Read, encoding: &'static Encoding) -> impl Read {
 }
 
 fn encoding_of(sample: &[u8], is_whole: bool) -> &'static Encoding {
-    if str::from_utf8(sample).is_ok() {
-        return encoding_rs::UTF_8;
-    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(sample, is_whole);
     // A West European domain settles a close call, such as one name, for Windows-1252.
@@ -179,7 +169,6 @@ mod tests {
     #[rstest]
     #[case::clean("Mü\n“a”".as_bytes())]
     #[case::marked_crlf("\u{feff}Mü\r\n“a”".as_bytes())]
-    #[case::marked("\u{feff}Mü\n“a”".as_bytes())]
     #[case::old_mac("Mü\r“a”".as_bytes())]
     #[case::windows_1252(b"M\xFC\r\n\x93a\x94")]
     #[case::utf16(b"\xFF\xFEM\0\xFC\0\r\0\n\0\x1C\x20a\0\x1D\x20")]
