@@ -251,7 +251,7 @@ impl<'c> Explorer<'c> {
         let Some(ranks) = cycle.rank() else {
             return give_up(
                 &step.span,
-                "no quantity was found that every pass of this loop moves toward a limit",
+                "no ranking function was found: nothing was shown to get closer to a limit on every pass of this loop",
             );
         };
         let is_store = |inner: &&Step| {

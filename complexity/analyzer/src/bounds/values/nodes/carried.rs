@@ -294,7 +294,7 @@ impl Evaluator<'_> {
                 .map(|list| (list.weights.clone(), list.layout))
         };
         let is_same = matches!(holder, Holder::Fixed(_)) && weights(&before) == weights(&after);
-        let Some(first) = first.filter(|_| !is_same && !(is_empty && was_empty)) else {
+        let Some(first) = first.filter(|_| !(is_same || is_empty && was_empty)) else {
             return;
         };
         let known = changes.worklists.entry(holder).or_insert_with(|| {
