@@ -83,6 +83,7 @@ pub(super) fn needed_setup(inputs: &Inputs) -> Vec<Step> {
                 Some(Written::Null | Written::Literal(_, 0)) => changes.own.contains(&var),
                 Some(Written::Literal(..)) => true,
                 Some(Written::Sized(_, length)) => length <= SHORT || changes.own.contains(&var),
+                _ if has_blank_rows(&start.steps) => changes.own.contains(&var),
                 _ if variable.is_field && variable.shape.kind().is_some() => {
                     changes.own.contains(&var)
                 }
@@ -128,6 +129,16 @@ pub(super) fn needed_setup(inputs: &Inputs) -> Vec<Step> {
         }
     }
     kept.into_iter().rev().flatten().collect()
+}
+
+/// Whether `steps` make a table whose rows are empty or all zeros, as a graph's are before it has edges.
+fn has_blank_rows(steps: &[Step]) -> bool {
+    let is_blank = |step: &&Step| match &step.action {
+        Action::Apply(_, Primitive::Make | Primitive::Reserve, _) => true,
+        Action::Apply(_, Primitive::Library(Operation::Of(_)), items) => items.is_empty(),
+        _ => false,
+    };
+    flatten(steps).into_iter().filter(is_blank).count() > 1
 }
 
 fn measures(primitive: Primitive) -> bool {
