@@ -4,6 +4,7 @@
 //! bounding read too. Nothing is ever run natively, and a run stops when its fuel is gone.
 
 pub(crate) mod allocation;
+mod c_strings;
 pub(crate) mod code;
 mod collections;
 mod editing;

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::code::{Action, Call, Code, Operand, Primitive, Step, TOP, Var, Variable};
-use super::{linked, liveness, shape};
+use super::{c_strings, linked, liveness, shape};
 use crate::library::Operation;
 
 /// What `sizeof` gives for one item, which is right to within a constant factor.
@@ -36,6 +36,7 @@ impl Code {
             sole_copies: BTreeSet::new(),
         };
         let mut code = self.clone();
+        c_strings::stop_where_cut(&mut code);
         for body in code
             .routines
             .iter_mut()
