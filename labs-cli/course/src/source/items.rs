@@ -37,7 +37,8 @@ pub fn items<'a>(words: &'a [Word<'a>]) -> Vec<Item<'a>> {
     found
 }
 
-fn length_of_first(words: &[Word]) -> usize {
+/// How many of `words` are their first item.
+pub(super) fn length_of_first(words: &[Word]) -> usize {
     let head = &words[after_attributes(words)..];
     let has_value = match head {
         [first, second, ..] if first.text == "const" => {

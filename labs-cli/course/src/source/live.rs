@@ -2,7 +2,26 @@
 
 use std::ops::Range;
 
+use super::items::{Item, length_of_first};
 use super::{TokenKind, is_code, tokens};
+
+/// What an item can begin with, apart from `use` and the name of a macro.
+const ITEM_KEYWORDS: [&str; 14] = [
+    "async",
+    "const",
+    "enum",
+    "extern",
+    "fn",
+    "impl",
+    "macro_rules",
+    "mod",
+    "static",
+    "struct",
+    "trait",
+    "type",
+    "union",
+    "unsafe",
+];
 
 /// A token that is code.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +55,7 @@ pub(super) fn test_items(words: &[Word]) -> Vec<Range<usize>> {
     }
     let (mut items, mut at) = (Vec::new(), 0);
     while at < words.len() {
-        match test_item_length(&words[at..]) {
+        match test_item_length(words, at) {
             Some(length) => {
                 items.push(start_of_attributes(words, at)..at + length);
                 at += length;
@@ -156,35 +175,46 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
 }
 
-/// How many of `words` are an item marked `#[cfg(test)]` or `#[test]`, if they start with one.
-/// Where its end is in doubt, this takes the earlier.
-fn test_item_length(words: &[Word]) -> Option<usize> {
-    let marks: [&[&str]; 3] = [
-        &["#", "[", "test", "]"],
-        &["#", "[", "cfg", "(", "test", ")"],
-        &["#", "[", "cfg", "(", "all", "(", "test", ","],
-    ];
-    if words[0].in_macro || !marks.iter().any(|mark| starts_with(words, mark)) {
+/// How many of `words`, from `at` on, are an item that is marked as only for tests.
+fn test_item_length(words: &[Word], at: usize) -> Option<usize> {
+    let rest = &words[at..];
+    if rest[0].in_macro || !starts_with_test_mark(rest) {
         return None;
     }
-    let depth = words[0].depth;
-    let within = words
-        .iter()
-        .enumerate()
-        .take_while(|(_, word)| word.depth >= depth);
-    let mut outermost = within
-        .filter(|(_, word)| word.depth == depth)
-        .skip_while(|(_, word)| ["#", "[", "]", "pub", "(", ")"].contains(&word.text));
-    let ends: &[&str] = match outermost.next()?.1.text {
-        "mod" | "macro_rules" | "struct" | "enum" | "trait" => &[";", "}"],
-        "use" | "static" | "type" => &[";"],
-        // These words also begin a field's type, or a generic parameter.
-        "fn" | "impl" => &[";", "}", ","],
-        "const" => &[";", "}", ",", ">"],
-        _ => return None,
+    // A field, a parameter or a generic parameter can begin as an item does.
+    let before = words[..start_of_attributes(words, at)].last();
+    if before.is_some_and(|word| ["(", "<", ","].contains(&word.text)) {
+        return None;
+    }
+    let item = Item {
+        words: &rest[..length_of_first(rest)],
+        modules: Vec::new(),
     };
-    let (end, _) = outermost.find(|(_, word)| ends.contains(&word.text))?;
-    Some(end + 1)
+    let is_item = match item.head() {
+        [_, next, ..] if ["{", ":", "move", "|"].contains(&next.text) => false,
+        [first, ..] => ITEM_KEYWORDS.contains(&first.text),
+        [] => false,
+    };
+    // In a function, a call is a statement, and so a part of what the function does.
+    let makes_items = rest[0].depth == 0 && item.macro_call().is_some();
+    let is_whole = item.words.iter().all(|word| word.depth >= rest[0].depth)
+        && [";", "}"].contains(&item.words.last()?.text);
+    let is_import = starts_with(item.head(), &["use"]);
+    ((is_item || is_import || makes_items) && is_whole).then_some(item.words.len())
+}
+
+/// Tells whether `words` start with `#[test]`, or with a `cfg` that holds only under test.
+fn starts_with_test_mark(words: &[Word]) -> bool {
+    let has_test = || {
+        let depth = words[5].depth + 1;
+        let inside = words[6..].iter().take_while(|word| word.depth >= depth);
+        let outermost = Vec::from_iter(inside.filter(|it| it.depth == depth).map(|it| it.text));
+        let mut conditions = outermost.split(|word| *word == ",");
+        conditions.any(|condition| condition == ["test"])
+    };
+    starts_with(words, &["#", "[", "test", "]"])
+        || starts_with(words, &["#", "[", "cfg", "(", "test", ")"])
+        || starts_with(words, &["#", "[", "cfg", "(", "all", "("]) && has_test()
 }
 
 #[cfg(test)]
@@ -202,7 +232,23 @@ mod tests {
     #[case("#![a] #[should_panic] #[test] fn t() {} b", "# ! [ a ] b")]
     #[case("#[cfg(test)] use a::{b, c}; d", "d")]
     #[case("{ #[cfg(test)] a, b; }", "{ # [ cfg ( test ) ] a , b ; }")]
-    #[case("<#[cfg(test)] const N: u8>() { b }", "< ( ) { b }")]
+    #[case(
+        "<#[cfg(test)] const N: u8>() {}",
+        "< # [ cfg ( test ) ] const N : u8 > ( ) { }"
+    )]
+    #[case("(#[cfg(test)] fn(), u8);", "( # [ cfg ( test ) ] fn ( ) , u8 ) ;")]
+    #[case("{ #[cfg(test)] m!(); }", "{ # [ cfg ( test ) ] m ! ( ) ; }")]
+    #[case("#[test] fn t() -> Result<(), String> { x } b", "b")]
+    #[case("#[cfg(test)] impl<K, V> M<K, V> where K: A, V: B { x } b", "b")]
+    #[case("#[cfg(test)] const fn f<A, B>() -> C<A> { x } b", "b")]
+    #[case("#[cfg(test)] const A: P<u8, u8> = P { x: 1 }; b", "b")]
+    #[case("#[cfg(test)] async fn f() {} #[cfg(test)] extern crate a; b", "b")]
+    #[case("#[cfg(test)] thread_local! { static A: u8 = 0; } b", "b")]
+    #[case("#[cfg(all(unix, test))] mod a {} #[cfg(test)] use ::a; b", "b")]
+    #[case(
+        "#[cfg(all(not(test)))] mod a;",
+        "# [ cfg ( all ( not ( test ) ) ) ] mod a ;"
+    )]
     #[case("m! { #[cfg(test)] mod a; }", "m ! { # [ cfg ( test ) ] mod a ; }")]
     #[case("#[cfg(not(test))] mod a;", "# [ cfg ( not ( test ) ) ] mod a ;")]
     fn only_what_is_surely_for_tests_is_left_out(#[case] source: &str, #[case] live: &str) {
