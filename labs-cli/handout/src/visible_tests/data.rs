@@ -1,7 +1,7 @@
 //! Keeps back the data files that hidden tests may read.
 //!
-//! Such a file goes out only if handed-out code or a page names it, or `open_data` lists it. Where
-//! a pattern or a folder leads both kinds of test to it, the instructor must say which it is for.
+//! Such a file goes out only if handed-out code or a page surely means it, or `open_data` lists it.
+//! Where both kinds of test may be led to it, the instructor must say which it is for.
 
 use std::collections::BTreeSet;
 
@@ -28,9 +28,16 @@ enum Reference {
     Folder,
     /// As in `format!("tests/cases/{i}.txt")`, or by a name that several folders have.
     Pattern,
-    /// By its name, or by its stem, from which a test may put the name together.
+    /// By its stem, from which a test may put the name together. This may be any other word too.
+    Stem,
+    /// By its name with no folder, which may be that of some other file.
     Name,
+    /// By its name and its folder, or by its name if it is in no folder.
+    Path,
 }
+
+/// Each way in which some text points at one file.
+type References = BTreeSet<Reference>;
 
 /// Removes the data files of `lab` that are only for the tests in the `hidden` text.
 pub(super) fn remove(files: &mut Files, lab: &Lab, hidden: &str, problems: &mut Vec<Problem>) {
@@ -59,25 +66,64 @@ pub(super) fn remove(files: &mut Files, lab: &Lab, hidden: &str, problems: &mut 
 
     let (mut withheld, mut unclear) = (Vec::new(), Vec::new());
     for (at, inner) in data.iter().enumerate() {
-        let is_named = [in_open[at], in_pages[at]].contains(&Some(Reference::Name));
-        if in_hidden[at].is_none() || is_named || is_listed(lab, inner) {
+        // A test may get from `2.in` to `2.out` by changing the extension.
+        let with_companions = |all: &[References]| {
+            let files = data.iter().zip(all);
+            let companions =
+                files.filter(|(other, _)| without_extension(other) == without_extension(inner));
+            References::from_iter(companions.flat_map(|(_, found)| found.iter().copied()))
+        };
+        let (open, secret) = match in_hidden[at].last() {
+            Some(secret) => (closest_in_open(&in_open[at]), *secret),
+            None => match with_companions(&in_hidden).last() {
+                Some(_) if closest_in_open(&in_open[at]) == Some(Reference::Path) => continue,
+                Some(secret) => (closest_in_open(&with_companions(&in_open)), *secret),
+                None => continue,
+            },
+        };
+        let in_page = in_pages[at]
+            .last()
+            .copied()
+            .filter(|it| *it >= Reference::Name);
+        let is_meant = [open, in_page].contains(&Some(Reference::Path))
+            || open == Some(Reference::Stem) && secret < Reference::Stem;
+        if is_meant || is_listed(lab, inner) {
             continue;
         }
-        if in_open[at] >= in_hidden[at] && lab.open_data.is_none() && !is_hidden(inner) {
+        let may_be_meant = open.max(in_page) >= Some(secret.min(Reference::Stem));
+        if may_be_meant && lab.open_data.is_none() && !is_hidden(inner) {
             unclear.push(*inner);
         }
         withheld.push(lab.path(inner));
     }
     if let Some(first) = unclear.first() {
         let text = format!(
-            "open and hidden tests can both reach {} by a pattern or a folder. At the top of this \
-             file, list those that students may see, as in `open_data = [\"{first}\"]`; the rest \
-             are then kept back",
+            "hidden tests can reach {} by a name, a pattern or a folder, and the handout may need \
+             them too. At the top of this file, list those that students may see, as in \
+             `open_data = [\"{first}\"]`, or write `open_data = []`; the rest are then kept back",
             unclear.join(", ")
         );
         problems.push(Problem::in_file(&lab.file(), text));
     }
     files.retain(|path, _| !withheld.contains(path));
+}
+
+/// The closest of the references that handed-out code has to a file. A stem or a name is taken for
+/// a part of the file's path only if that code also has its folder, or a pattern for it.
+fn closest_in_open(found: &References) -> Option<Reference> {
+    let has_route = found.first().is_some_and(|it| *it <= Reference::Pattern);
+    match *found.last()? {
+        Reference::Name if has_route => Some(Reference::Path),
+        Reference::Stem if !has_route => None,
+        closest => Some(closest),
+    }
+}
+
+fn without_extension(path: &str) -> &str {
+    let name = path.rfind('/').map_or(0, |at| at + 1);
+    path[name..]
+        .find('.')
+        .map_or(path, |dot| &path[..name + dot])
 }
 
 fn is_outside_a_path(letter: char) -> bool {
@@ -118,26 +164,23 @@ fn strings_reached<'a>(hidden: &'a str, code: &'a [Vec<Word<'a>>]) -> Vec<&'a st
     }
 }
 
-/// For each of the paths in `data`, how closely any of `strings` points at it.
-fn references<'a>(
-    strings: impl IntoIterator<Item = &'a str>,
-    data: &[&str],
-) -> Vec<Option<Reference>> {
-    let mut closest = vec![None; data.len()];
+/// For each of the paths in `data`, how `strings` point at it.
+fn references<'a>(strings: impl IntoIterator<Item = &'a str>, data: &[&str]) -> Vec<References> {
+    let mut all = vec![References::new(); data.len()];
     for string in BTreeSet::from_iter(strings) {
         let found = Vec::from_iter(data.iter().map(|path| reference(string, path)));
         let named = data.iter().zip(&found);
-        let named = named.filter(|(_, found)| **found == Some(Reference::Name));
+        let named = named.filter(|(_, found)| **found >= Some(Reference::Stem));
         let folders = named.map(|(path, _)| path.rsplit_once('/').map(|it| it.0));
         let limit = match BTreeSet::from_iter(folders).len() {
-            0 | 1 => Reference::Name,
+            0 | 1 => Reference::Path,
             _ => Reference::Pattern,
         };
-        for (closest, found) in closest.iter_mut().zip(found) {
-            *closest = found.min(Some(limit)).max(*closest);
+        for (references, found) in all.iter_mut().zip(found) {
+            references.extend(found.min(Some(limit)));
         }
     }
-    closest
+    all
 }
 
 /// How `string` points at the file `path`, if it does.
@@ -153,8 +196,16 @@ fn reference(string: &str, path: &str) -> Option<Reference> {
         pairs.all(|(step, name)| fits(step, name))
     };
     let stem = name.rsplit_once('.').map_or(*name, |it| it.0);
-    if last == name && is_end_of(&names) || string == stem && stem.contains(char::is_alphabetic) {
-        return Some(Reference::Name);
+    if last == name && is_end_of(&names) {
+        let lacks_folder = steps.len() == 1 && !folders.is_empty();
+        return Some(if lacks_folder {
+            Reference::Name
+        } else {
+            Reference::Path
+        });
+    }
+    if string == stem && stem.contains(char::is_alphabetic) {
+        return Some(Reference::Stem);
     }
     if is_end_of(&names) {
         return Some(Reference::Pattern);

@@ -94,6 +94,39 @@ fn data_that_both_kinds_of_test_can_reach_goes_out_only_if_it_is_listed(#[case] 
     assert_eq!(handed_out("open_data = []"), Ok(String::new()));
 }
 
+#[rstest]
+#[case::a_word(
+    r#"fn a() { kind(9) == "big" } fn hidden() { "data/big.txt" }"#,
+    Some("")
+)]
+#[case::a_word_and_a_pattern(
+    r#"fn load() { "data/{}.txt" } fn a() { load(x) == "big" } fn hidden() { load("big") }"#,
+    None
+)]
+#[case::another_file(
+    r#"fn a() { temp.join("big.txt") } fn hidden() { "data/big.txt" }"#,
+    None
+)]
+#[case::this_file(
+    r#"fn a() { at("data").join("big.txt") } fn hidden() { "data/big.txt" }"#,
+    Some("big")
+)]
+fn a_name_that_may_mean_something_else_hands_nothing_out(
+    #[case] tests: &str,
+    #[case] kept: Option<&str>,
+) {
+    assert_eq!(data_handed_out("", tests, "big").ok().as_deref(), kept);
+    let when_listed = data_handed_out("open_data = []", tests, "big");
+    assert_eq!(when_listed.as_deref(), Ok(kept.unwrap_or("")));
+}
+
+#[test]
+fn a_file_with_another_extension_goes_where_its_companion_does() {
+    let tests = r#"fn a() { "data/1.in.txt" } fn hidden() { "data/1.in.txt"; "data/2.in.txt" }"#;
+    let kept = data_handed_out("", tests, "1.in 1.out 2.in 2.out");
+    assert_eq!(kept, Ok("1.in 1.out".into()));
+}
+
 #[test]
 fn a_name_can_say_which_test_a_file_is_for() {
     let tests = r#"fn load() { "data/{}.txt" } fn a() { load("a1") } fn hidden() { load(x) }"#;
