@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use labs_course::source::{live_words, words};
+use labs_course::source::{is_name, live_words, starts_with, tails, words};
 use labs_course::{Lab, Result};
 use serde::{Deserialize, Serialize};
 
@@ -50,13 +50,34 @@ impl StyleResult {
     }
 }
 
+/// Tells whether an `attribute` allows a lint that counts, or shows Clippy other code than the tests get.
+fn silences_clippy(attribute: &[&str]) -> bool {
+    let is_allowed_here = |at: usize| {
+        let lints = attribute[at + 1..]
+            .iter()
+            .take_while(|word| ![")", "reason"].contains(word));
+        let mut lints = lints.filter(|word| is_name(word));
+        ["allow", "expect"].contains(&attribute[at]) && lints.any(|lint| *lint != "dead_code")
+    };
+    let is_condition = matches!(attribute.first(), Some(&("cfg" | "cfg_attr")));
+    let asks_for_clippy = attribute
+        .windows(2)
+        .any(|two| two[0] == "clippy" && two[1] != ":");
+    is_condition && asks_for_clippy || (0..attribute.len()).any(is_allowed_here)
+}
+
+fn silences_rustfmt(attribute: &[&str]) -> bool {
+    attribute.contains(&"rustfmt_skip")
+        || attribute.contains(&"rustfmt") && attribute.contains(&"skip")
+}
+
 impl<'a> CleanCopy<'a> {
     /// The result of each tool that gives points for `answer`, which is one of those in `compiled`.
     pub fn style(&mut self, compiled: &Compiled<'a>, answer: &Answer) -> Result<Vec<StyleResult>> {
         let (part, lab) = (answer.part, self.course.lab(&answer.part.lab)?);
         let mut results = Vec::new();
         if part.clippy_points > 0.0 {
-            let problem = match self.silences(answer, &["clippy", "warnings", "unused"]) {
+            let problem = match self.silences(answer, silences_clippy) {
                 _ if compiled.failures.contains_key(&part.name) => {
                     Some("It does not compile with your other files.".into())
                 }
@@ -66,7 +87,7 @@ impl<'a> CleanCopy<'a> {
             results.push(StyleResult::new("Clippy", part.clippy_points, problem));
         }
         if part.rustfmt_points > 0.0 {
-            let mut problem = self.silences(answer, &["rustfmt", "rustfmt_skip"]);
+            let mut problem = self.silences(answer, silences_rustfmt);
             for (path, source) in &answer.files {
                 problem = problem.or(self.rustfmt(lab, path, source)?);
             }
@@ -75,23 +96,22 @@ impl<'a> CleanCopy<'a> {
         Ok(results)
     }
 
-    /// Finds an attribute with one of these `names` that the starter does not have.
-    fn silences(&self, answer: &Answer, names: &[&str]) -> Option<String> {
+    /// Finds an attribute whose words `is_silencer` picks, and that the starter does not have.
+    fn silences(&self, answer: &Answer, is_silencer: fn(&[&str]) -> bool) -> Option<String> {
         let starter: String = self.starters[&answer.part.name]
             .values()
             .flat_map(|it| words(it))
             .collect();
         answer.files.iter().find_map(|(path, source)| {
             let words = live_words(source);
-            let openings = (1..words.len()).filter(|&at| words[at].text == "[" && ["#", "!"].contains(&words[at - 1].text));
-            let mut attributes = openings.map(|at| {
-                let inside = words[at + 1..].iter().take_while(|word| word.depth > words[at].depth);
-                (words[at].line, Vec::from_iter(inside.map(|word| word.text)))
-            });
-            let (line, _) = attributes.find(|(_, inside)| {
-                inside.iter().any(|word| ["allow", "expect", "skip", "rustfmt_skip"].contains(word))
-                    && inside.iter().any(|word| names.contains(word))
-                    && !starter.contains(&inside.concat())
+            let line = tails(&words).find_map(|tail| {
+                let openings = [&["#", "["][..], &["#", "!", "["]];
+                let opening = openings.into_iter().find(|it| starts_with(tail, it))?;
+                let rest = tail[opening.len()..].iter();
+                let inside = rest.take_while(|word| word.depth > tail[0].depth);
+                let inside = Vec::from_iter(inside.map(|word| word.text));
+                let is_given = starter.contains(&(opening.concat() + &inside.concat()));
+                (is_silencer(&inside) && !is_given).then_some(tail[0].line)
             })?;
             Some(format!("{path}, line {line}: this attribute turns the check off. Remove it, and fix what it hides."))
         })
@@ -150,5 +170,25 @@ impl<'a> CleanCopy<'a> {
         Ok((run.stdout != source).then(|| {
             format!("{path}, line {line}: rustfmt would format this differently. Run `cargo fmt`.")
         }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case("allow(clippy::all)", true)]
+    #[case("allow(unused_variables)", true)]
+    #[case("expect(dead_code, non_snake_case)", true)]
+    #[case("cfg_attr(all(), allow(unused_mut))", true)]
+    #[case("cfg(not(clippy))", true)]
+    #[case("allow(dead_code, reason = \"for later\")", false)]
+    #[case("cfg_attr(unix, warn(clippy::pedantic))", false)]
+    #[case("derive(Debug)", false)]
+    fn any_lint_that_counts_must_stay_on(#[case] attribute: &str, #[case] is_off: bool) {
+        assert_eq!(silences_clippy(&words(attribute)), is_off);
     }
 }
