@@ -267,7 +267,7 @@ mod tests {
           Zo\xC3\xAB Ng,7,\"Student, Grader\"\n"
     )]
     #[case::role_in_a_team(b"Name,ID,Role\nZo\xC3\xAB Ng,7,Project manager\n")]
-    #[case::no_role(b"Name,ID,Role\nAl,1,Teaching Assistant\nZo\xC3\xAB Ng,7,\n")]
+    #[case::no_role(b"Name,ID,Role\nAl,1,Teaching Assistant\nBo,2,Lecturer\nZo\xC3\xAB Ng,7,\n")]
     fn a_roster_reads_as_spreadsheets_save_it(#[case] bytes: &[u8]) {
         let students = read(bytes).unwrap().students;
         let students: Vec<_> = students.iter().map(|it| (&*it.name, &*it.ids[0])).collect();

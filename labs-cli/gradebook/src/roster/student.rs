@@ -45,7 +45,7 @@ const NOT_STUDENTS: [&str; 5] = [
 
 /// Words in a `Role` column for people who hand in nothing. A "manager" or a "designer" may be a
 /// student with that role in a team.
-const STAFF: [&str; 12] = [
+const STAFF: [&str; 13] = [
     "admin",
     "administrator",
     "assistant",
@@ -53,6 +53,7 @@ const STAFF: [&str; 12] = [
     "grader",
     "hta",
     "instructor",
+    "lecturer",
     "professor",
     "staff",
     "ta",
