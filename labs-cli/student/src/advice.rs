@@ -81,6 +81,9 @@ fn for_part(part_report: &PartReport) -> String {
         (_, Some(blocker)) => {
             format!("finish {blocker} first; `labs check {blocker}` shows what is wrong with it.")
         }
+        (Status::NotStarted, _) if !part_report.problem.is_empty() => {
+            format!("open {file}, and fix the error above.{hint}")
+        }
         (Status::NotStarted, _) => format!("open {file} and replace each `todo!`.{hint}"),
         (Status::BuildFailed, _) => "fix the error above, and check again.".into(),
         (Status::Refused, _) => {

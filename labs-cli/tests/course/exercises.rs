@@ -45,6 +45,11 @@ fn with_no_test_the_task_is_to_make_the_starter_compile() {
             "lab failed 0",
         ),
         (
+            "tested",
+            format!("{solution}\n#[test] fn mine() -> Result<(), String> {{ Ok(()) }}"),
+            "lab passed 2",
+        ),
+        (
             "unchecked",
             format!(
                 "#![allow(warnings)]\n{}",
@@ -58,6 +63,10 @@ fn with_no_test_the_task_is_to_make_the_starter_compile() {
     assert!(feedback.contains("has these words: `it`."), "{feedback}");
     class.put("home/lab/src/lib.rs", starter);
     assert_eq!(class.standings("home"), ["lab not_started 0"]);
+    class.put("untouched/ada/lab/src/lib.rs", starter);
+    class.labs("grade untouched -o first --course course");
+    let feedback = class.read("first/feedback/ada.md");
+    assert!(feedback.contains("and fix the error above"), "{feedback}");
 
     class.put(
         "course/lab/starters/lib.rs",

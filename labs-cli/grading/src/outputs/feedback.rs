@@ -183,6 +183,9 @@ fn next_step(course: &Course, score: &PartScore, result: &PartResult) -> Option<
     let mut step = match score.status {
         Status::Passed => return None,
         _ if score.is_unfinished => return None,
+        Status::NotStarted if !result.problem.is_empty() => {
+            format!("open {file}, and fix the error above.")
+        }
         Status::NotStarted => format!("open {file} and replace each `todo!`."),
         Status::BuildFailed => format!("fix the error above, and run `labs check {name}`."),
         Status::Refused => {

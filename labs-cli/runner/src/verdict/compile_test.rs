@@ -95,21 +95,31 @@ fn removal(starter: &str, source: &str, may_remove: &[String]) -> Option<String>
     if has_todo(source) {
         return Some("still has a `todo!` or an `unimplemented!`.".into());
     }
-    let conditions = |source| {
-        let words = live_words(source);
-        let is_condition = |at: &usize| {
-            words[at - 1].text == "[" && ["cfg", "cfg_attr"].contains(&words[*at].text)
-        };
-        let starts = (1..words.len()).filter(is_condition);
-        Vec::from_iter(starts.map(|at| {
-            let inside = words[at..]
-                .iter()
-                .take_while(|it| it.depth >= words[at].depth);
-            String::from_iter(inside.map(|word| word.text))
-        }))
-    };
     (conditions(source) != conditions(starter))
-        .then(|| "has a `#[cfg]` attribute that differs from the starter's.".into())
+        .then(|| "has a `#[cfg]` or `#[test]` attribute that differs from the starter's.".into())
+}
+
+/// Each thing in `source` that can turn code off: a `cfg`, or `test` under another path or name.
+fn conditions(source: &str) -> Vec<String> {
+    let words = live_words(source);
+    let condition = |at: usize| {
+        let inside = words[at..]
+            .iter()
+            .take_while(|it| it.depth >= words[at].depth);
+        let next = words.get(at + 1).map_or("", |word| word.text);
+        let is_condition = match [words[at - 1].text, words[at].text, next] {
+            ["[", "cfg", _] | [":", "test", "]"] | [_, "test", "as"] => true,
+            ["[", "cfg_attr", _] => {
+                let outermost = inside.clone().filter(|it| it.depth == words[at].depth + 1);
+                let mut added = outermost.skip_while(|it| it.text != ",");
+                added.any(|it| ![",", "(", ")", "allow", "derive"].contains(&it.text))
+            }
+            _ => false,
+        };
+        let inside = inside.take_while(|it| it.text != ";");
+        is_condition.then(|| String::from_iter(inside.map(|word| word.text)))
+    };
+    (1..words.len()).filter_map(condition).collect()
 }
 
 /// An identifier or a keyword. A macro may throw its arguments away, so names in those count apart.
@@ -153,6 +163,7 @@ mod tests {
     #[case::reordered("(a, a.b())", "let b = a.b(); (a, b)")]
     #[case::format_string(r#""{}", a"#, r#""{a:?}""#)]
     #[case::attribute("fn show", "#[allow(dead_code)] pub fn show")]
+    #[case::derived_for_tests("fn show", "#[cfg_attr(test, derive(Debug))] struct C; fn show")]
     fn code_may_be_added_and_moved(#[case] old: &str, #[case] new: &str) {
         assert_eq!(removal(STARTER, &STARTER.replace(old, new), &[]), None);
     }
@@ -167,6 +178,12 @@ mod tests {
     #[case::made_a_test("fn show", "#[cfg(test)] fn show", "`show`.")]
     #[case::turned_off("fn show", "#[cfg(any())] fn show", "`#[cfg]`")]
     #[case::file_turned_off("fn show", "#![cfg_attr(all(), cfg(any()))] fn show", "`#[cfg]`")]
+    #[case::test_by_its_path("fn show", "#[core::prelude::v1::test] fn show", "`#[test]`")]
+    #[case::test_renamed(
+        "fn show",
+        "use core::prelude::v1::test as t; #[t] fn show",
+        "`#[test]`"
+    )]
     fn it_may_not_be_removed(#[case] old: &str, #[case] new: &str, #[case] said: &str) {
         let problem = removal(STARTER, &STARTER.replace(old, new), &[]).unwrap();
         assert!(problem.contains(said), "{problem}");

@@ -318,8 +318,12 @@ fn part(state: &State, part_report: &PartReport) -> Vec<(Tone, String)> {
         }
         (Status::NotStarted, _) => {
             let (lab, file) = (&part.lab_folder, part.file());
+            let task = match part_report.problem.is_empty() {
+                true => "replace each `todo!`",
+                false => "fix the error below",
+            };
             let words = format!(
-                "Open {file}, and replace each `todo!`. The sheet, {lab}README.md, says what to \
+                "Open {file}, and {task}. The sheet, {lab}README.md, says what to \
                  write.\n\nEach time that you save, the tests run here."
             );
             vec![(Tone::Plain, words), failure]
