@@ -1,20 +1,21 @@
 //! A bound on the extra memory of code whose time is bounded, and runs that reach it.
 //!
-//! There are up to three proofs, of which the least is taken: by the lengths that collections
-//! reach, by all that is ever added to them, and by the time, since filling memory takes steps.
+//! There are several proofs, of which the least is taken: one for each [`Measure`] of the collections,
+//! and one by the time, since filling memory takes steps.
 
 use complexity_math::{Growth, Rate};
 use complexity_syntax::Span;
 
 use super::control_dependence::ControlDependence;
-use super::paths::memory::Tracker;
+use super::paths::memory::{Measure, Tracker};
 use super::proof::{Proof, prove_memory};
 use super::trials::peaks::{Evidence, search};
 use super::trials::witness::Witness;
 use crate::answer::Space;
 use crate::entry::Entry;
+use crate::library::Kind;
 use crate::machine::allocation::{Survey, waiting};
-use crate::machine::code::Code;
+use crate::machine::code::{Code, Variable};
 use crate::machine::ledger::Metering;
 use crate::place::{position, quote};
 
@@ -33,6 +34,8 @@ pub(crate) enum Holding {
     Items,
     /// The same, for the collections that all the waiting calls of a recursion keep.
     Frames,
+    /// How many different keys a set or a map can be given.
+    Keys,
     /// The working memory of the library's sort.
     Sort,
     /// The most calls of a recursion that are under way at once.
@@ -89,12 +92,12 @@ pub(super) fn find(
     (proof, control_dependence): (&Proof, &ControlDependence),
     takes_time: bool,
 ) -> Option<Space> {
-    let follow = |by_totals| {
-        let tracker = Tracker::new(survey, by_totals);
+    let follow = |measure| {
+        let tracker = Tracker::new(survey, measure);
         prove_memory(code, entry, control_dependence, proof, tracker).and_then(Bound::of)
     };
     let mut bound = match &proof.memory[..] {
-        [] => follow(false),
+        [] => follow(Measure::Lengths),
         parts => Bound::of(parts.to_vec()),
     };
     let is_small = |bound: &Bound| {
@@ -102,8 +105,17 @@ pub(super) fn find(
         bound.class == Growth::one()
             || (0..proof.sizes.len()).any(|size| linear(size).covers(&bound.class))
     };
-    if proof.memory.is_empty() && !bound.as_ref().is_some_and(is_small) {
-        bound = Bound::least(bound, follow(true));
+    let has_keys = |variable: &Variable| {
+        [variable.shape.kind(), variable.guess]
+            .into_iter()
+            .flatten()
+            .any(Kind::is_unique)
+    };
+    let by_keys = code.variables.iter().any(has_keys).then_some(Measure::Keys);
+    for measure in [Measure::Totals].into_iter().chain(by_keys) {
+        if proof.memory.is_empty() && !bound.as_ref().is_some_and(is_small) {
+            bound = Bound::least(bound, follow(measure));
+        }
     }
     let by_time = takes_time.then(|| Bound {
         class: proof.most.clone(),
@@ -187,6 +199,7 @@ fn in_words(text: &str, part: &Held) -> String {
         Holding::Frames => format!(
             "the calls that are waiting keep what `{quoted}` made, which is O({class}) items together"
         ),
+        Holding::Keys => format!("`{quoted}` can be given only O({class}) different keys"),
         Holding::Sort => format!("`{quoted}` may use working memory for O({class}) items"),
         Holding::Stack => format!(
             "the calls of `{quoted}` go O({class}) deep, and each keeps a frame on the call stack"

@@ -76,13 +76,14 @@ pub(super) struct Ledger<'m> {
     deepest: usize,
     /// The lists and trees that the run was given, which its caller still holds.
     given: Vec<Value>,
+    nodes_given: usize,
     nodes_made: usize,
     most_nodes: usize,
 }
 
 impl<'m> Ledger<'m> {
     pub fn new(metering: Metering<'m>, variables: &[Value]) -> Ledger<'m> {
-        Ledger {
+        let mut ledger = Ledger {
             metering,
             accounts: (0..metering.code.sites).map(|_| Rc::default()).collect(),
             deepest: 0,
@@ -91,9 +92,14 @@ impl<'m> Ledger<'m> {
                 .filter(|value| matches!(value, Value::Record(_)))
                 .cloned()
                 .collect(),
+            nodes_given: 0,
             nodes_made: 0,
             most_nodes: 0,
+        };
+        if !metering.code.structures.is_empty() {
+            ledger.nodes_given = ledger.nodes_reached([variables, &[]]);
         }
+        ledger
     }
 
     /// The most items of each site, and then the most calls, nodes and cached results at once.
@@ -118,13 +124,19 @@ impl<'m> Ledger<'m> {
         }
     }
 
+    /// A node that takes the place of one that was given is not extra.
     fn count_nodes(&mut self, roots: [&[Value]; 2]) {
+        let extra = self.nodes_reached(roots).saturating_sub(self.nodes_given);
+        self.most_nodes = self.most_nodes.max(extra);
+    }
+
+    fn nodes_reached(&self, roots: [&[Value]; 2]) -> usize {
         let mut waiting = [roots[0], roots[1], &self.given].concat();
         let (mut seen, mut count) = (HashSet::new(), 0);
         while let Some(value) = waiting.pop() {
             match value {
                 Value::Record(node) if seen.insert(Rc::as_ptr(&node).addr()) => {
-                    count += usize::from(!node.is_input());
+                    count += 1;
                     waiting.extend(node.fields.borrow().values().cloned());
                 }
                 Value::Collection(all) if seen.insert(Rc::as_ptr(&all).addr()) => {
@@ -134,7 +146,7 @@ impl<'m> Ledger<'m> {
                 _ => {}
             }
         }
-        self.most_nodes = self.most_nodes.max(count);
+        count
     }
 
     /// Notes a call that makes the stack this deep, and lets go of what its caller may not keep.

@@ -9,8 +9,6 @@ use super::inputs::{Family, Items};
 use super::linked::Structures;
 use super::value::Value;
 
-const FIRST_INPUT: usize = usize::MAX / 2;
-
 #[derive(Debug)]
 pub(crate) struct Record {
     /// Tells it from any other in the same run.
@@ -23,12 +21,6 @@ pub(crate) struct Record {
 pub(crate) struct Records {
     all: Vec<Weak<Record>>,
     first_serial: usize,
-}
-
-impl Record {
-    pub(super) fn is_input(&self) -> bool {
-        self.serial >= FIRST_INPUT
-    }
 }
 
 impl Drop for Record {
@@ -85,7 +77,7 @@ impl Records {
     pub fn for_inputs() -> Records {
         Records {
             all: Vec::new(),
-            first_serial: FIRST_INPUT,
+            first_serial: usize::MAX / 2,
         }
     }
 

@@ -122,7 +122,8 @@ const PYTHON: Language = Language {
     ],
     sizes: [1.0, 256.0, 1024.0],
     tolerance: 0.35,
-    unsettled: 0,
+    // In the recursion, `x = None` is not seen to let go of the list.
+    unsettled: 1,
     run: |folder, functions, names, sizes| {
         let meter = fs::read_to_string(data("measured/memory.py")).unwrap();
         let program = format!("{meter}\n{functions}\nreport([{names}], [{sizes}])\n");

@@ -52,7 +52,7 @@ pub(crate) fn search<'a>(
         detours.family.items = Items::Graph(Layout::Detours);
         inputs.insert(1, detours);
     }
-    for input in inputs {
+    for &input in &inputs {
         let trials = &mut search.trials;
         let Ok(series) = trials.series(input, trials.scale, Direction::All) else {
             continue;
@@ -78,6 +78,16 @@ pub(crate) fn search<'a>(
     }
     for (input, series) in too_small.into_iter().take(MOST_ENLARGED) {
         if search.is_settled_by(input, series) {
+            return Evidence::Reached(search.witnesses);
+        }
+    }
+    // A steep time allows only tiny sizes, at which a search may end early: 2 queens have no place.
+    if is_checked && search.trials.is_steep() && search.trials.is_past_constants {
+        let scale = search.trials.scale.map(|size| size + 2);
+        search.trials.scale = scale;
+        if let Ok(series) = search.trials.series(inputs[0], scale, Direction::All)
+            && search.is_settled_by(inputs[0], series)
+        {
             return Evidence::Reached(search.witnesses);
         }
     }

@@ -30,21 +30,31 @@ pub(crate) struct Marker {
     owner: Option<(Var, usize)>,
 }
 
+/// What a collection that grows is charged for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Measure {
+    /// The greatest length that it has.
+    Lengths,
+    /// All that is ever added to it.
+    Totals,
+    /// The same as `Lengths`, but a set or a map has no more keys than there are numbers in their range.
+    Keys,
+}
+
 #[derive(Clone)]
 pub(crate) struct Tracker<'c> {
     survey: &'c Survey,
-    /// Whether growing collections are charged for all that is ever added, and not by their lengths.
-    by_totals: bool,
+    measure: Measure,
     /// The first length of each collection that is given.
     given: BTreeMap<ObjectId, Poly>,
     markers: BTreeMap<Symbol, Marker>,
 }
 
 impl<'c> Tracker<'c> {
-    pub fn new(survey: &'c Survey, by_totals: bool) -> Tracker<'c> {
+    pub fn new(survey: &'c Survey, measure: Measure) -> Tracker<'c> {
         Tracker {
             survey,
-            by_totals,
+            measure,
             given: BTreeMap::new(),
             markers: BTreeMap::new(),
         }

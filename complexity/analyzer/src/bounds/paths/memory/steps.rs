@@ -3,7 +3,7 @@
 use complexity_math::{Growth, Rate};
 use complexity_syntax::tree::Language;
 
-use super::{Marker, Tracker, peak, total};
+use super::{Marker, Measure, Tracker, peak, total};
 use crate::bounds::paths::{Assumed, Explorer, Jumps};
 use crate::bounds::space::Holding;
 use crate::bounds::symbolic::state::{Items, ObjectId, State, SymbolicValue};
@@ -100,7 +100,11 @@ impl<'c> Explorer<'c> {
         let (Action::Apply(_, primitive, _), Some(tracker)) = (&step.action, &self.memory) else {
             return;
         };
-        let (made, survey, by_totals) = (state.get(var), tracker.survey, tracker.by_totals);
+        let (made, survey, by_totals) = (
+            state.get(var),
+            tracker.survey,
+            tracker.measure == Measure::Totals,
+        );
         // Elsewhere a copy shares its rows with the original.
         let has_own_rows = matches!(primitive, Primitive::Make | Primitive::Reserve)
             || matches!(self.code.language, Language::Cpp | Language::Rust);
@@ -160,7 +164,9 @@ impl<'c> Explorer<'c> {
         let is_inside_another = object.is_row
             || !object.holders.is_empty()
             || tracker.survey.is_in_records(self.code, var);
-        let is_summed = tracker.by_totals || is_inside_another;
+        let is_summed = tracker.measure == Measure::Totals || is_inside_another;
+        let by_keys =
+            tracker.measure == Measure::Keys && kind.is_unique() && operation != Operation::Extend;
         let is_set = operation == Operation::Set && !object.kind.is_map();
         let grows = tracker.survey.lengthens(operation, object.kind)
             || is_set && object.is_literal && self.code.language == Language::JavaScript;
@@ -183,7 +189,17 @@ impl<'c> Explorer<'c> {
             _ => rest,
         };
         let stores = stored.iter().any(|value| !value.is_small());
-        if is_summed || given.is_some() && stores {
+        if by_keys
+            && !(is_summed || stores)
+            && let Some(key) = stored.first().and_then(SymbolicValue::whole)
+        {
+            let range = self.symbols.linear(key).plus(&self.symbols.linear(&-key));
+            let marker = Marker {
+                kind: Holding::Keys,
+                ..self.owned(step, var, Some(subject))
+            };
+            self.hold(state, marker, &range);
+        } else if is_summed || given.is_some() && stores {
             if grows {
                 self.hold(state, total(&step.span), &Growth::one());
             }
