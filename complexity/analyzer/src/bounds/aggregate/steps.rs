@@ -5,7 +5,7 @@ use complexity_syntax::tree::Language;
 use super::flow::{Change, Charge, Effect, Expr, Fact, Id, Listing, Reading, Start, Test, Work};
 use super::walk::{Path, Walker};
 use crate::library::{Kind, Operation, grows_in_place};
-use crate::machine::code::{self, Action, Arithmetic, Operand, Primitive, Step};
+use crate::machine::code::{self, Arithmetic, Operand, Primitive, Step};
 
 /// Real numbers past this, and infinity, are taken to be this.
 const LARGEST: f64 = 1e18;
@@ -130,8 +130,10 @@ impl Walker<'_> {
             (Primitive::Data | Primitive::External | Primitive::Random, _) => {
                 // Code that is not shown could change a collection.
                 let is_safe = |id: &Id| self.kind(*id).is_none_or(|kind| kind == Kind::Text);
-                let is_release = matches!(step.action, Action::Apply(var, ..) if self.code.variables[var].is_release);
-                (is_release || values.iter().all(is_safe)).then_some(())?;
+                let is_about_room = step.action.targets().iter().any(|&var| {
+                    self.code.variables[var].is_release || self.code.variables[var].is_room
+                });
+                (is_about_room || values.iter().all(is_safe)).then_some(())?;
                 let is_read = primitive == Primitive::External;
                 self.flow.define(
                     if is_read {

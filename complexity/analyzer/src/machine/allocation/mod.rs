@@ -66,7 +66,7 @@ pub(crate) struct Survey {
     /// For each variable, the least of those that may share memory with it.
     group: Vec<Var>,
     /// The groups that hold what is read from outside, which is input and so not surely extra, or
-    /// that stand for a sequence whose items the language makes one at a time.
+    /// collections that the language makes and drops one at a time.
     doubtful: BTreeSet<Var>,
     /// The groups whose length or items are looked at.
     inspected: BTreeSet<Var>,
@@ -76,6 +76,8 @@ pub(crate) struct Survey {
     records: BTreeSet<Var>,
     /// What is made by `malloc` or `new`, and is not shown to be freed in the same block.
     unfreed: BTreeSet<Var>,
+    /// The collections that stand for a sequence which the language does not store.
+    lazy: BTreeSet<Var>,
     /// The arrays that the text never declares, and fills before it reads them.
     scratch: BTreeSet<Var>,
     /// Whether nothing at all is freed, in a language that collects no garbage.
@@ -98,12 +100,22 @@ impl Survey {
             records: BTreeSet::new(),
             unfreed: manual::unfreed(code, steps),
             scratch: BTreeSet::new(),
+            lazy: BTreeSet::new(),
             never_frees: code.language == Language::Cpp && !steps.iter().any(frees),
         };
         while survey.spread(code, steps) {}
         survey.find_input(code, steps);
-        for var in (0..code.variables.len()).filter(|&var| code.variables[var].is_lazy) {
-            survey.doubtful.insert(survey.group_of(var));
+        survey.lazy = (0..code.variables.len())
+            .filter(|&var| code.variables[var].is_lazy)
+            .collect();
+        for step in steps {
+            if let Action::Apply(_, Primitive::Library(Operation::Push), operands) = &step.action
+                && let [Operand::Var(list), item] = &operands[..]
+                && survey.lazy.contains(list)
+                && survey.is_bulky(item)
+            {
+                survey.doubtful.insert(survey.group_of(*list));
+            }
         }
         survey.records = chained_tuples(code, steps);
         for step in steps {
@@ -320,7 +332,7 @@ impl Survey {
 
     /// Whether the collection in `var` may be no extra memory after all.
     pub fn is_doubtful(&self, var: Var) -> bool {
-        self.doubtful.contains(&self.group_of(var))
+        self.lazy.contains(&var) || self.doubtful.contains(&self.group_of(var))
     }
 
     pub fn nests(&self) -> bool {
