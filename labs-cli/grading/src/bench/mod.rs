@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use labs_course::{Course, Error, Lab, Output, Part, Problem, Result};
 use labs_handout::Handout;
-use labs_runner::harness::cargo::{Build, Target, run_build};
+use labs_runner::harness::cargo::{Build, Diagnostic, Target, run_build};
 use labs_runner::harness::example::{ExampleResult, NoOutput, example_result};
 use labs_runner::harness::isolation::Isolation;
 use labs_runner::harness::outcome::Status;
@@ -109,24 +109,7 @@ impl<'a> Bench<'a> {
             .map(|part| Answer::solution(course, part))
             .collect();
         let solved = |tests| BuildInputs::of(solutions.clone(), tests);
-        copy.lay_out(&solved(Tests::All))?;
-        cache::fill_target(&copy.site.products, |cache| {
-            let mut cargo = copy.cargo(&names, Target::Tests, cache)?;
-            // Only the libraries are of use later, so the labs should leave as little as they can.
-            cargo
-                .env_remove("RUSTC_WORKSPACE_WRAPPER")
-                .env("CARGO_INCREMENTAL", "0");
-            let build = run_build(&mut cargo, false, &|| false)?;
-            // An error in a lab may come of the user's settings, which the next build does not have.
-            match build
-                .errors
-                .iter()
-                .any(|error| names.contains(&&*error.lab))
-            {
-                true => Ok(()),
-                false => require_built(&copy, &build, &names, Tests::All),
-            }
-        })?;
+        build_libraries(&mut copy, &names)?;
 
         let parts = Vec::from_iter(labs.iter().flat_map(|lab| &lab.parts));
         copy.find_compile_tests(&parts, &solutions)?;
@@ -237,6 +220,35 @@ impl<'a> Bench<'a> {
         let ran = self.copy.run(&build, lab, program, launch)?;
         Ok(example_result(&ran.finished, Duration::from_secs(seconds)))
     }
+}
+
+/// Puts the libraries that `labs` use into the build folder of `copy`. Cargo cannot be asked for
+/// only those, so it builds the labs with their code left out.
+fn build_libraries(copy: &mut CleanCopy, labs: &[&str]) -> Result<()> {
+    let mut empty = BuildInputs::of(Vec::new(), Tests::All);
+    for target in labs
+        .iter()
+        .flat_map(|lab| &copy.layout(lab, Tests::All).targets)
+    {
+        empty
+            .replacements
+            .insert(target.root.clone(), "fn main() {}".into());
+    }
+    copy.lay_out(&empty)?;
+    cache::fill_target(&copy.site.products, |cache| {
+        let mut cargo = copy.cargo(labs, Target::Tests, cache)?;
+        cargo
+            .env_remove("RUSTC_WORKSPACE_WRAPPER")
+            .env("CARGO_INCREMENTAL", "0");
+        let build = run_build(&mut cargo, false, &|| false)?;
+        // An error in code may come of what is left out, or of the user's settings. The next build
+        // has neither cause.
+        let is_in_code = |error: &Diagnostic| error.file.is_some() || labs.contains(&&*error.lab);
+        if build.errors.iter().any(is_in_code) {
+            return Ok(());
+        }
+        require_built(copy, &build, labs, Tests::All)
+    })
 }
 
 /// Tells whether a case of a table may be hidden, which the list of written tests does not show.
