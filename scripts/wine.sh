@@ -30,7 +30,8 @@ export CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_LINKER=rust-lld
 gather_libraries() {
     local from=/usr/$mingw/lib name
     mkdir -p "$folder/libraries" && cd "$folder/libraries"
-    for name in advapi32 bcrypt dbghelp kernel32 ntdll ole32 shell32 user32 userenv ws2_32; do
+    for name in advapi32 bcrypt cfgmgr32 dbghelp gdi32 kernel32 msimg32 ntdll ole32 opengl32 \
+        shell32 synchronization user32 userenv winspool ws2_32; do
         cp "$from/lib$name.a" "$name.lib"
     done
     {
@@ -58,10 +59,10 @@ set_up() {
         local install=(micromamba create --quiet --yes --channel conda-forge --prefix)
         [ -d "$folder/cross" ] || "${install[@]}" "$folder/cross" --no-deps "rust-std-$target=$(release)"
         [ -d "$folder/rust" ] || "${install[@]}" "$folder/rust" --platform win-64 rust
-        (gather_libraries)
         prepare_wine
         touch "$folder/ready"
     fi
+    (gather_libraries)
     # The Windows Cargo works offline.
     if ! cmp --silent Cargo.lock "$folder/vendored.lock"; then
         mkdir -p "$folder/cargo"
