@@ -37,7 +37,7 @@ fn node_takes_the_steps_that_are_claimed() {
 }
 
 #[rstest]
-#[case("backtracking", "rs-salesman", "`count` is 1")]
+#[case("backtracking", "rs-salesman", "`visited` is 1")]
 #[case("backtracking", "rs-salesman", "has at most len(cost) − 1 choices")]
 #[case("backtracking", "c-permute-string", "`r` is the last index of `a`")]
 #[case("backtracking", "cpp-parentheses", "closed never gets ahead of opened")]
