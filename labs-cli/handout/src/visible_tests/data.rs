@@ -64,6 +64,15 @@ pub(super) fn remove(files: &mut Files, lab: &Lab, hidden: &str, problems: &mut 
     let file_names = page_words.map(|word| word.trim_end_matches('.'));
     let in_pages = references(file_names.filter(|word| word.contains('.')), &data);
 
+    let is_beside_hidden = |inner: &str| {
+        let mut reached = data
+            .iter()
+            .zip(&in_hidden)
+            .filter(|(_, found)| !found.is_empty());
+        reached
+            .any(|(other, _)| inner.starts_with("tests/") || folder_of(other) == folder_of(inner))
+    };
+
     let (mut withheld, mut unclear) = (Vec::new(), Vec::new());
     for (at, inner) in data.iter().enumerate() {
         // A test may get from `2.in` to `2.out` by changing the extension.
@@ -78,6 +87,13 @@ pub(super) fn remove(files: &mut Files, lab: &Lab, hidden: &str, problems: &mut 
             None => match with_companions(&in_hidden).last() {
                 Some(_) if closest_in_open(&in_open[at]) == Some(Reference::Path) => continue,
                 Some(secret) => (closest_in_open(&with_companions(&in_open)), *secret),
+                // A test that reads some files may work out the name of any other beside them.
+                None if is_beside_hidden(inner) => {
+                    if closest_in_open(&with_companions(&in_open)) > Some(Reference::Folder) {
+                        continue;
+                    }
+                    (Some(Reference::Folder), Reference::Folder)
+                }
                 None => continue,
             },
         };
@@ -117,6 +133,10 @@ fn closest_in_open(found: &References) -> Option<Reference> {
         Reference::Stem if !has_route => None,
         closest => Some(closest),
     }
+}
+
+fn folder_of(path: &str) -> Option<&str> {
+    path.rsplit_once('/').map(|(folder, _)| folder)
 }
 
 fn without_extension(path: &str) -> &str {
@@ -171,7 +191,7 @@ fn references<'a>(strings: impl IntoIterator<Item = &'a str>, data: &[&str]) -> 
         let found = Vec::from_iter(data.iter().map(|path| reference(string, path)));
         let named = data.iter().zip(&found);
         let named = named.filter(|(_, found)| **found >= Some(Reference::Stem));
-        let folders = named.map(|(path, _)| path.rsplit_once('/').map(|it| it.0));
+        let folders = named.map(|(path, _)| folder_of(path));
         let limit = match BTreeSet::from_iter(folders).len() {
             0 | 1 => Reference::Path,
             _ => Reference::Pattern,

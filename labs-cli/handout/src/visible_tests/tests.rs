@@ -49,22 +49,31 @@ fn data_handed_out(keys: &str, tests: &str, all: &str) -> Result<String, String>
     Ok(Vec::from_iter(kept).join(" "))
 }
 
+/// A file that no test names may be one whose name a hidden test works out, so it is `asked` about.
 #[rstest]
-#[case::named(r#""data/a1.txt""#, r#"["data/a1.txt", "data/b1.txt"]"#, "a1 b2")]
-#[case::formatted("1", r#"format!("data/b{i}.txt")"#, "a1")]
-#[case::after_a_folder("1", r#"format!("{}/data/{:02}2.txt", top, i)"#, "a1 b1")]
-#[case::two_gaps("1", r#"format!("data/b{}{}.txt", i, j)"#, "a1")]
-#[case::listed(r#""data/a1.txt""#, r#"read_dir("./data/")"#, "a1")]
-#[case::by_stem(r#"format!("data/{}.txt", "a1")"#, r#"load("b2")"#, "a1 b1")]
-#[case::in_a_longer_name(r#""data/bb1.txt""#, r#""data/b1.txt""#, "a1 b2")]
-#[case::no_path("1", r#"["{}", "{a}.{b}", "", "tests", "1"]"#, "a1 b1 b2")]
+#[case::named(r#""data/a1.txt""#, r#"["data/a1.txt", "data/b1.txt"]"#, "a1", "b2")]
+#[case::formatted("1", r#"format!("data/b{i}.txt")"#, "", "a1")]
+#[case::after_a_folder("1", r#"format!("{}/data/{:02}2.txt", top, i)"#, "", "a1 b1")]
+#[case::two_gaps("1", r#"format!("data/b{}{}.txt", i, j)"#, "", "a1")]
+#[case::listed(r#""data/a1.txt""#, r#"read_dir("./data/")"#, "a1", "")]
+#[case::by_stem(r#"format!("data/{}.txt", "a1")"#, r#"load("b2")"#, "a1 b1", "")]
+#[case::in_a_longer_name(r#""data/bb1.txt""#, r#""data/b1.txt""#, "", "a1 b2")]
+#[case::worked_out(r#""data/a1.txt""#, r#""data/b1.txt".replace("1", "2")"#, "a1", "b2")]
+#[case::no_path("1", r#"["{}", "{a}.{b}", "", "tests", "1"]"#, "a1 b1 b2", "")]
 fn data_that_only_hidden_tests_read_goes_with_them(
     #[case] open: &str,
     #[case] secret: &str,
     #[case] kept: &str,
+    #[case] asked: &str,
 ) {
     let tests = format!("fn a() {{ {open} }} fn hidden() {{ {secret} }}");
-    assert_eq!(data_handed_out("", &tests, "a1 b1 b2"), Ok(kept.into()));
+    let handed_out = |keys| data_handed_out(keys, &tests, "a1 b1 b2");
+    assert_eq!(handed_out("open_data = []"), Ok(kept.into()));
+    let problem = handed_out("").err().unwrap_or_default();
+    let named = ["a1", "b1", "b2"]
+        .into_iter()
+        .filter(|it| problem.contains(it));
+    assert_eq!(Vec::from_iter(named).join(" "), asked);
 }
 
 #[rstest]

@@ -13,8 +13,8 @@ use labs_course::source::{
 const QUOTING_MACROS: [&str; 2] = ["include_str", "include_bytes"];
 
 /// With these, a student's own test could tell a faulty solution by where it panics or by what is
-/// in the program, and not by what it does.
-const FORBIDDEN_NAMES: [&str; 5] = ["set_hook", "take_hook", "backtrace", "Backtrace", "fs"];
+/// in the program, and not by what it does. So could the module `fs`.
+const FORBIDDEN_NAMES: [&str; 4] = ["set_hook", "take_hook", "backtrace", "Backtrace"];
 
 /// In words. A longer `cfg` is not read to its end, and is refused.
 const LONGEST_CONDITION: usize = 2000;
@@ -80,9 +80,11 @@ pub(super) fn unlisted_crate(file: &str, source: &str, crates: &[String]) -> Opt
 pub fn screen_own_tests(file: &str, source: &str) -> Option<Violation> {
     let words = all_words(source);
     let prying = || {
-        let word = words
-            .iter()
-            .find(|word| FORBIDDEN_NAMES.contains(&word.text))?;
+        let is_forbidden = |&at: &usize| match words[at].text {
+            "fs" => may_name_a_module(&words, at),
+            other => FORBIDDEN_NAMES.contains(&other),
+        };
+        let word = words[(0..words.len()).find(is_forbidden)?];
         Some((
             word.line,
             format!(
@@ -99,6 +101,14 @@ pub fn screen_own_tests(file: &str, source: &str) -> Option<Violation> {
         line,
         reason,
     })
+}
+
+/// Whether the word is in a path or a `use`, or some macro could put it there.
+fn may_name_a_module(words: &[Word], at: usize) -> bool {
+    let mut statement = words[..at].iter().rev().take_while(|word| word.text != ";");
+    starts_with(&words[at + 1..], &[":", ":"])
+        || statement.any(|word| word.text == "use")
+        || words.iter().any(|word| word.text == "macro_rules")
 }
 
 /// `source` with other names for the macros that quote files. After screening they stand only in
@@ -351,5 +361,17 @@ mod tests {
         let source = "#[cfg(test)] use a\ncompile_error!(r#include_str!(\"include_str\"));";
         let laid = "#[cfg(test)] use a\ncompile_error!(r#omitted_str!(\"include_str\"));";
         assert_eq!(without_quoting(source), laid);
+    }
+
+    #[rstest]
+    #[case("fn t() { let fs: Vec<u8> = vec![]; assert!(fs.is_empty()); }", false)]
+    #[case("fn t() { std::fs::read(\"a\"); }", true)]
+    #[case("use std::{fmt, fs as files};", true)]
+    #[case(
+        "macro_rules! m { ($i:ident) => { std::$i::read(\"a\") } } fn t() { m!(fs); }",
+        true
+    )]
+    fn own_tests_may_have_a_variable_called_fs(#[case] source: &str, #[case] is_refused: bool) {
+        assert_eq!(screen_own_tests("mine.rs", source).is_some(), is_refused);
     }
 }
