@@ -1,5 +1,6 @@
 //! From the syntax tree to [`Code`]. Whatever is not understood becomes an [`Action::Stop`].
 
+mod arguments;
 mod calls;
 mod classes;
 mod composite;

@@ -1,8 +1,11 @@
 //! Follows the code from its inputs to its ends, and states what it costs in the sizes alone.
 
+mod letters;
+mod start;
+
 use std::collections::{BTreeMap, BTreeSet};
 
-use complexity_math::{Growth, Term, letter};
+use complexity_math::{Growth, Term};
 use complexity_syntax::{Diagnostic, Span};
 
 use super::Time;
@@ -14,18 +17,15 @@ use super::paths::memory::Tracker;
 use super::space::Held;
 use super::symbolic::estimate::{alone, below_both};
 use super::symbolic::poly::{Poly, Symbol};
-use super::symbolic::powers::Power;
-use super::symbolic::state::{Items, State, SymbolicValue, Width};
+use super::symbolic::state::State;
 use super::symbolic::symbols::{Symbols, WHOLE_PROGRAM};
 use super::values::contents::NextMethod;
 use super::values::contents::tables::Claims;
 use super::values::{Followed, Halt, Method, give_up};
 use super::working::Working;
 use crate::entry::Entry;
-use crate::library::{Kind, Operation};
+use crate::library::Operation;
 use crate::machine::code::{Action, Code, Ghost, Primitive, TOP, Var};
-use crate::machine::shape::Shape;
-use crate::program::is_size_name;
 
 pub(super) const MAX_SIZES: usize = 3;
 /// The depth of a size that is no length, but the largest item of an input.
@@ -368,97 +368,6 @@ impl Explorer<'_> {
         Ok((!finished.is_empty() && !self.symbols.is_exhausted()).then_some(all))
     }
 
-    fn start(&mut self, entry: &Entry, ends: &[Ends]) -> (State, Given) {
-        let (mut state, mut given) = (State::new(), Given::new());
-        let (code, symbols) = (self.code, self.symbols);
-        for &input in &entry.inputs {
-            let variable = &code.variables[input];
-            let mut size = |depth: usize, name: String| {
-                let symbol = symbols.input(&name);
-                let is_total = depth > 0 && entry.uneven.contains(&input);
-                given.insert(
-                    symbol,
-                    Size {
-                        input,
-                        depth,
-                        is_total,
-                        name,
-                    },
-                );
-                Poly::of(symbol)
-            };
-            let name = if variable.name.is_empty() {
-                "the input"
-            } else {
-                &variable.name
-            };
-            let value = match (
-                &variable.shape,
-                ends.iter().find(|each| each.high == Some(input)),
-            ) {
-                _ if code.structures.holds_node(input) => {
-                    let nodes = size(0, format!("nodes({name})"));
-                    self.given_node(&mut state, entry, input, nodes)
-                }
-                (Shape::Collection(kind, item), _) => {
-                    let mut length =
-                        |depth: usize| size(depth, format!("len({name}{})", "[0]".repeat(depth)));
-                    let count = length(0);
-                    let (length, items) = match &**item {
-                        Shape::Collection(row, inner) if entry.uneven.contains(&input) => {
-                            let width = Width::Uneven {
-                                rows: count.clone(),
-                                total: size(1, format!("items({name})")),
-                            };
-                            let inner = rows(inner, 2, &mut |_| Poly::default()).of_unknown_width();
-                            (count, Items::Rows(*row, width, Box::new(inner)))
-                        }
-                        _ => (count, rows(item, 1, &mut length)),
-                    };
-                    let made = self.values.make(&mut state, *kind, length, items);
-                    if *kind == Kind::List && item.kind().is_none() {
-                        self.values
-                            .count_marks(&made, &SymbolicValue::Data, &mut state);
-                    }
-                    self.values.follow_table(input, &made, None, &mut state);
-                    if self.values.limits_items_of(input) {
-                        let largest = size(LARGEST_ITEM, format!("max({name})"));
-                        self.values.limit_items(&made, largest, &mut state);
-                        self.working
-                            .conditions
-                            .push(format!("The items of {name} are whole numbers from 0."));
-                    }
-                    made
-                }
-                _ if ends
-                    .iter()
-                    .any(|each| each.low == input && each.high.is_none()) =>
-                {
-                    self.working
-                        .conditions
-                        .push(format!("{name} is 0 at the first call."));
-                    SymbolicValue::constant(0)
-                }
-                (Shape::Real, _) if !is_size_name(name) => SymbolicValue::Data,
-                (_, Some(each)) => SymbolicValue::Whole(size(
-                    0,
-                    format!("{name} − {}", code.variables[each.low].name),
-                )),
-                _ => SymbolicValue::Whole(size(0, name.into())),
-            };
-            state.set(input, value);
-        }
-        for each in ends {
-            if let Some(high) = each.high
-                && let (SymbolicValue::Whole(low), SymbolicValue::Whole(difference)) =
-                    (state.get(each.low), state.get(high))
-            {
-                state.set(high, SymbolicValue::Whole(&low + &difference));
-            }
-        }
-        (state, given)
-    }
-
     fn explain_tables(&mut self, given: &Given) {
         for (span, lines) in self.values.claims_in_words() {
             self.working.note(&span, lines, 0.0);
@@ -472,150 +381,5 @@ impl Explorer<'_> {
             .filter_map(|size| given.get(size));
         let positive = positive.map(|size| format!("{} ≥ 1.", size.name));
         self.working.conditions.extend(positive);
-    }
-
-    fn symbol_of(&self, quantity: usize) -> Option<Symbol> {
-        self.symbols.quantity(quantity).direction().as_symbol()
-    }
-
-    /// Of sizes that are equal on this path, only the first is used.
-    fn in_first_sizes(&self, class: &Growth, state: &State, given: &Given) -> Growth {
-        let symbols = self.symbols;
-        let first = |quantity: usize| {
-            let size = symbols.quantity(quantity);
-            let is_equal = |other: &Poly| {
-                symbols.proves(&state.facts, &(other - &size))
-                    && symbols.proves(&state.facts, &(&size - other))
-            };
-            let is_tied = state
-                .facts
-                .iter()
-                .any(|fact| fact.symbols().any(|symbol| size.mentions(symbol)));
-            given
-                .keys()
-                .map(|&symbol| Poly::of(symbol))
-                .filter(|_| is_tied)
-                .find(is_equal)
-                .unwrap_or(size.clone())
-        };
-        let product = |term: &Term| {
-            term.rates().fold(Growth::one(), |all, (quantity, rate)| {
-                all.times(&symbols.class(&first(quantity), rate))
-            })
-        };
-        symbols.fastest(class.terms().iter().map(product))
-    }
-
-    /// The sizes in the class. One that is called n, m or p gets that letter, if it is among the first.
-    fn lettered(&self, class: &Growth, given: &Given) -> Vec<Symbol> {
-        let used = class
-            .terms()
-            .iter()
-            .flat_map(Term::rates)
-            .filter_map(|(quantity, _)| self.symbol_of(quantity))
-            .flat_map(|it| self.symbols.as_power(it).map_or([it; 2], Power::sizes));
-        let mut left = Vec::from_iter(used.collect::<BTreeSet<_>>());
-        let count = left.len();
-        let mut namesake = |place: usize| {
-            let at = left
-                .iter()
-                .position(|size| given[size].name.eq_ignore_ascii_case(&letter(place)));
-            at.map(|at| left.remove(at))
-        };
-        let named: Vec<_> = (0..count).map(&mut namesake).collect();
-        let mut others = left.into_iter();
-        named
-            .into_iter()
-            .filter_map(|size| size.or_else(|| others.next()))
-            .collect()
-    }
-
-    /// A term with anything else in it is left out.
-    fn in_letters(&self, class: &Growth, order: &[Symbol]) -> Growth {
-        let product = |term: &Term| {
-            term.rates()
-                .try_fold(Growth::one(), |all, (quantity, rate)| {
-                    let place = |symbol| order.iter().position(|&size| size == symbol);
-                    let symbol = self.symbol_of(quantity)?;
-                    Some(all.times(&match self.symbols.as_power(symbol) {
-                        Some(power) => {
-                            let [a, b] = power.sizes().map(place);
-                            power.class([a?, b?], rate.power.value)
-                        }
-                        None => Growth::of(place(symbol)?, rate),
-                    }))
-                })
-        };
-        self.symbols
-            .fastest(class.terms().iter().filter_map(product))
-    }
-
-    fn differences(&self, finished: &[State], given: &Given) -> Vec<Ends> {
-        let (mut found, mut pairs): (Vec<Ends>, Vec<(Var, Var)>) = Default::default();
-        let number = |symbol: Symbol| {
-            Some(given.get(&symbol)?.input).filter(|&input| self.code.is_number(input))
-        };
-        for state in finished {
-            let first = given
-                .keys()
-                .next_back()
-                .map_or(WHOLE_PROGRAM, |last| last + 1);
-            let class = self
-                .symbols
-                .growth(&state.facts, first)
-                .above(&state.most)
-                .unwrap_or(Growth::one());
-            for (quantity, _) in class.terms().iter().flat_map(Term::rates) {
-                let poly = self.symbols.quantity(quantity);
-                let with_sign = |sign| {
-                    poly.terms()
-                        .iter()
-                        .find(|term| term.1 == sign)
-                        .and_then(|term| term.0.symbol())
-                };
-                let (Some(low), Some(high), 2) = (
-                    with_sign(-1).and_then(number),
-                    with_sign(1),
-                    poly.terms().len(),
-                ) else {
-                    continue;
-                };
-                pairs.extend(number(high).map(|high| (low, high)));
-                let is_size = |var: Var| is_size_name(&self.code.variables[var].name);
-                let high = number(high).filter(|&high| !is_size(high));
-                let is_new = !found.iter().any(|each| {
-                    [Some(each.low), each.high]
-                        .iter()
-                        .flatten()
-                        .any(|&end| end == low || Some(end) == high)
-                });
-                if is_new && (high.is_some() || !self.recursive.is_empty() && !is_size(low)) {
-                    found.push(Ends { low, high });
-                }
-            }
-        }
-        // Three positions, such as those of a merge, mark out two parts.
-        let chain = pairs.iter().find_map(|&(low, middle)| {
-            let &(_, high) = pairs
-                .iter()
-                .find(|next| next.0 == middle && next.1 != low)?;
-            Some([(low, middle), (middle, high)].map(|(low, high)| Ends {
-                low,
-                high: Some(high),
-            }))
-        });
-        chain.map_or(found, Vec::from)
-    }
-}
-
-/// The rows of a full table, which are all equally long.
-fn rows(item: &Shape, depth: usize, length: &mut impl FnMut(usize) -> Poly) -> Items {
-    match item {
-        Shape::Collection(kind, inner) => Items::Rows(
-            *kind,
-            Width::Exactly(length(depth)),
-            Box::new(rows(inner, depth + 1, length)),
-        ),
-        _ => Items::Data,
     }
 }
