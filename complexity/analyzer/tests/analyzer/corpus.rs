@@ -45,11 +45,10 @@ fn every_fragment_gets_its_class_and_counts(#[case] folder: &str, #[case] fragme
 }
 
 /// Those that are not solved yet. Each must be unknown, never wrong.
-const UNSOLVED: [&str; 5] = [
+const UNSOLVED: [&str; 4] = [
     "chase-hyperbola",
     "guard-power-of-two",
     "odometer",
-    "quarter-disc",
     "triple-products",
 ];
 
