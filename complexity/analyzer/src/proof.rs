@@ -12,7 +12,7 @@ use crate::compile::Compiled;
 use crate::count::{Counter, Step, Tally, count, too_hard};
 use crate::formula::Formula;
 use crate::machine::Ending;
-use crate::program::{Kind, Program, Role, Site, SiteId, each_body, flatten};
+use crate::program::{Kind, Program, Role, Site, SiteId, Size, each_body, flatten};
 
 /// The limit on algebra.
 const ALGEBRA_STEPS: u64 = 6_000_000;
@@ -252,6 +252,12 @@ impl Proof {
             let mut loops = program.sites.iter().filter(|site| site.role.is_loop());
             if let Some(diagnostic) = loops.find_map(|site| site.diagnostic.clone()) {
                 return Err(diagnostic);
+            }
+            // One size stands for the length of every row, but one short row may end the loop.
+            let is_width = |size: &Size| program.variables[size.var].name.ends_with("[0]");
+            if program.sizes.iter().any(is_width) {
+                let reason = "whether this ends may depend on the length of each row";
+                return Err(Diagnostic::new(&first_loop(program), reason));
             }
             let formula = Formula::new(&never, sizes);
             let witness = witness(program, tally, &formula)?;

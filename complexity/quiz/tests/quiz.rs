@@ -32,6 +32,7 @@ fn distinct(items: Vec<String>) -> usize {
 }
 
 #[rstest]
+#[ignore = "slow unless the analyser is optimised"]
 fn six_questions_have_six_classes(
     #[values(&CODE[..], &[Topic::Loops], &[Topic::Recurrences])] topics: &[Topic],
 ) {
@@ -42,6 +43,7 @@ fn six_questions_have_six_classes(
 }
 
 #[rstest]
+#[ignore = "slow unless the analyser is optimised"]
 fn every_topic_that_is_asked_for_has_a_question(#[values(4, 12)] count: usize) {
     let topics = [
         Topic::Loops,

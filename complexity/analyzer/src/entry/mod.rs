@@ -31,7 +31,7 @@ pub(crate) use self::samples::Samples;
 pub(crate) use self::searches::prepare_search;
 use self::types::Types;
 use crate::machine::code::{Action, Code, Operand, RoutineId, Step, TOP, Var, flatten};
-use crate::machine::linked::Structures;
+use crate::machine::linked::{Structures, stop_hidden_walks};
 use crate::machine::translate;
 
 /// A text, in the forms that all its subjects share.
@@ -46,6 +46,7 @@ impl<'t> Source<'t> {
     pub fn new(tree: &'t Tree, text: &'t str) -> Result<Source<'t>, Diagnostic> {
         let mut code = translate(tree, text);
         code.refusal.take().map_or(Ok(()), Err)?;
+        stop_hidden_walks(&mut code, text);
         Ok(Source { text, tree, code })
     }
 

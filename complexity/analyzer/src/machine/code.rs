@@ -1,6 +1,7 @@
 //! The syntax tree with its names resolved and its sugar removed: the one form that is counted,
 //! bounded and run.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -42,6 +43,8 @@ pub(crate) struct Code {
     pub sets_parts: bool,
     /// Its lists and trees, once it has been narrowed.
     pub structures: Structures,
+    /// The steps of reasoning that the text has taken so far. All its copies share the count.
+    pub effort: Rc<Cell<u64>>,
     /// The first reason to turn the text away.
     pub refusal: Option<Diagnostic>,
 }
@@ -92,6 +95,8 @@ pub(crate) struct Variable {
     pub is_release: bool,
     /// Whether one of those, or `del`, is applied to it.
     pub is_released: bool,
+    /// Whether its type has a pasted class in it that has a field of its own class.
+    pub has_linked_type: bool,
     /// Whether `*name = …` sets it, and so also something else that is not followed.
     pub is_written_through: bool,
     /// Why its values are not simply those that are assigned to it.
@@ -409,6 +414,7 @@ impl Code {
             external: BTreeMap::new(),
             sets_parts: false,
             structures: Structures::default(),
+            effort: Rc::default(),
             refusal: None,
         }
     }

@@ -44,6 +44,14 @@ pub(crate) fn space(source: &Source, subject: &Subject, time: &Time) -> Option<S
             .iter()
             .flat_map(|&id| flatten(&whole.routines[id].body)),
     );
+    // Counting may get past a step on nodes whose memory is not known.
+    if lowered.is_some()
+        && steps
+            .iter()
+            .any(|step| matches!(step.action, Action::Stop(_)))
+    {
+        return None;
+    }
     let mut survey = Survey::new(&code, &steps, source.text);
     survey.find_scratch(&code, &steps, &entry.inputs);
     let is_recursive = may_recurse(whole, &steps, &callees, &reached);

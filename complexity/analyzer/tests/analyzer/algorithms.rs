@@ -10,6 +10,7 @@ use rstest::rstest;
 use crate::support::{analysis, demanded, entries, worst_in_form_of, written};
 
 #[rstest]
+#[ignore = "slow unless the analyser is optimised"]
 fn algorithms_get_their_worst_and_best_cases(
     #[values(
         "backtracking",

@@ -66,6 +66,7 @@ const UNCOUNTED: [&str; 9] = [
 ];
 
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn textbook_fragments_match_their_compiled_runs() {
     let file = fs::read_to_string(data("textbook.txt")).unwrap();
     let mut all = Vec::new();

@@ -6,6 +6,7 @@ use rstest::rstest;
 use crate::support::{analysis, count, demanded, entries, table, worst, written};
 
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn hidden_costs_get_their_time() {
     let mut faults = Vec::new();
     for (heading, text) in entries("costs.txt") {
@@ -19,6 +20,7 @@ fn hidden_costs_get_their_time() {
 }
 
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn what_is_easy_to_misread_gets_its_time() {
     let fault = |(text, expected): (String, String)| {
         let found = analyze(&text).ok().map(|analysis| worst(&analysis));

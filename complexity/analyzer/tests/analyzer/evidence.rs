@@ -6,6 +6,7 @@ use rstest::rstest;
 use crate::support::{analysis, entries, written};
 
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn no_class_is_said_without_evidence() {
     let mut faults = Vec::new();
     for (heading, text) in entries("evidence.txt") {

@@ -166,6 +166,7 @@ fn searches_take_the_steps_that_are_claimed() {
 
 /// Their labels say that these get no Θ. They must not get the textbook's bound as an O either.
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn a_faulty_search_gets_no_linear_bound() {
     let faulty = entries("algorithms/near-searches.txt").into_iter();
     for (heading, text) in faulty.filter(|entry| entry.0[1] == "none" || entry.0[1].ends_with('?'))

@@ -174,3 +174,20 @@ fn the_shape_that_is_assumed_is_stated() {
     let report = report("pseudo-walk");
     assert!(report.contains("has no cycle"), "{report}");
 }
+
+#[test]
+fn a_node_with_an_array_at_its_end_is_not_taken_for_one_item() {
+    let text = "struct N { struct N *next; int a[]; };
+struct N *f(int n) {
+    struct N *h = NULL;
+    for (int i = 0; i < n; i++) {
+        struct N *x = malloc(sizeof(struct N) + n * sizeof(int));
+        x->next = h;
+        h = x;
+    }
+    return h;
+}";
+    let found = analysis(text);
+    assert_eq!(found.time().as_deref(), Some("n"));
+    assert_eq!((found.space(), found.space_at_most()), (None, None));
+}

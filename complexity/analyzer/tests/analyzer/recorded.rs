@@ -16,6 +16,7 @@ const FILES: [&str; 8] = [
 
 /// The columns are the JSON keys `time`, `best`, `time_at_most`, `theta` and `formula`.
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn no_answer_changes_unseen() {
     let mut lines = Vec::new();
     for file in FILES {

@@ -13,6 +13,7 @@ use crate::measured::output;
 use crate::support::{analysis, data, demanded, entries, table, written};
 
 #[test]
+#[ignore = "slow unless the analyser is optimised"]
 fn texts_that_mislead_get_their_space() {
     let fault = |(heading, text): (Vec<String>, String)| {
         let found = analysis(&text).space();

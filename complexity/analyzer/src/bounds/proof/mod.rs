@@ -75,7 +75,7 @@ pub(super) fn prove(
     entry: &Entry,
     control_dependence: &ControlDependence,
 ) -> Result<Proof, Diagnostic> {
-    let (symbols, mut recursive) = (Symbols::new(), BTreeSet::new());
+    let (symbols, mut recursive) = (Symbols::new(&code.effort), BTreeSet::new());
     let mut attempt = |symbols: &Symbols, ends: &[Ends], mut method| {
         let mut coarser = None;
         loop {
@@ -123,7 +123,7 @@ pub(super) fn prove(
             .variables
             .iter()
             .any(|variable| variable.ghost.is_some());
-        let with_ghosts = Symbols::new();
+        let with_ghosts = Symbols::new(&code.effort);
         let others = [
             (reads, Method::Careful, &symbols),
             (has_ghosts, Method::Contents(Claims::ALL), &with_ghosts),
@@ -140,8 +140,14 @@ pub(super) fn prove(
             .ok_or(diagnostic)
     })?;
     // Where the code gives an index its limit, that is the size to state, and not the array's length.
-    let free = (proof.method == Method::TrustingIndices)
-        .then(|| attempt(&Symbols::new(), &[], Method::TrustingFreeIndices).ok());
+    let free = (proof.method == Method::TrustingIndices).then(|| {
+        attempt(
+            &Symbols::new(&code.effort),
+            &[],
+            Method::TrustingFreeIndices,
+        )
+        .ok()
+    });
     let (proof, ends) = free.flatten().unwrap_or((proof, ends));
     if ends.is_empty() {
         return Ok(proof);
@@ -154,7 +160,7 @@ pub(super) fn prove(
     };
     let is_as_expensive =
         |other: &Proof| ends.iter().all(|each| each.high.is_some()) || other.most == proof.most;
-    let narrowed = attempt(&Symbols::new(), &ends, proof.method)
+    let narrowed = attempt(&Symbols::new(&code.effort), &ends, proof.method)
         .ok()
         .map(|found| found.0);
     Ok(narrowed
@@ -188,7 +194,7 @@ pub(super) fn of_counted(
     if let Ok(proof) = prove(code, entry, control_dependence) {
         return Some(proof);
     }
-    let (symbols, recursive) = (Symbols::new(), BTreeSet::new());
+    let (symbols, recursive) = (Symbols::new(&code.effort), BTreeSet::new());
     let (_, given) = Explorer::new(
         code,
         &symbols,
@@ -232,7 +238,7 @@ pub(super) fn prove_memory(
 ) -> Option<Vec<Held>> {
     let mut recursive = BTreeSet::new();
     loop {
-        let symbols = Symbols::new();
+        let symbols = Symbols::new(&code.effort);
         let explorer = Explorer::new(code, &symbols, control_dependence, &recursive, time.method);
         match explorer.tracking(tracker.clone()).held(entry, time) {
             Ok(held) => return held,

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use complexity_math::{Growth, Rate, Term};
 
@@ -16,6 +17,9 @@ pub(crate) const WHOLE_PROGRAM: Scope = 1;
 
 /// The steps of reasoning that one analysis may take, which is a few tenths of a second.
 const EFFORT: u64 = 3_000_000;
+/// Those of all the analyses of one text. Past that, each may take only what a plain loop needs.
+const TEXT_EFFORT: u64 = 6_000_000;
+const LAST_EFFORT: u64 = 60_000;
 
 /// A function of other symbols, rounded down.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,24 +71,29 @@ pub(crate) struct Symbols {
     defined: RefCell<BTreeMap<Definition, Symbol>>,
     quantities: RefCell<Vec<Poly>>,
     effort: Cell<u64>,
+    text_effort: Rc<Cell<u64>>,
 }
 
 impl Symbols {
-    pub fn new() -> Symbols {
+    pub fn new(text_effort: &Rc<Cell<u64>>) -> Symbols {
         Symbols {
             meanings: RefCell::new(vec![Meaning::default()]),
             defined: RefCell::default(),
             quantities: RefCell::default(),
             effort: Cell::new(0),
+            text_effort: text_effort.clone(),
         }
     }
 
     pub fn spend(&self, effort: usize) {
-        self.effort.set(self.effort.get() + effort as u64);
+        for total in [&self.effort, &self.text_effort] {
+            total.set(total.get() + effort as u64);
+        }
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.effort.get() > EFFORT
+        let is_late = self.text_effort.get() > TEXT_EFFORT;
+        self.effort.get() > if is_late { LAST_EFFORT } else { EFFORT }
     }
 
     /// The scope of all that is made from now on.

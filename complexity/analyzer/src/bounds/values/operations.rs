@@ -64,6 +64,12 @@ impl Evaluator<'_> {
             }
             (Math(function), _) => self.of_numbers(function, arguments, &mut state, span)?,
             (ToBinary, number) => self.in_binary(number, &mut state, span),
+            (Extend, SymbolicValue::Object(list))
+                if arguments[1..] == [SymbolicValue::Data]
+                    && !self.objects[*list].kind.is_string() =>
+            {
+                return give_up(span, "how many items this adds is not known");
+            }
             (_, SymbolicValue::Object(subject)) => {
                 return self.on_object(operation, *subject, &arguments[1..], state, span);
             }

@@ -29,7 +29,7 @@ impl Evaluator<'_> {
             .iter()
             .map(|each| self.value(each, &mut state))
             .collect();
-        if let Some(outcomes) = self.test_nodes(test, &values, &mut state, span) {
+        if let Some(outcomes) = self.test_nodes(test, &values, &state) {
             return outcomes;
         }
         let mut outcomes = self.outcomes(test, &values, state, span);

@@ -95,6 +95,14 @@ impl Lowering<'_> {
         self.code.structures.holds_node(var)
     }
 
+    /// Whether it comes of arithmetic on some variable.
+    fn is_worked_out(&self, value: &Operand) -> bool {
+        steps(self.code).any(|(_, step)| {
+            matches!(&step.action, Action::Apply(var, Primitive::Number(_), operands)
+                if value.var() == Some(*var) && operands.iter().any(|each| each.var().is_some()))
+        })
+    }
+
     fn has_zero_pointer(&self) -> bool {
         matches!(self.code.language, Language::Cpp | Language::CFamily)
     }
@@ -173,9 +181,13 @@ impl Lowering<'_> {
         let is_on_node = operands.first().is_some_and(|first| self.names_node(first));
         let is_handed_node = operands.iter().any(|each| self.names_node(each));
         let named = operands.get(1).and_then(|key| field_named(self.code, key));
-        let is_rust = self.code.language == Language::Rust;
         let stop = |reason: &str| Action::Stop(reason.into());
         vec![match (primitive, &operands[..]) {
+            (Primitive::Reserve | Primitive::Make, [length, ..])
+                if self.is_node(result) && self.is_worked_out(length) =>
+            {
+                stop("a node with room for more than its fields is not supported")
+            }
             (Primitive::Reserve | Primitive::Make | Primitive::Library(Of(Kind::HashMap)), _)
                 if self.is_node(result) =>
             {
@@ -208,9 +220,6 @@ impl Lowering<'_> {
             }
             (Primitive::Library(Copy), _) if is_on_node => {
                 stop("this may copy a whole list or tree, which is not supported")
-            }
-            (Primitive::Library(Print | Format | Compare), _) if is_handed_node && is_rust => {
-                stop("this goes through a whole list or tree, in code that is not shown")
             }
             (Primitive::External, _) if let Some(name) = self.code.external.get(&result) => {
                 if self.is_node(result) && library::makes_record(name) {

@@ -5,11 +5,13 @@
 
 mod attributes;
 mod holders;
+mod implicit;
 mod lowering;
 mod sorts;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use self::implicit::stop_hidden_walks;
 pub(crate) use self::lowering::lowered;
 use self::sorts::Sorts;
 use super::code::{Action, Code, Primitive, RoutineId, Var, flatten};

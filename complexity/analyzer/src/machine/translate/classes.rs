@@ -10,7 +10,7 @@ use super::places::Place;
 use super::{Scope, Translator};
 use crate::library;
 use crate::machine::code::{Operand, Primitive, RoutineId, TOP, Var};
-use crate::machine::shape::Shape;
+use crate::machine::shape::{Shape, WRAPPERS, is_among};
 
 /// How many classes of one family are looked through, which also ends a circle of bases.
 const MAX_FAMILY: usize = 8;
@@ -210,6 +210,26 @@ impl<'t> Translator<'t> {
             .filter(|(_, field, _)| !is_static(field))
             .map(|(name, ..)| self.fields[name])
             .collect()
+    }
+
+    /// Whether `ty`, inside its wrappers, is a class with a field of that same class.
+    pub(super) fn is_linked(&self, ty: &Type) -> bool {
+        fn innermost(ty: &Type) -> &str {
+            match ty {
+                Type::Pointer(inner) => innermost(inner),
+                Type::Named { arguments, .. }
+                    if is_among(ty, WRAPPERS) && !arguments.is_empty() =>
+                {
+                    innermost(&arguments[0])
+                }
+                _ => ty.head(),
+            }
+        }
+        self.class_named(innermost(ty)).is_some_and(|class| {
+            let mut types =
+                fields_of(self.classes[class].source).filter_map(|(_, field, _)| field.ty.as_ref());
+            types.any(|ty| [class, "Self"].contains(&innermost(ty)))
+        })
     }
 
     pub(super) fn has_collection_field(&self, class: &'t str) -> bool {

@@ -168,6 +168,7 @@ impl<'t> Translator<'t> {
 
     pub(super) fn note_type(&mut self, var: Var, declared: Option<&Type>) {
         let Some(ty) = declared else { return };
+        self.code.variables[var].has_linked_type = self.is_linked(ty);
         let shape = Shape::declared(self.language, ty);
         let (class, name) = (self.class_in(ty), ty.head());
         let is_foreign = class.is_none()

@@ -11,7 +11,6 @@ mod worklists;
 use std::collections::BTreeMap;
 
 use complexity_syntax::Span;
-use complexity_syntax::tree::Language;
 
 use super::{Evaluator, Followed, Outcomes, Results, give_up};
 use crate::bounds::symbolic::facts::learn;
@@ -241,23 +240,16 @@ impl Evaluator<'_> {
 
     /// `None` unless the test is about a node whose size is known.
     pub fn test_nodes(
-        &mut self,
+        &self,
         test: &Test,
         values: &[SymbolicValue],
-        state: &mut State,
-        span: &Span,
+        state: &State,
     ) -> Option<Outcomes> {
         use SymbolicValue::{Node, Null};
         let (id, if_null) = match (test, values) {
             (Test::IsNull(_), [Node(id)])
             | (Test::Equal(..), [Node(id), Null] | [Null, Node(id)]) => (*id, true),
             (Test::IsTrue(_), [Node(id)]) => (*id, false),
-            // Rust compares what the two hold, and not their addresses.
-            (Test::Equal(..), [Node(_), Node(_)]) if self.code.language == Language::Rust => {
-                let steps = self.symbols.linear(&self.any_length());
-                self.charge(state, &steps, &complexity_math::Growth::one(), span);
-                return None;
-            }
             (Test::Equal(..), [Node(a), Node(b)]) => {
                 let lead = &state.heap.size(*a)? - &state.heap.size(*b)?;
                 let same = self.assuming(state, &[-&lead, lead]);
