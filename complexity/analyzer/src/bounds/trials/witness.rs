@@ -8,7 +8,7 @@ use super::input_space::InputSpace;
 use super::runs::{Direction, Input, Scale, Trials};
 use super::series::Series;
 use crate::bounds::control_dependence::ControlDependence;
-use crate::bounds::proof::Proof;
+use crate::bounds::proof::{LARGEST_ITEM, Proof};
 use crate::entry::Entry;
 use crate::machine::Ending;
 use crate::machine::code::Code;
@@ -235,9 +235,11 @@ pub(super) fn is_reached(
 }
 
 /// The edges of a graph grow with its vertices, so a run that reads them all could pass for one that
-/// reads none.
+/// reads none. The same goes for the largest item of a list, and a run that counts up to it.
 fn holds_for_each_size(trials: &mut Trials, family: Input, proof: &Proof) -> bool {
-    let sizes = (0..proof.sizes.len()).filter(|_| proof.search.is_some() && proof.sizes.len() > 1);
+    let has_largest = proof.sizes.iter().any(|size| size.depth == LARGEST_ITEM);
+    let are_tied = (proof.search.is_some() || has_largest) && proof.sizes.len() > 1;
+    let sizes = (0..proof.sizes.len()).filter(|_| are_tied);
     sizes.into_iter().all(|size| {
         let series = trials.series(family, trials.scale, Direction::Only(size));
         series.is_ok_and(|series| series.stays_within(&proof.least))

@@ -315,7 +315,7 @@ impl<'t> Translator<'t> {
                     self.library(Operation::RemoveAt, [&table, &key]);
                 } else if self.shape(&table).kind().is_none_or(Kind::is_map) {
                     self.suggest(&table, Kind::HashMap);
-                    self.library(Operation::Remove, [&table, &key]);
+                    self.on_property(Operation::Remove, [&table, &key]);
                 }
             }
             ExprKind::Slice(..) => drop(self.place(target)),

@@ -174,9 +174,9 @@ impl<'t> Translator<'t> {
                 .kind()
                 .is_some_and(|kind| kind != Kind::HashMap)
         {
-            return self.stop("`in` on an array is not supported");
+            return self.stop("`in` on an array or a `Set` looks at its properties, and not its items; use `includes` or `has`");
         }
-        self.library(Operation::Contains, [&collection, &item])
+        self.on_property(Operation::Contains, [&collection, &item])
     }
 
     /// Binds the names of `pattern`, or jumps to `failed`. `Some(x)` is x itself, and `None` is null.

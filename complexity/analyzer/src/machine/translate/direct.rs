@@ -44,6 +44,7 @@ impl<'t> Translator<'t> {
                 _ => self.materialised(operand),
             });
         }
+        self.note_receiver(call.name, values.first());
         if let (true, Some(subject)) = (call.is_guess, values.first()) {
             self.suggest(subject, call.kind);
         }

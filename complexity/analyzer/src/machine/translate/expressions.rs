@@ -19,6 +19,7 @@ impl<'t> Translator<'t> {
     pub(super) fn value_as(&mut self, expr: &'t Expr, wanted: Option<Kind>) -> Operand {
         let mut value = Operand::Null;
         self.nested(expr, |this| value = this.evaluate(expr, wanted));
+        self.note_spelling(expr, &value);
         value
     }
 

@@ -13,6 +13,7 @@ mod expressions;
 mod filters;
 mod folds;
 mod formats;
+mod identity;
 mod indexing;
 mod input;
 mod iterators;
@@ -20,6 +21,7 @@ mod lookup;
 mod making;
 mod names;
 mod operations;
+mod origins;
 mod places;
 mod routines;
 mod runs;
@@ -38,6 +40,7 @@ use super::code::{
 use self::classes::ClassInfo;
 use self::cursors::Cursor;
 use self::endings::Endings;
+use self::identity::{Lookups, Spellings};
 use self::iterators::Stepper;
 use self::names::NameUsage;
 use super::shape::Shape;
@@ -83,6 +86,9 @@ struct Translator<'t> {
     making: Vec<&'t str>,
     imports: BTreeMap<&'t str, &'t [String]>,
     cursors: Vec<Cursor<'t>>,
+    spellings: Spellings,
+    /// Those that an earlier translation found not to go by value.
+    lookups: Lookups,
 }
 
 #[derive(Default)]
@@ -144,6 +150,23 @@ struct Note<'t> {
 }
 
 pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
+    let mut translator = translated(tree, text, Lookups::new());
+    let lookups = translator.lookups_not_by_value();
+    if !lookups.is_empty() {
+        translator = translated(tree, text, lookups);
+    }
+    let mut code = translator.code;
+    for (var, note) in translator.notes {
+        let class = &mut code.variables[var].class;
+        *class = note.class.map(String::from).or(class.take());
+    }
+    for (var, variable) in code.variables.iter().enumerate() {
+        code.routines[variable.owner].locals.push(var);
+    }
+    code
+}
+
+fn translated<'t>(tree: &'t Tree, text: &'t str, lookups: Lookups) -> Translator<'t> {
     let mut translator = Translator {
         text,
         name_usage: NameUsage::of(tree),
@@ -172,17 +195,11 @@ pub(crate) fn translate(tree: &Tree, text: &str) -> Code {
         making: Vec::new(),
         imports: BTreeMap::new(),
         cursors: Vec::new(),
+        spellings: Spellings::default(),
+        lookups,
     };
     translator.top_level(&tree.body);
-    let mut code = translator.code;
-    for (var, note) in translator.notes {
-        let class = &mut code.variables[var].class;
-        *class = note.class.map(String::from).or(class.take());
-    }
-    for (var, variable) in code.variables.iter().enumerate() {
-        code.routines[variable.owner].locals.push(var);
-    }
-    code
+    translator
 }
 
 impl<'t> Translator<'t> {
@@ -383,8 +400,9 @@ impl<'t> Translator<'t> {
         }
     }
 
-    fn apply(&mut self, primitive: Primitive, arguments: Vec<Operand>) -> Operand {
+    fn apply(&mut self, primitive: Primitive, mut arguments: Vec<Operand>) -> Operand {
         use Operation::*;
+        self.guard_lookup(primitive, &mut arguments);
         let result = self.temporary();
         let subject = arguments.first().map(|first| self.shape(first));
         let subject = subject.unwrap_or_default();

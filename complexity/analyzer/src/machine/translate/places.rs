@@ -286,7 +286,7 @@ impl<'t> Translator<'t> {
     pub(super) fn load(&mut self, place: &Place) -> Operand {
         match place {
             Place::Var(var) => Operand::Var(*var),
-            Place::Cell(table, key) => self.library(Operation::Get, [table, key]),
+            Place::Cell(table, key) => self.on_property(Operation::Get, [table, key]),
             Place::Field(record, field) => {
                 let value = self.apply(Primitive::Load(*field), vec![record.clone()]);
                 if let Operand::Var(var) = value {
@@ -329,7 +329,7 @@ impl<'t> Translator<'t> {
             Place::Cursor(cursor) => {
                 self.at_cursor(*cursor, 0, &|this, place| this.store(place, value.clone()))
             }
-            Place::Cell(table, key) => drop(self.library(Operation::Set, [table, key, &value])),
+            Place::Cell(table, key) => drop(self.on_property(Operation::Set, [table, key, &value])),
             Place::Length(list) => drop(self.library(Operation::Resize, [list, &value])),
             Place::Elsewhere(_) => drop(self.apply(Primitive::Keep, vec![value])),
         }
