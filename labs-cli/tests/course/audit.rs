@@ -99,7 +99,7 @@ fn one_run_finds_every_problem() {
         assert!(audit.stdout.lines().any(is_it), "{place}\n{audit}");
     }
     assert!(
-        audit.code == 1 && audit.stdout.contains("it has 10 problems"),
+        audit.code == 1 && audit.stdout.contains("the course has 10 problems"),
         "{audit}"
     );
 }
@@ -145,7 +145,7 @@ fn a_starter_that_does_not_compile_hides_nothing_about_the_others() {
     for expected in [
         "raw/starters/noisy.rs:1: as handed out, this gets a warning",
         "raw/tests/parts.rs:2: the starter of `noisy` passes",
-        "it has 2 problems",
+        "the course has 2 problems",
     ] {
         assert!(audit.stdout.contains(expected), "{expected}\n{audit}");
     }
