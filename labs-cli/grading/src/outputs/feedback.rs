@@ -183,7 +183,8 @@ fn next_step(course: &Course, score: &PartScore, result: &PartResult) -> Option<
     let mut step = match score.status {
         Status::Passed => return None,
         _ if score.is_unfinished => return None,
-        Status::NotStarted if !result.problem.is_empty() => {
+        // A starter may be meant not to compile. A file that is missing is a problem, but no error.
+        Status::NotStarted if result.problem.contains("error") => {
             format!("open {file}, and fix the error above.")
         }
         Status::NotStarted => format!("open {file} and replace each `todo!`."),
