@@ -8,7 +8,7 @@ use super::series::Series;
 use crate::bounds::control_dependence::ControlDependence;
 use crate::library::Operation;
 use crate::machine::Extent;
-use crate::machine::code::{Action, Code, Primitive, Step};
+use crate::machine::code::{Action, Code, Operand, Primitive, Step};
 
 /// A value that is this near to a constant in the first run is as good as past it.
 const NEAR: f64 = 2.0;
@@ -26,11 +26,14 @@ pub(crate) enum Flaw {
     /// Some value has yet to pass this constant.
     ShortOf(f64),
     OutOfRange,
+    /// A run writes a character out as a number, and so cannot find it in a string.
+    Misspelt,
 }
 
 /// The steps at which a constant may steer the code.
 pub(crate) struct Watch {
     sites: Vec<(usize, Meeting)>,
+    seeks_written_item: bool,
 }
 
 impl Watch {
@@ -54,7 +57,23 @@ impl Watch {
                 _ => None,
             }
         };
+        let is_written_item = |sought: &Operand| {
+            steps.iter().any(|step| {
+                matches!(&step.action, Action::Apply(text, Primitive::Library(Operation::ToText), item)
+                    if sought.var() == Some(*text) && item.iter().any(|it| control_dependence.is_from_items(it)))
+            })
+        };
+        let is_string = |operand: &Operand| {
+            let kind = operand
+                .var()
+                .and_then(|var| code.variables[var].shape.kind());
+            kind.is_some_and(|kind| kind.is_string())
+        };
         Watch {
+            seeks_written_item: steps.iter().any(|step| {
+                matches!(&step.action, Action::Apply(_, Primitive::Library(Contains | IndexOf), all)
+                    if matches!(&all[..], [text, sought] if is_string(text) && is_written_item(sought)))
+            }),
             sites: steps
                 .iter()
                 .filter_map(|step| Some((step.site, meeting(step)?)))
@@ -75,6 +94,9 @@ impl Watch {
     pub fn flaw(&self, series: &Series) -> Option<Flaw> {
         if series.0.iter().any(|sample| sample.has_bad_index) {
             return Some(Flaw::OutOfRange);
+        }
+        if self.seeks_written_item {
+            return Some(Flaw::Misspelt);
         }
         let mut constants = Vec::new();
         for &(site, meeting) in &self.sites {
