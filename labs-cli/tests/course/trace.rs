@@ -92,7 +92,7 @@ fn a_search_that_never_returns_still_gives_a_finding_and_a_page() {
                 "for t in (1..=number_of_neighbors(board, at)).cycle()",
             ),
             1,
-            "repeat itself",
+            "endless loop that makes no hop",
         ),
         (on_backing_up("()"), 3, "No step had gone wrong"),
         (solution("knights_tour"), 0, "Nothing went wrong"),
