@@ -25,6 +25,15 @@ pub(crate) enum Effect {
 }
 
 impl Operation {
+    /// Whether it takes an item out of its subject, or shows one.
+    pub fn gives_item(self) -> bool {
+        use Operation::*;
+        matches!(
+            self,
+            Get | First | Last | Pop | PopFront | HeapPop | RemoveAt | SetIfAbsent | Entry
+        )
+    }
+
     pub fn effect(self, subject: Kind) -> Effect {
         use Operation::*;
         match self {

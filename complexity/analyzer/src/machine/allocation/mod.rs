@@ -193,14 +193,10 @@ impl Survey {
                 self.flow(value, holder);
             }
         }
-        let gives_item = matches!(
-            primitive,
-            Primitive::Item
-                | Primitive::Part
-                | Primitive::Library(
-                    Get | First | Last | Pop | PopFront | HeapPop | RemoveAt | SetIfAbsent | Entry
-                )
-        );
+        let gives_item = match primitive {
+            Primitive::Library(operation) => operation.gives_item(),
+            other => matches!(other, Primitive::Item | Primitive::Part),
+        };
         match (primitive, self.use_of(code, primitive, all), all.first()) {
             (Primitive::Load(field), ..) => self.flow(&Operand::Var(field), result),
             _ if makes_record(code, result, primitive) => drop(self.bulky.insert(result)),

@@ -182,12 +182,3 @@ impl Structures {
         self.all.is_empty()
     }
 }
-
-/// Whether the operation takes an item out of its subject, or shows one.
-fn gives_item(operation: Operation) -> bool {
-    use Operation::*;
-    matches!(
-        operation,
-        Get | First | Last | Pop | PopFront | HeapPop | RemoveAt | SetIfAbsent | Entry
-    )
-}

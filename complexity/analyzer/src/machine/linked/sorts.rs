@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use complexity_syntax::tree::Language;
 
-use super::gives_item;
 use crate::library::Operation;
 use crate::machine::code::{Action, Code, Operand, Primitive, RoutineId, Step, TOP, Var, flatten};
 
@@ -205,7 +204,9 @@ impl Sorts {
                 // A loop over `(t.left, t.right)` takes each part.
                 (0..2).for_each(|position| self.take(list, Inner::Part(position), result));
             }
-            (Primitive::Library(operation), &[Operand::Var(list), ..]) if gives_item(operation) => {
+            (Primitive::Library(operation), &[Operand::Var(list), ..])
+                if operation.gives_item() =>
+            {
                 self.take(list, Inner::Item, result)
             }
             (
